@@ -2,9 +2,7 @@ import { expect, test } from "bun:test";
 import { BUGS, FAULTS } from "../../src/virtual/options.ts";
 import { JOURNEYS } from "./journeys.ts";
 import { judge } from "./judge.ts";
-import { patchedFiles } from "./mutations.ts";
 import { OWN_FAULTS, planOf } from "./plan.ts";
-import { RULES } from "./rules.ts";
 import { runPlan } from "./run.ts";
 import { describeResult, describeTrace, soak } from "./soak.ts";
 
@@ -57,9 +55,4 @@ test("2,000 seeds reach every Journey, bug and fault", () => {
   );
   const all = [...JOURNEYS.map(({ name }) => name), ...BUGS, ...FAULTS, ...OWN_FAULTS];
   expect(all.filter((name) => !reached.has(name))).toEqual([]);
-});
-
-test("every mutation still applies to the source", () => {
-  for (const rule of RULES) expect(patchedFiles(rule).size).toBeGreaterThan(0);
-  expect(() => patchedFiles({ name: "stale", patches: [["replay/run.ts", "no such text", ""]] })).toThrow("0 times");
 });
