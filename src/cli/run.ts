@@ -1,6 +1,6 @@
 import process from "node:process";
 import { catalogue } from "../commands/catalogue.ts";
-import type { Answer, Command, CommandContext } from "../commands/command.ts";
+import type { Answer, CatalogueContext, Command } from "../commands/command.ts";
 import { type ExitCode, toFailure } from "../platform/failure.ts";
 import { VERSION } from "../platform/runtime.ts";
 import { printable } from "../platform/text.ts";
@@ -68,7 +68,7 @@ async function explain(error: unknown, command: Command | undefined): Promise<{ 
   return { answer: { status: "error", exitCode: failure.exitCode, failure } as Answer, text: failureText(failure) };
 }
 
-function contextOf(signal: AbortSignal, json: boolean): CommandContext {
+function contextOf(signal: AbortSignal, json: boolean): CatalogueContext {
   return {
     catalogue,
     ask: terminalAsk(signal),

@@ -1,10 +1,10 @@
 import type * as v from "valibot";
-import type { Answer, FrontEnd } from "../platform/front-end.ts";
+import type { Answer, CommandContext } from "../platform/command-context.ts";
 
 export type SideEffect = "none" | "local_files" | "network" | "external_write";
 
 /** What a front end hands to a command. */
-export interface CommandContext extends FrontEnd {
+export interface CatalogueContext extends CommandContext {
   catalogue: readonly Command[];
 }
 
@@ -29,7 +29,7 @@ export interface Command<Schema extends InputSchema = InputSchema, Result extend
   envelope?: boolean;
   /** It needs a terminal, runs until stopped or is plumbing, so it is no capability of the registry or MCP. */
   cliOnly?: boolean;
-  run(input: v.InferOutput<Schema>, context: CommandContext): Promise<Result>;
+  run(input: v.InferOutput<Schema>, context: CatalogueContext): Promise<Result>;
   /** The answer as plain text for a person. Without it the front end prints the answer's fields. */
   render?(answer: Result): string | Promise<string>;
   /** The path of a PNG that shows the answer, for a front end that can show images. */

@@ -20,7 +20,7 @@ export default defineCommand({
     "taphound verify --journey .taphound/journeys/search.json --apk app/build/outputs/apk/debug/app-debug.apk --json",
   ],
   sideEffect: "local_files",
-  run: async (input, context) => (await import("../replay/verify.ts")).verify(input, context),
+  run: async (input, context) => (await import("../replay/run/verify.ts")).verify(input, context),
   render: async ({ report }) => (await import("../report/summary.ts")).summarize(report),
   image: ({ exitCode, report: { artifacts } }) =>
     exitCode !== 0 && artifacts.screenshot ? `${artifacts.directory}/${artifacts.screenshot}` : undefined,

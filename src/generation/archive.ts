@@ -1,6 +1,6 @@
 import { openDevice } from "../device/open.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { toFailure } from "../platform/failure.ts";
-import type { Host } from "../replay/host.ts";
 import { holdSession, type SessionFlags, tidyDevice } from "./open.ts";
 import { requireIdle, unobserved } from "./session.ts";
 
@@ -14,7 +14,7 @@ export interface Archived {
   revision: number;
 }
 
-export async function archive(flags: SessionFlags, host: Host): Promise<Archived> {
+export async function archive(flags: SessionFlags, host: CommandContext): Promise<Archived> {
   using held = await holdSession(flags, host, "archive");
   requireIdle(held.session);
   held.update({ state: "archived", ...unobserved(held.session) });

@@ -3,8 +3,8 @@ import { type ExitCode, Failure, type FailureData } from "../platform/failure.ts
 import { type FileContent, jsonText } from "../platform/files.ts";
 import { canonicalHash, sha256 } from "../platform/hash.ts";
 import { inBackground, now, sleep } from "../platform/time.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import type { Frame } from "../replay/frame.ts";
+import type { ScreenSample } from "../replay/index.ts";
+import { diagnose } from "../replay/index.ts";
 import type { StepReport } from "../report/report.ts";
 import { outlineOf } from "../screen/outline.ts";
 import { asRefusal, type Freshness } from "./freshness.ts";
@@ -78,11 +78,11 @@ export function proposalOf({ step, binding }: Proposed): Step & { binding: Bindi
 
 /** Runs the step. Its attempt is on disk before the device is touched, so whatever ends this process, that is known. */
 export async function attemptStep(live: Live, attempt: Attempt, flags: ViewFlags): Promise<Succeeded | NeedsRecovery> {
-  const { held, stage, variables } = live;
+  const { held, app, variables } = live;
   const { id, candidateSteps, target } = held.session;
   const { confirmation, freshness, source } = attempt;
   const stepIndex = candidateSteps.length;
-  const observer = new Observer(held, stage);
+  const observer = new Observer(held, app);
   const inFlight: InFlight = {
     stepIndex,
     snapshotHash: attempt.binding.snapshotHash,
@@ -92,22 +92,22 @@ export async function attemptStep(live: Live, attempt: Attempt, flags: ViewFlags
     ...ownerOf(),
   };
   const startedAt = now();
-  const logcatStartMs = stage.prepared.then(() => now() - startedAt).catch(() => 0);
+  const logcatStartMs = app.prepared.then(() => now() - startedAt).catch(() => 0);
   let evidenceSetupMs = 0;
-  const begin = (frame: Frame): void => {
+  const begin = (sample: ScreenSample): void => {
     const from = now();
-    freshness.check(frame, variables.fill(attempt.step), !!confirmation);
+    freshness.check(sample, variables.fill(attempt.step), !!confirmation);
     const begun = { inFlight, pendingConfirmation: null, ...UNVERIFIED, ...withAdded(held.session, variables) };
     held.update(begun, confirmation ? 2 : 1);
     observer.watch();
     evidenceSetupMs = now() - from;
   };
-  const rateInner = (inner: Step, { screen }: Frame): void => {
-    const rules = { policy: target.interactionPolicy, riskyWords: stage.options.project.config.riskyWords };
+  const rateInner = (inner: Step, { screen }: ScreenSample): void => {
+    const rules = { policy: target.interactionPolicy, riskyWords: app.options.project.config.riskyWords };
     const risk = !confirmation && targetRisk(inner, screen, rules);
     if (risk) throw new Failure("RISK_CONFIRMATION_REQUIRED", `The group's ${inner.action} was not sent: ${risk}.`);
   };
-  const done = await perform(stage, attempt.step, variables, {
+  const done = await perform(app, attempt.step, variables, {
     index: stepIndex,
     beforeAct: begin,
     beforeInner: rateInner,
@@ -116,18 +116,18 @@ export async function attemptStep(live: Live, attempt: Attempt, flags: ViewFlags
 
   const timing = timingOf(done, attempt, { startedAt, evidenceSetupMs, logcatStartMs: await logcatStartMs });
   const stored = { ...attempt, step: { ...done.step, activity: attempt.step.activity } };
-  if (done.failure || !done.frame) return fail(live, stored, inFlight, done, timing, flags);
+  if (done.failure || !done.sample) return fail(live, stored, inFlight, done, timing, flags);
 
   // The last read is made, so the device can be let go of while the evidence is written.
-  if (!flags.screenshot) inBackground(Promise.all([stage.device.closeUi(), stage.log.stop()]));
+  if (!flags.screenshot) inBackground(Promise.all([app.device.closeUi(), app.log.stop()]));
   await sleep(0);
   const observedAt = now();
   let next: Observation | undefined;
   let nextObservationFailure: FailureData | undefined;
   try {
-    next = await observer.take(done.frame, held.session.revision + 2, flags);
+    next = await observer.take(done.sample, held.session.revision + 2, flags);
   } catch (error) {
-    nextObservationFailure = (await diagnose(stage, error)).toJSON();
+    nextObservationFailure = (await diagnose(app, error)).toJSON();
   }
   timing.nextObservationMs = Math.round(now() - observedAt);
   saveEvidence(live, stored, inFlight, { status: "succeeded", step: done.step, timing, report: done.report });
@@ -181,7 +181,7 @@ async function fail(
   timing: Timing,
   flags: ViewFlags,
 ): Promise<NeedsRecovery> {
-  const { held, stage, variables } = live;
+  const { held, app, variables } = live;
   const outcome = cause.code === "INTERRUPTED" ? "cancelled" : "failed";
   held.update({
     state: "recoveryRequired",
@@ -190,9 +190,9 @@ async function fail(
     ...withAdded(held.session, variables),
   });
   const warnings = secretNotes(variables);
-  const image = outcome === "failed" && !stage.device.shell.lost ? await screenshotOrWarn(stage, warnings) : undefined;
+  const image = outcome === "failed" && !app.device.shell.lost ? await screenshotOrWarn(app, warnings) : undefined;
   const folder = saveEvidence(live, proposed, inFlight, { status: outcome, failure: cause, timing, report }, image);
-  const screen = flags.outline ? stage.watcher.last?.screen : undefined;
+  const screen = flags.outline ? app.watch.last?.screen : undefined;
   const advice = cause.code === "PACKAGE_ESCAPE" || cause.exitCode !== 1 ? `${cause.hint} ` : "";
   return {
     status: "recoveryRequired",
@@ -202,13 +202,13 @@ async function fail(
     failure: { ...cause.toJSON(), hint: advice + recoveryHint(held.session) },
     warnings: warnings.length > 0 ? warnings : undefined,
     timing,
-    outline: screen && outlineOf(screen).map((line) => stage.secrets.mask(line)),
+    outline: screen && outlineOf(screen).map((line) => app.secrets.mask(line)),
     screenshotPath: image && `${held.folder}/${folder}/screen.png`,
   };
 }
 
 function saveEvidence(
-  { held, stage }: Live,
+  { held, app }: Live,
   proposed: Proposed,
   { stepIndex, attemptId, proposalHash, snapshotHash, confirmation }: InFlight,
   outcome: object,
@@ -231,9 +231,9 @@ function saveEvidence(
   const files = new Map<string, FileContent>([
     ["proposal.json", proposal],
     ["snapshot.json", snapshot],
-    ["logcat.txt", stage.secrets.mask(stage.log.text())],
+    ["logcat.txt", app.secrets.mask(app.log.text())],
     ["result.json", jsonText(result)],
-    ...stage.files,
+    ...app.files,
   ]);
   if (image) files.set("screen.png", image);
   held.addFolder(folder, files);

@@ -1,8 +1,8 @@
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { now } from "../platform/time.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import type { Host } from "../replay/host.ts";
+import { diagnose } from "../replay/index.ts";
 import { attemptStep, type NeedsRecovery, type Succeeded } from "./attempt.ts";
 import { subjectOf } from "./challenge.ts";
 import { asRefusal, Freshness } from "./freshness.ts";
@@ -36,7 +36,10 @@ export interface Declined {
   challengeId: string;
 }
 
-export async function confirm(flags: ConfirmFlags, host: Host): Promise<Succeeded | NeedsRecovery | Declined | Undone> {
+export async function confirm(
+  flags: ConfirmFlags,
+  host: CommandContext,
+): Promise<Succeeded | NeedsRecovery | Declined | Undone> {
   checkId(flags.challenge, "--challenge");
   using held = await holdSession(flags, host, "confirm");
   const challenge = pendingChallenge(held, flags.challenge);
@@ -63,11 +66,11 @@ export async function confirm(flags: ConfirmFlags, host: Host): Promise<Succeede
   try {
     return await onDevice({ held, project, variables, pid: snapshot.pid }, host, async (live) => {
       const startedAt = now();
-      const freshness = new Freshness(live.stage, snapshot, ticking);
+      const freshness = new Freshness(live.app, snapshot, ticking);
       try {
-        freshness.check(await live.stage.watcher.current(), variables.fill(step), true);
+        freshness.check(await live.app.watch.current(), variables.fill(step), true);
       } catch (error) {
-        throw asRefusal(await diagnose(live.stage, error));
+        throw asRefusal(await diagnose(live.app, error));
       }
       const attempt = { step, binding, snapshot, source, freshness, confirmation, freshnessCheckMs: now() - startedAt };
       return attemptStep(live, attempt, flags);
@@ -109,7 +112,7 @@ async function approval(
   held: HeldSession,
   challenge: Challenge,
   flags: ConfirmFlags,
-  { ask }: Host,
+  { ask }: CommandContext,
 ): Promise<Approval> {
   const { challengeId, actionSummary } = challenge;
   const refuse = (message: string, hint = confirmHint(flags.session, challenge)): never => {

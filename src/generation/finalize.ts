@@ -2,12 +2,12 @@ import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { loadSelectedContext } from "../context/index.ts";
 import { flattenSteps } from "../journey/step-schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
 import { jsonText, writeFileAtomic } from "../platform/files.ts";
 import { sha256 } from "../platform/hash.ts";
-import type { Host } from "../replay/host.ts";
-import type { RunPlan } from "../replay/plan.ts";
-import { runJourney } from "../replay/run.ts";
+import type { RunPlan } from "../replay/index.ts";
+import { runJourney } from "../replay/index.ts";
 import type { RunRecord } from "../report/report.ts";
 import { REPORT_FILE, runFolderFiles } from "../report/run-folder.ts";
 import type { Project } from "../workspace/config.ts";
@@ -55,13 +55,13 @@ export interface Verified {
   evidenceDriftAllowed?: true;
 }
 
-export function finalize(flags: FinalizeFlags, host: Host): Promise<Verified | Detached> {
+export function finalize(flags: FinalizeFlags, host: CommandContext): Promise<Verified | Detached> {
   const jobId = host.env[JOB_VARIABLE];
   if (!jobId) return finalizeHere(flags, host);
   return asJob(rootOf(flags, host), flags.session, jobId, host, (quiet) => finalizeHere(flags, quiet, jobId));
 }
 
-async function finalizeHere(flags: FinalizeFlags, host: Host, jobId?: string): Promise<Verified | Detached> {
+async function finalizeHere(flags: FinalizeFlags, host: CommandContext, jobId?: string): Promise<Verified | Detached> {
   using held = await holdSession(flags, host, "finalize", jobId);
   try {
     return await finalizeHeld(held, flags, host, jobId);
@@ -83,7 +83,7 @@ async function finalizeHere(flags: FinalizeFlags, host: Host, jobId?: string): P
 async function finalizeHeld(
   held: HeldSession,
   flags: FinalizeFlags,
-  host: Host,
+  host: CommandContext,
   jobId?: string,
 ): Promise<Verified | Detached> {
   const { root, session } = held;
@@ -139,7 +139,7 @@ async function checkSession(
   { session }: HeldSession,
   project: Project,
   flags: FinalizeFlags,
-  host: Host,
+  host: CommandContext,
 ): Promise<void> {
   const { candidateSteps, target, contextSelection, bindings, paths } = session;
   if (candidateSteps.length === 0) throw new Failure("SESSION_NOT_PUBLISHABLE", "The session has no step.");
@@ -178,7 +178,7 @@ async function replay(
   held: HeldSession,
   plan: RunPlan,
   pending: Destination,
-  host: Host,
+  host: CommandContext,
   jobId?: string,
 ): Promise<void> {
   const { session } = held;

@@ -1,11 +1,11 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
+import type { CommandContext } from "../platform/command-context.ts";
 import { toFailure } from "../platform/failure.ts";
 import { writeFileAtomic } from "../platform/files.ts";
 import { spawn } from "../platform/process.ts";
 import { type Env, selfCommand } from "../platform/runtime.ts";
 import { printable } from "../platform/text.ts";
-import type { Host } from "../replay/host.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
 import type { FinalizeFlags } from "./finalize.ts";
 import { ownerOf, UNVERIFIED, unobserved } from "./session.ts";
@@ -69,8 +69,8 @@ export async function asJob<T>(
   root: string,
   id: string,
   jobId: string,
-  host: Host,
-  work: (host: Host) => Promise<T>,
+  host: CommandContext,
+  work: (host: CommandContext) => Promise<T>,
 ): Promise<T> {
   const { outputPath, progressPath } = jobPaths(root, id, jobId);
   const save = (answer: unknown): void => writeFileAtomic(outputPath, `${JSON.stringify(answer)}\n`);

@@ -1,10 +1,8 @@
 import type { Device } from "../device/open.ts";
 import type { Step } from "../journey/step-schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { inBackground } from "../platform/time.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import type { Host } from "../replay/host.ts";
-import { attachApp } from "../replay/launch.ts";
-import { Stage } from "../replay/stage.ts";
+import { AppSession, attachApp, diagnose } from "../replay/index.ts";
 import type { Project } from "../workspace/config.ts";
 import { asRefusal } from "./freshness.ts";
 import { openBoundDevice, requireBoundBackend } from "./open.ts";
@@ -15,39 +13,43 @@ import type { JourneyVariables } from "./variables.ts";
 /** A held session with its app at hand. */
 export interface Live {
   held: HeldSession;
-  stage: Stage;
+  app: AppSession;
   variables: JourneyVariables;
 }
 
-export interface Attachment extends Omit<Live, "stage"> {
+export interface Attachment extends Omit<Live, "app"> {
   project: Project;
   /** The process that the app must still be. */
   pid?: number | null;
 }
 
 /** Runs `work` on the session's running app. The helper stays warm afterwards. */
-export async function onDevice<T>(attachment: Attachment, host: Host, work: (live: Live) => Promise<T>): Promise<T> {
+export async function onDevice<T>(
+  attachment: Attachment,
+  host: CommandContext,
+  work: (live: Live) => Promise<T>,
+): Promise<T> {
   const { held, project, variables } = attachment;
   const device = await openBoundDevice(held.session, project, host, true);
-  const stage = attachedStage(device, attachment, host);
+  const app = attachedApp(device, attachment, host);
   try {
     await requireBoundBackend(held.session, device, host);
-    await keepOrientation(stage, held.session.candidateSteps).catch(async (error) => {
-      const failure = await diagnose(stage, error);
+    await keepOrientation(app, held.session.candidateSteps).catch(async (error) => {
+      const failure = await diagnose(app, error);
       throw attachment.pid ? asRefusal(failure) : failure;
     });
-    return await work({ held, stage, variables });
+    return await work({ held, app, variables });
   } finally {
-    await Promise.all([stage[Symbol.asyncDispose](), device.close()]);
+    await Promise.all([app[Symbol.asyncDispose](), device.close()]);
   }
 }
 
-export function attachedStage(
+export function attachedApp(
   device: Device,
   { held: { session }, project, variables, pid }: Attachment,
-  host: Host,
-): Stage {
-  const stage = new Stage(device, {
+  host: CommandContext,
+): AppSession {
+  const app = new AppSession(device, {
     ...host,
     project,
     // The caller can ask its user to work the other app of a manual bridge, terminal or not.
@@ -55,11 +57,11 @@ export function attachedStage(
     secrets: variables.secrets,
     launch: variables.fill(session.settings.launch),
   });
-  stage.leadsTo = { away: leavesApp(session.candidateSteps.at(-1)) };
-  attachApp(stage, pid ?? undefined);
+  app.leadsTo = { away: leavesApp(session.candidateSteps.at(-1)) };
+  attachApp(app, pid ?? undefined);
   // The first read needs to know the Activity, and asking takes longer than reaching the backend.
-  inBackground(stage.watcher.foreground());
-  return stage;
+  inBackground(app.watch.foreground());
+  return app;
 }
 
 export function leavesApp(step: Step | undefined): boolean {

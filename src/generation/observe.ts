@@ -1,12 +1,10 @@
 import type { Device } from "../device/open.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { toFailure } from "../platform/failure.ts";
 import { now } from "../platform/time.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import type { Frame } from "../replay/frame.ts";
-import type { Host } from "../replay/host.ts";
-import type { Stage } from "../replay/stage.ts";
-import { settle } from "../replay/wait.ts";
-import { type Attachment, attachedStage, type Live, onDevice } from "./live.ts";
+import type { AppSession, ScreenSample } from "../replay/index.ts";
+import { diagnose, settle } from "../replay/index.ts";
+import { type Attachment, attachedApp, type Live, onDevice } from "./live.ts";
 import { boundProject, holdSession, type SessionFlags } from "./open.ts";
 import type { Binding } from "./proposal.ts";
 import { requireIdle } from "./session.ts";
@@ -35,7 +33,7 @@ export interface Observed extends View {
   generationId: string;
 }
 
-export async function observe(flags: SessionFlags & ViewFlags, host: Host): Promise<Observed> {
+export async function observe(flags: SessionFlags & ViewFlags, host: CommandContext): Promise<Observed> {
   using held = await holdSession(flags, host, "observe");
   requireIdle(held.session);
   const project = boundProject(held, flags, host);
@@ -48,27 +46,27 @@ export async function observe(flags: SessionFlags & ViewFlags, host: Host): Prom
 export async function viewAfterReplay(
   attachment: Attachment & { device: Device },
   flags: ViewFlags,
-  host: Host,
+  host: CommandContext,
 ): Promise<Partial<View>> {
-  await using stage = attachedStage(attachment.device, attachment, host);
+  await using app = attachedApp(attachment.device, attachment, host);
   try {
-    return viewOf(await observeNow({ ...attachment, stage }, flags), flags);
+    return viewOf(await observeNow({ ...attachment, app }, flags), flags);
   } catch (error) {
     return { warnings: [`The screen could not be observed: ${toFailure(error).message}`] };
   }
 }
 
 /** Takes a snapshot of the settled screen, and makes it the session's. */
-export async function observeNow({ held, stage }: Live, flags: ViewFlags): Promise<Observation> {
-  const observer = new Observer(held, stage);
+export async function observeNow({ held, app }: Live, flags: ViewFlags): Promise<Observation> {
+  const observer = new Observer(held, app);
   try {
     observer.watch();
-    const [{ frame }] = await Promise.all([settle(stage.watcher), stage.prepared]);
-    const observation = await observer.take(frame, held.session.revision + 1, flags);
+    const [{ sample }] = await Promise.all([settle(app.watch), app.prepared]);
+    const observation = await observer.take(sample, held.session.revision + 1, flags);
     held.update(observation.changes);
     return observation;
   } catch (error) {
-    throw await diagnose(stage, error);
+    throw await diagnose(app, error);
   }
 }
 
@@ -88,14 +86,14 @@ function viewOf(observation: Observation, { compact, outline }: ViewFlags): View
 }
 
 /** The settled screen after a launch. A splash rests too, but offers nothing to do, so that is waited out. */
-export async function arrive({ watcher }: Stage): Promise<Frame> {
+export async function arrive({ watch }: AppSession): Promise<ScreenSample> {
   const deadline = now() + SPLASH_MS;
   for (;;) {
-    const { frame } = await settle(watcher);
-    const usable = frame.screen.nodes.some(
+    const { sample } = await settle(watch);
+    const usable = sample.screen.nodes.some(
       ({ clickable, editable, scrollable }) => clickable || editable || scrollable,
     );
-    if (usable || now() >= deadline) return frame;
-    await watcher.read();
+    if (usable || now() >= deadline) return sample;
+    await watch.read();
   }
 }

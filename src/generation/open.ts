@@ -2,10 +2,10 @@ import { projectHash } from "../context/index.ts";
 import { type Device, openDevice } from "../device/open.ts";
 import { clearHelper } from "../device/resident/helper.ts";
 import { restoreRotation } from "../device/rotation.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { abortable } from "../platform/time.ts";
-import type { Host } from "../replay/host.ts";
 import { loadProject, type Project } from "../workspace/config.ts";
 import { refuseOldLayout, resolveProject } from "../workspace/layout.ts";
 import { completePublication } from "./publish.ts";
@@ -18,7 +18,7 @@ export interface SessionFlags {
   session: string;
 }
 
-export function rootOf({ project }: { project?: string }, { cwd }: Host): string {
+export function rootOf({ project }: { project?: string }, { cwd }: CommandContext): string {
   const root = resolveProject(cwd, project);
   refuseOldLayout(root);
   return root;
@@ -27,7 +27,7 @@ export function rootOf({ project }: { project?: string }, { cwd }: Host): string
 /** Takes a session for one command, first completing a publication that a killed one had decided on. */
 export async function holdSession(
   flags: SessionFlags,
-  host: Host,
+  host: CommandContext,
   label: string,
   jobId?: string,
 ): Promise<HeldSession> {
@@ -42,7 +42,7 @@ export async function holdSession(
 }
 
 /** The project, which must be as the session bound it. */
-export function boundProject({ root, session }: HeldSession, flags: SessionFlags, host: Host): Project {
+export function boundProject({ root, session }: HeldSession, flags: SessionFlags, host: CommandContext): Project {
   const project = loadProject({ project: root, config: flags.config ?? session.paths.config }, host);
   if (canonicalHash(project.config) !== session.bindings.configHash) {
     throw new Failure("CONFIG_INVALID", `${project.configPath} has changed since the session began.`, {
@@ -57,7 +57,12 @@ export function boundProject({ root, session }: HeldSession, flags: SessionFlags
   return project;
 }
 
-export function openBoundDevice(session: Session, project: Project, host: Host, keepWarm: boolean): Promise<Device> {
+export function openBoundDevice(
+  session: Session,
+  project: Project,
+  host: CommandContext,
+  keepWarm: boolean,
+): Promise<Device> {
   return openDevice({
     ...host,
     serial: session.target.deviceSerial,
@@ -79,7 +84,7 @@ export async function tidyDevice(device: Device): Promise<void> {
 export async function requireBoundBackend(
   { bindings, candidateSteps }: Session,
   device: Device,
-  { signal }: Host,
+  { signal }: CommandContext,
 ): Promise<void> {
   const { descriptor } = await abortable(device.ui, signal);
   // A session that has bound none, and has no evidence, binds this one with its first snapshot.

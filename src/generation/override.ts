@@ -1,9 +1,9 @@
 import * as v from "valibot";
 import { ExpectSchema } from "../journey/expectation-schema.ts";
 import { ACTIONS, type BridgeStep, type Step } from "../journey/step-schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { validate } from "../platform/validate.ts";
-import type { Host } from "../replay/host.ts";
 import { LocatorSchema } from "../screen/locator-schema.ts";
 import type { Screen } from "../screen/screen.ts";
 import { DEFAULT_RETURN_TIMEOUT_MS, SCENARIO_DESCRIPTIONS } from "./bridges.ts";
@@ -30,7 +30,7 @@ export interface BridgeFlags extends OverrideFlags {
   flow?: string;
 }
 
-export async function bridge(flags: BridgeFlags, host: Host): Promise<StepAnswer> {
+export async function bridge(flags: BridgeFlags, host: CommandContext): Promise<StepAnswer> {
   const { scenario, returnTimeoutMs = DEFAULT_RETURN_TIMEOUT_MS, escapeTimeoutMs, flow } = flags;
   const triggerLocator = validate(LocatorSchema, flags.triggerLocator, "--trigger-locator", "CONTEXT_INVALID");
   const expect = expectationOf(flags);
@@ -54,7 +54,7 @@ export async function bridge(flags: BridgeFlags, host: Host): Promise<StepAnswer
   return await onDevice({ held, project, variables }, host, (live) => observeAndPropose(live, flags, async () => step));
 }
 
-export async function manual(flags: OverrideFlags & { action?: string }, host: Host): Promise<StepAnswer> {
+export async function manual(flags: OverrideFlags & { action?: string }, host: CommandContext): Promise<StepAnswer> {
   const actions = v.picklist(ACTIONS.filter((name) => name !== "bridge"));
   const action = validate(v.optional(actions), flags.action, "--action", "CONTEXT_INVALID");
   const expect = expectationOf(flags);
@@ -88,8 +88,8 @@ async function observeAndPropose(
   flags: ViewFlags,
   stepFor: (screen: Screen) => Promise<Step>,
 ): Promise<StepAnswer> {
-  const { frame, snapshot, binding } = await observeNow(live, {});
-  const step = await stepFor(frame.screen);
+  const { sample, snapshot, binding } = await observeNow(live, {});
+  const step = await stepFor(sample.screen);
   checkAgainstSnapshot(step, snapshot);
   return propose(live, { step, snapshot, binding, source: "manualOverride" }, flags);
 }

@@ -1,7 +1,7 @@
 import { describeStep } from "../journey/describe.ts";
 import type { Step } from "../journey/step-schema.ts";
 import { Failure } from "../platform/failure.ts";
-import type { Stage } from "../replay/stage.ts";
+import type { AppSession } from "../replay/index.ts";
 import type { Screen } from "../screen/screen.ts";
 import { fieldFor, groupRuns } from "./targets.ts";
 import { isLiteral, type JourneyVariables } from "./variables.ts";
@@ -44,7 +44,7 @@ function firstOf(step: Step | undefined): Step | undefined {
 }
 
 /** The executor learns that a field is a password's when it types, which a tap may have kept from us. */
-export function withTypedPasswords(step: Step, { secrets }: Stage, variables: JourneyVariables): Step {
+export function withTypedPasswords(step: Step, { secrets }: AppSession, variables: JourneyVariables): Step {
   // A secret that a variable holds reads as that variable, and any other is one that the executor added.
   const isPassword = (text: string): boolean => /^•+$/.test(secrets.mask(text)) && secrets.appearsIn(text);
   const hide = (member: Step): Step => {

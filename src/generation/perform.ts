@@ -1,11 +1,14 @@
 import type { Step } from "../journey/step-schema.ts";
 import { Failure } from "../platform/failure.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import { type Frame, isPermissionPrompt } from "../replay/frame.ts";
-import { looksSame } from "../replay/rest.ts";
-import type { Stage } from "../replay/stage.ts";
-import { executeStep, type StepOutcome } from "../replay/step.ts";
-import type { StepOptions } from "../replay/step-run.ts";
+import type { AppSession, StepOptions } from "../replay/index.ts";
+import {
+  diagnose,
+  executeStep,
+  isPermissionPrompt,
+  looksSame,
+  type ScreenSample,
+  type StepOutcome,
+} from "../replay/index.ts";
 import type { StepReport } from "../report/report.ts";
 import type { Screen } from "../screen/screen.ts";
 import { checkScenario } from "./bridges.ts";
@@ -37,44 +40,44 @@ export interface Performance extends StepOutcome {
   /** The step as a Journey holds it, with what was seen of its Activities and its bridge. */
   step: Step;
   /** The settled screen after a step that passed. */
-  frame?: Frame;
+  sample?: ScreenSample;
   warnings: string[];
 }
 
 /** Runs a new step on the executor that `verify` uses, up to a settled screen. Its failure comes back diagnosed. */
 export async function perform(
-  stage: Stage,
+  app: AppSession,
   step: Step,
   variables: JourneyVariables,
   options: Pick<StepOptions, "index" | "beforeAct" | "beforeInner">,
 ): Promise<Performance> {
   const filled = runnable(step, variables);
-  const outcome = await executeStep(stage, filled, {
+  const outcome = await executeStep(app, filled, {
     ...options,
     alwaysSettle: true,
     readyTimeoutMs: READY_TIMEOUT_MS,
     escapeTimeoutMs: ESCAPE_TIMEOUT_MS,
     onEscape: (packageName) => filled.action === "bridge" && checkScenario(filled, packageName),
   });
-  const recorded = withTypedPasswords(step, stage, variables);
+  const recorded = withTypedPasswords(step, app, variables);
   if (outcome.failure) return { ...outcome, step: recorded, warnings: [] };
   try {
     const launches = (step.action === "relaunch" || step.action === "openLink") && !step.activity?.after;
-    const frame = launches || !stage.watcher.last ? await arrive(stage) : stage.watcher.last;
-    stage.signal.throwIfAborted();
+    const sample = launches || !app.watch.last ? await arrive(app) : app.watch.last;
+    app.signal.throwIfAborted();
     // Which launcher is in front after the Home key says nothing about the app.
-    const after = leavesApp(step) ? undefined : frame.foreground.activity;
+    const after = leavesApp(step) ? undefined : sample.foreground.activity;
     const { escapedPackageName } = outcome.report;
     const seen = { activity: { ...step.activity, after }, ...(escapedPackageName && { escapedPackageName }) };
-    const warnings = [...warningsOf(outcome.report), ...cautionsFor(step, stage.beforeLastAction, frame)];
-    return { ...outcome, step: { ...recorded, ...seen }, frame, warnings };
+    const warnings = [...warningsOf(outcome.report), ...cautionsFor(step, app.beforeLastAction, sample)];
+    return { ...outcome, step: { ...recorded, ...seen }, sample, warnings };
   } catch (error) {
-    return { ...outcome, step: recorded, warnings: [], failure: await diagnose(stage, error) };
+    return { ...outcome, step: recorded, warnings: [], failure: await diagnose(app, error) };
   }
 }
 
 /** The step with the Activity that it begins on. After the Home key that is a launcher's, which binds nothing. */
-export function beginningOn(step: Step, { packageName, leadsTo }: Stage, { foreground }: Frame): Step {
+export function beginningOn(step: Step, { packageName, leadsTo }: AppSession, { foreground }: ScreenSample): Step {
   const comesBack = leadsTo.away && (step.action === "relaunch" || step.action === "openLink");
   if (comesBack) return { ...step, activity: { ...step.activity, before: undefined } };
   if (foreground.packageName === packageName || isPermissionPrompt(foreground)) {
@@ -87,7 +90,7 @@ export function beginningOn(step: Step, { packageName, leadsTo }: Stage, { foreg
   });
 }
 
-function cautionsFor(step: Step, before: Frame | undefined, after: Frame): string[] {
+function cautionsFor(step: Step, before: ScreenSample | undefined, after: ScreenSample): string[] {
   if (step.action === "bridge" && step.replayMode === "manual") {
     return ["This bridge is manual: every replay will need a person at a terminal."];
   }

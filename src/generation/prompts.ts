@@ -2,12 +2,12 @@ import { ACTIONS, type Action, KEY_CODES, SCENARIOS } from "../journey/step-sche
 import type { Ask, Choice } from "../platform/ask.ts";
 import { Failure } from "../platform/failure.ts";
 import { shorten } from "../platform/text.ts";
-import type { Secrets } from "../replay/secrets.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { isEnabled, stateOf } from "../screen/node.ts";
 import { type OutlineEntry, outlineEntries } from "../screen/outline.ts";
 import type { Screen } from "../screen/screen.ts";
 import type { UiNode } from "../screen/tree.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import { DEFAULT_RETURN_TIMEOUT_MS, SCENARIO_DESCRIPTIONS } from "./bridges.ts";
 import { fieldFor } from "./targets.ts";
 

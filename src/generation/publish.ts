@@ -12,12 +12,12 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Journey, parseJourney } from "../journey/schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
 import { type FileContent, isInside, jsonText, portablePath, writeFileAtomic } from "../platform/files.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { acquireLock } from "../platform/lock.ts";
 import { count } from "../platform/text.ts";
-import type { Host } from "../replay/host.ts";
 import { bundleFiles, MANIFEST_FILE } from "../report/bundle.ts";
 import { isSidecar, loadJourney, sidecarPath } from "../workspace/journey-file.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
@@ -68,7 +68,7 @@ function hashAt(path: string): string | undefined {
  * Carries out a publication that the session has decided on. Each part can be done twice, so a command that was
  * killed here leaves the rest to the next one.
  */
-export async function completePublication(held: HeldSession, host: Host): Promise<void> {
+export async function completePublication(held: HeldSession, host: CommandContext): Promise<void> {
   const { root, session } = held;
   const { publication, verification } = session;
   if (publication.status !== "notRun" || !publication.pending || verification.status !== "passed") return;

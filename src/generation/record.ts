@@ -6,15 +6,12 @@ import type { Expectation } from "../journey/expectation-schema.ts";
 import { type Journey, parseJourney } from "../journey/schema.ts";
 import type { Action, Step } from "../journey/step-schema.ts";
 import type { Ask } from "../platform/ask.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { type ExitCode, Failure, type FailureData, toFailure } from "../platform/failure.ts";
 import { jsonText, slug, writeFileAtomic } from "../platform/files.ts";
 import { count } from "../platform/text.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import type { Frame } from "../replay/frame.ts";
-import type { Host } from "../replay/host.ts";
-import { launchApp } from "../replay/launch.ts";
-import { Stage } from "../replay/stage.ts";
-import { settle } from "../replay/wait.ts";
+import type { ScreenSample } from "../replay/index.ts";
+import { AppSession, diagnose, launchApp, settle } from "../replay/index.ts";
 import { loadProject, type ProjectFlags } from "../workspace/config.ts";
 import { externalFlowNames } from "../workspace/flow-files.ts";
 import { refuseOldLayout, WORKSPACE } from "../workspace/layout.ts";
@@ -47,7 +44,7 @@ export interface Recorded {
 }
 
 /** Lets a person build a Journey from lists in the terminal. Nothing is written unless they say so. */
-export async function record(flags: RecordFlags, host: Host): Promise<Recorded> {
+export async function record(flags: RecordFlags, host: CommandContext): Promise<Recorded> {
   const { ask } = host;
   const project = loadProject(flags, host);
   const { root, backend, config } = project;
@@ -65,8 +62,8 @@ export async function record(flags: RecordFlags, host: Host): Promise<Recorded> 
 
   await using device = await openDevice({ ...host, serial: flags.device, backend, config, label: "taphound record" });
   const { launch } = settings;
-  await using stage = new Stage(device, { ...host, project, attended: true, secrets: variables.secrets, launch });
-  const recorder = new Recorder(stage, root, variables, ask);
+  await using app = new AppSession(device, { ...host, project, attended: true, secrets: variables.secrets, launch });
+  const recorder = new Recorder(app, root, variables, ask);
   const save = async (): Promise<Pick<Recorded, "journey" | "journeyPath" | "warnings">> => {
     const { steps } = recorder;
     const used = withoutUnused({
@@ -84,13 +81,13 @@ export async function record(flags: RecordFlags, host: Host): Promise<Recorded> 
   let failure: Failure;
   try {
     await restoreRotation(device);
-    await launchApp(stage, launch);
-    const finished = await recorder.run(await arrive(stage));
+    await launchApp(app, launch);
+    const finished = await recorder.run(await arrive(app));
     const stepsRecorded = recorder.steps.length;
     if (finished) return { status: "completed", exitCode: 0, stepsRecorded, ...(await save()) };
     return { status: "cancelled", exitCode: 0, stepsRecorded };
   } catch (error) {
-    failure = await diagnose(stage, error);
+    failure = await diagnose(app, error);
   }
   const stepsRecorded = recorder.steps.length;
   if (failure.code === "INTERRUPTED" && !host.signal.aborted)
@@ -110,22 +107,22 @@ export async function record(flags: RecordFlags, host: Host): Promise<Recorded> 
 
 class Recorder {
   readonly steps: Step[] = [];
-  readonly #stage: Stage;
+  readonly #app: AppSession;
   readonly #root: string;
   readonly #variables: JourneyVariables;
   readonly #ask: Ask;
 
-  constructor(stage: Stage, root: string, variables: JourneyVariables, ask: Ask) {
-    this.#stage = stage;
+  constructor(app: AppSession, root: string, variables: JourneyVariables, ask: Ask) {
+    this.#app = app;
     this.#root = root;
     this.#variables = variables;
     this.#ask = ask;
   }
 
   /** Whether the person finished, rather than cancelled. */
-  async run(first: Frame): Promise<boolean> {
-    const stage = this.#stage;
-    for (let { activity } = first.foreground; ; activity = stage.watcher.last?.foreground.activity ?? activity) {
+  async run(first: ScreenSample): Promise<boolean> {
+    const app = this.#app;
+    for (let { activity } = first.foreground; ; activity = app.watch.last?.foreground.activity ?? activity) {
       const choice = await this.#ask.select<Action | "finish" | "cancel">(
         `Step ${this.steps.length + 1}, on ${activity}`,
         [
@@ -140,27 +137,27 @@ class Recorder {
       } catch (error) {
         const failure = toFailure(error);
         const canGoOn = failure.exitCode <= 2 || failure.code === "INPUT_UNAVAILABLE";
-        if (!canGoOn || stage.signal.aborted) throw failure;
-        stage.options.progress(stage.secrets.mask(`Not recorded. ${failure.message}`), "fail");
+        if (!canGoOn || app.signal.aborted) throw failure;
+        app.options.progress(app.secrets.mask(`Not recorded. ${failure.message}`), "fail");
       }
     }
   }
 
   async #add(action: Action): Promise<void> {
-    const [stage, variables, root] = [this.#stage, this.#variables, this.#root];
-    const { progress } = stage.options;
-    const { frame } = await settle(stage.watcher);
-    const draft = await new StepPrompts(this.#ask, frame.screen, stage.secrets, externalFlowNames(root)).step(action);
+    const [app, variables, root] = [this.#app, this.#variables, this.#root];
+    const { progress } = app.options;
+    const { sample } = await settle(app.watch);
+    const draft = await new StepPrompts(this.#ask, sample.screen, app.secrets, externalFlowNames(root)).step(action);
     if (!draft) return;
     const { flow, ...fields } = draft;
     let step = parseStep(fields, "The step");
     if (step.action === "bridge" && typeof flow === "string") {
       step = stampBridge(root, { ...step, flow }, [bindExternalFlow(root, flow)]);
     }
-    step = storable(variables.adopt(beginningOn(step, stage, frame)), frame.screen, variables);
-    const done = await perform(stage, step, variables, { index: this.steps.length });
-    stage.files.clear();
-    if (done.failure || !done.frame) {
+    step = storable(variables.adopt(beginningOn(step, app, sample)), sample.screen, variables);
+    const done = await perform(app, step, variables, { index: this.steps.length });
+    app.files.clear();
+    if (done.failure || !done.sample) {
       if (done.acted)
         progress("The action was sent, so the app may be in a state that a replay will not reach.", "warn");
       throw done.failure;
@@ -169,12 +166,12 @@ class Recorder {
     for (const warning of done.warnings) progress(warning, "warn");
     this.steps.push(done.step);
     // A group's screen shows only sometimes, and so does what changes with it.
-    const expect = action === "group" ? undefined : await this.#expectation(frame, done.frame);
+    const expect = action === "group" ? undefined : await this.#expectation(sample, done.sample);
     if (expect) this.steps[this.steps.length - 1] = { ...done.step, expect };
   }
 
-  async #expectation(before: Frame, after: Frame): Promise<Expectation | Expectation[] | undefined> {
-    const { secrets, packageName } = this.#stage;
+  async #expectation(before: ScreenSample, after: ScreenSample): Promise<Expectation | Expectation[] | undefined> {
+    const { secrets, packageName } = this.#app;
     const stayed = after.foreground.packageName === packageName;
     const choices = (stayed ? suggestExpectations(before.screen, after.screen) : [])
       .map((suggestion) => this.#variables.conceal<Expectation>(suggestion))

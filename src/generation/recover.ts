@@ -1,5 +1,5 @@
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
-import type { Host } from "../replay/host.ts";
 import { holdSession, type SessionFlags } from "./open.ts";
 import { requireOpen, UNVERIFIED, unobserved } from "./session.ts";
 import { type Recovery, recoveryOf } from "./status.ts";
@@ -14,7 +14,7 @@ export interface Recovered {
 }
 
 /** Acknowledges an attempt that failed or was cut short. It repeats nothing, and adds no step. */
-export async function recover(flags: SessionFlags, host: Host): Promise<Recovered> {
+export async function recover(flags: SessionFlags, host: CommandContext): Promise<Recovered> {
   using held = await holdSession(flags, host, "recover");
   const { session } = held;
   requireOpen(session);

@@ -2,13 +2,10 @@ import type { Device } from "../device/open.ts";
 import { restoreRotation } from "../device/rotation.ts";
 import { type Journey, type Launch, parseJourney } from "../journey/schema.ts";
 import { locatorOf } from "../journey/step-schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { exitCodeOf, Failure, type FailureCode, type FailureData } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import type { Host } from "../replay/host.ts";
-import { launchApp } from "../replay/launch.ts";
-import { planRun, type RunPlan } from "../replay/plan.ts";
-import { Stage } from "../replay/stage.ts";
+import { AppSession, diagnose, launchApp, planRun, type RunPlan } from "../replay/index.ts";
 import type { RunRecord } from "../report/report.ts";
 import { prepareReportsDir, saveRun } from "../report/run-folder.ts";
 import { describeLocator } from "../screen/locate.ts";
@@ -37,15 +34,15 @@ export function planReplay(project: Project, journey: Journey, variables: Journe
 export async function launchFresh(
   device: Device,
   { project, launch, variables }: { project: Project; launch: Launch | undefined; variables: JourneyVariables },
-  host: Host,
+  host: CommandContext,
 ): Promise<void> {
-  await using stage = new Stage(device, { ...host, project, secrets: variables.secrets });
+  await using app = new AppSession(device, { ...host, project, secrets: variables.secrets });
   try {
     await restoreRotation(device);
-    await launchApp(stage, variables.fill(launch));
-    await arrive(stage);
+    await launchApp(app, variables.fill(launch));
+    await arrive(app);
   } catch (error) {
-    throw await diagnose(stage, error);
+    throw await diagnose(app, error);
   }
 }
 

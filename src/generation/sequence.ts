@@ -1,6 +1,6 @@
 import type { Step } from "../journey/step-schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { type ExitCode, type FailureData, toFailure } from "../platform/failure.ts";
-import type { Host } from "../replay/host.ts";
 import type { Succeeded } from "./attempt.ts";
 import { holdSession, rootOf, type SessionFlags } from "./open.ts";
 import { type Envelope, parseEnvelope, parseProposals, readInput } from "./proposal.ts";
@@ -34,7 +34,7 @@ export type SequenceAnswer = (StepAnswer | Stopped) & Progress;
 /** Takes an envelope; or, with a revision, steps that each begin where the one before ended, until one does not succeed. */
 export async function step(
   flags: StepFlags,
-  host: Host & { readStdin?: () => Promise<string> },
+  host: CommandContext & { readStdin?: () => Promise<string> },
 ): Promise<SequenceAnswer> {
   const input = await readInput(flags.input, rootOf(flags, host), host.readStdin);
   if (flags.revision === undefined) {

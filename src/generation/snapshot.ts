@@ -4,10 +4,8 @@ import { Failure, toFailure } from "../platform/failure.ts";
 import { type FileContent, jsonText } from "../platform/files.ts";
 import { canonicalHash, sha256 } from "../platform/hash.ts";
 import { abortable, inBackground } from "../platform/time.ts";
-import { takeScreenshot } from "../replay/evidence.ts";
-import { apart, type Frame } from "../replay/frame.ts";
-import { looksSame } from "../replay/rest.ts";
-import type { Stage } from "../replay/stage.ts";
+import type { AppSession } from "../replay/index.ts";
+import { apart, looksSame, type ScreenSample, takeScreenshot } from "../replay/index.ts";
 import { type Element, layoutOf } from "../screen/layout.ts";
 import { outlineOf } from "../screen/outline.ts";
 import type { Binding, Envelope } from "./proposal.ts";
@@ -45,7 +43,7 @@ export interface ViewFlags {
 
 /** A snapshot whose files are written. It is the session's own once `changes` are stored. */
 export interface Observation {
-  frame: Frame;
+  sample: ScreenSample;
   snapshot: Snapshot;
   binding: Binding;
   snapshotRef: string;
@@ -66,67 +64,67 @@ export function snapshotText(holder: object): string {
   return compact.length > INDENT_UP_TO ? `${compact}\n` : jsonText(holder);
 }
 
-export function maskedLayout({ secrets }: Stage, { screen }: Frame): Element[] {
+export function maskedLayout({ secrets }: AppSession, { screen }: ScreenSample): Element[] {
   return secrets.maskData(layoutOf(screen));
 }
 
 /** Takes snapshots. Listing the windows is slow, so that begins while the screen is still proving that it rests. */
 export class Observer {
   readonly #held: HeldSession;
-  readonly #stage: Stage;
-  #stillSince: Frame | undefined;
+  readonly #app: AppSession;
+  #stillSince: ScreenSample | undefined;
   #windows: ReturnType<typeof listWindows> | undefined;
 
-  constructor(held: HeldSession, stage: Stage) {
+  constructor(held: HeldSession, app: AppSession) {
     this.#held = held;
-    this.#stage = stage;
+    this.#app = app;
   }
 
   watch(): void {
-    const { watcher, device } = this.#stage;
-    watcher.onFrame = (frame) => {
-      if (!this.#stillSince || !looksSame(this.#stillSince, frame)) {
-        this.#stillSince = frame;
+    const { watch, device } = this.#app;
+    watch.onSample = (sample) => {
+      if (!this.#stillSince || !looksSame(this.#stillSince, sample)) {
+        this.#stillSince = sample;
         this.#windows = undefined;
       }
-      if (apart(this.#stillSince, frame) >= watcher.restMs / 3)
+      if (apart(this.#stillSince, sample) >= watch.settleMs / 3)
         this.#windows ??= inBackground(listWindows(device.shell));
     };
   }
 
-  /** `frame` is the latest, and `baseRevision` the revision at which the snapshot will be stored. */
-  async take(frame: Frame, baseRevision: number, flags: ViewFlags): Promise<Observation> {
-    const [held, stage] = [this.#held, this.#stage];
+  /** `sample` is the latest, and `baseRevision` the revision at which the snapshot will be stored. */
+  async take(sample: ScreenSample, baseRevision: number, flags: ViewFlags): Promise<Observation> {
+    const [held, app] = [this.#held, this.#app];
     const { id, target, bindings } = held.session;
     const warnings: string[] = [];
     const [{ descriptor: uiBackend }, windows, image] = await abortable(
       Promise.all([
-        stage.device.ui,
-        this.#windows ?? listWindows(stage.device.shell),
-        flags.screenshot ? screenshotOrWarn(stage, warnings) : undefined,
-        stage.prepared,
+        app.device.ui,
+        this.#windows ?? listWindows(app.device.shell),
+        flags.screenshot ? screenshotOrWarn(app, warnings) : undefined,
+        app.prepared,
       ]),
-      stage.signal,
+      app.signal,
     );
     const uiObservationId = crypto.randomUUID();
     const folder = `evidence/snapshots/revision-${String(baseRevision).padStart(6, "0")}/${uiObservationId}`;
-    const { width, height } = frame.screen.tree.display;
+    const { width, height } = sample.screen.tree.display;
     const snapshot: Snapshot = {
       version: 2,
       generationId: id,
       baseRevision,
       deviceSerial: target.deviceSerial,
       expectedPackageName: target.packageName,
-      foregroundPackageName: frame.foreground.packageName,
-      activity: frame.foreground.activity,
-      pid: stage.pid ?? null,
+      foregroundPackageName: sample.foreground.packageName,
+      activity: sample.foreground.activity,
+      pid: app.pid ?? null,
       capturedAt: new Date().toISOString(),
       screenshotPath: image && `${folder}/screen.png`,
-      layout: maskedLayout(stage, frame),
-      windowHierarchy: hierarchyOf(windows, frame.screen, uiBackend.id, stage.secrets),
+      layout: maskedLayout(app, sample),
+      windowHierarchy: hierarchyOf(windows, sample.screen, uiBackend.id, app.secrets),
       uiBackend,
       uiObservationId,
-      uiCaptureDurationMs: Math.round(frame.readUntil - frame.readFrom),
+      uiCaptureDurationMs: Math.round(sample.readUntil - sample.readFrom),
       viewport: { width, height, rotation: width > height ? 90 : 0, coordinateSpace: "physicalDisplayPixels" },
     };
     const text = snapshotText(snapshot);
@@ -136,12 +134,12 @@ export class Observer {
     const snapshotHash = snapshotHashOf(snapshot);
     const snapshotPath = `${folder}/snapshot.json`;
     return {
-      frame,
+      sample,
       snapshot,
       binding: { generationId: id, baseRevision, snapshotHash },
       snapshotRef: held.ref(snapshotPath),
       screenshotPath: image && `${held.folder}/${snapshot.screenshotPath}`,
-      outline: flags.outline ? outlineOf(frame.screen).map((line) => stage.secrets.mask(line)) : undefined,
+      outline: flags.outline ? outlineOf(sample.screen).map((line) => app.secrets.mask(line)) : undefined,
       warnings: [
         ...warnings,
         ...(snapshot.windowHierarchy.status === "incomplete"
@@ -157,8 +155,8 @@ export class Observer {
 }
 
 /** Nothing rests on the picture, and some windows forbid one. */
-export function screenshotOrWarn(stage: Stage, warnings: string[]): Promise<Uint8Array | undefined> {
-  return abortable(takeScreenshot(stage), stage.options.signal).catch((error) => {
+export function screenshotOrWarn(app: AppSession, warnings: string[]): Promise<Uint8Array | undefined> {
+  return abortable(takeScreenshot(app), app.options.signal).catch((error) => {
     warnings.push(`There is no screenshot: ${toFailure(error).message}`);
     return undefined;
   });

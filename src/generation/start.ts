@@ -4,12 +4,12 @@ import type { ResolutionManifest } from "../journey/flow-compose.ts";
 import type { Settings } from "../journey/flow-settings.ts";
 import { type Journey, VariablesSchema } from "../journey/schema.ts";
 import { parseAssignments } from "../journey/variables.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { validate } from "../platform/validate.ts";
-import type { Host } from "../replay/host.ts";
-import type { RunPlan } from "../replay/plan.ts";
-import { runJourney } from "../replay/run.ts";
+import type { RunPlan } from "../replay/index.ts";
+import { runJourney } from "../replay/index.ts";
 import { saveRun } from "../report/run-folder.ts";
 import { loadProject, type ProjectFlags } from "../workspace/config.ts";
 import { resolveFlow } from "../workspace/flow-files.ts";
@@ -49,7 +49,7 @@ export interface Started
   evidenceDriftAllowed?: true;
 }
 
-export async function start(flags: StartFlags, host: Host): Promise<Started> {
+export async function start(flags: StartFlags, host: CommandContext): Promise<Started> {
   const project = loadProject(flags, host);
   const { root, config, packageName } = project;
   refuseOldLayout(root);
@@ -143,7 +143,7 @@ async function replayBaseFlow(
   device: Device,
   plan: RunPlan,
   manifest: ResolutionManifest,
-  host: Host,
+  host: CommandContext,
 ): Promise<BaseFlow> {
   const { name, sha256, stepCount } = manifest.journey;
   const record = await runJourney(device, plan, { ...host, attended: !!host.ask, continued: true });

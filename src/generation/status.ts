@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, type FailureData, toFailure } from "../platform/failure.ts";
 import { now, seconds, sleep } from "../platform/time.ts";
-import type { Host } from "../replay/host.ts";
 import { jobPaths } from "./job.ts";
 import { holdSession, rootOf, type SessionFlags } from "./open.ts";
 import { type Challenge, isExpired, isOwnerAlive, type Session, unfinishedWork } from "./session.ts";
@@ -33,7 +33,7 @@ export interface Inspected extends Pick<Session, "revision" | "state" | "inFligh
 
 export async function status(
   flags: SessionFlags & { wait?: boolean; timeoutMs?: number },
-  host: Host,
+  host: CommandContext,
 ): Promise<Inspected> {
   const root = rootOf(flags, host);
   const read = async (): Promise<Session> => {
@@ -71,7 +71,10 @@ export async function status(
 }
 
 /** Lets a caller read a detached finalize's output as soon as the wait has ended. */
-async function jobOutput({ outputPath, progressPath }: ReturnType<typeof jobPaths>, { signal }: Host): Promise<void> {
+async function jobOutput(
+  { outputPath, progressPath }: ReturnType<typeof jobPaths>,
+  { signal }: CommandContext,
+): Promise<void> {
   const deadline = now() + JOB_OUTPUT_MS;
   while (existsSync(progressPath) && !existsSync(outputPath) && now() < deadline) await sleep(POLL_MS / 5, signal);
 }
@@ -99,7 +102,7 @@ export interface Listed {
   invalid?: { id: string; failure: FailureData }[];
 }
 
-export function list(flags: { project?: string }, host: Host): Listed {
+export function list(flags: { project?: string }, host: CommandContext): Listed {
   const root = rootOf(flags, host);
   const sessions: Session[] = [];
   const invalid: NonNullable<Listed["invalid"]> = [];

@@ -1,11 +1,11 @@
 import { describeStep } from "../journey/describe.ts";
 import { flattenSteps, MAX_STEPS, type Step } from "../journey/step-schema.ts";
 import { fillVariables } from "../journey/variables.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { quote, shorten } from "../platform/text.ts";
 import { now } from "../platform/time.ts";
-import { diagnose } from "../replay/diagnose.ts";
-import type { Host } from "../replay/host.ts";
+import { diagnose } from "../replay/index.ts";
 import { textOf } from "../screen/node.ts";
 import type { Screen } from "../screen/screen.ts";
 import { attemptStep, type NeedsRecovery, type Proposed, proposalOf, type Succeeded } from "./attempt.ts";
@@ -33,7 +33,7 @@ export async function stepOnce(
   held: HeldSession,
   envelope: Envelope,
   flags: SessionFlags & ViewFlags,
-  host: Host,
+  host: CommandContext,
 ): Promise<StepAnswer> {
   requireIdle(held.session);
   const project = boundProject(held, flags, host);
@@ -71,21 +71,21 @@ export function checkAgainstSnapshot(step: Step, { activity, windowHierarchy }: 
 
 /** Checks a step against the live screen and the policy, then runs it or raises its challenge. */
 export async function propose(live: Live, given: Proposed, flags: ViewFlags): Promise<StepAnswer> {
-  const { held, stage, variables } = live;
+  const { held, app, variables } = live;
   const startedAt = now();
-  const freshness = new Freshness(stage, given.snapshot);
+  const freshness = new Freshness(app, given.snapshot);
   const filled = runnable(given.step, variables);
-  const rules = { policy: held.session.target.interactionPolicy, riskyWords: stage.options.project.config.riskyWords };
+  const rules = { policy: held.session.target.interactionPolicy, riskyWords: app.options.project.config.riskyWords };
   let proposed: Proposed;
   try {
-    const frame = await freshness.checkPatiently(await stage.watcher.current(), filled, false);
-    const step = beginningOn(given.step, stage, frame);
-    const risk = riskOf(filled, frame.screen, rules);
-    checkTargets(filled, frame.screen);
-    proposed = { ...given, step: storable(step, frame.screen, variables) };
-    freshness.countAsRead(frame);
+    const sample = await freshness.checkPatiently(await app.watch.current(), filled, false);
+    const step = beginningOn(given.step, app, sample);
+    const risk = riskOf(filled, sample.screen, rules);
+    checkTargets(filled, sample.screen);
+    proposed = { ...given, step: storable(step, sample.screen, variables) };
+    freshness.countAsRead(sample);
     if (risk) {
-      await freshness.checkPatiently(frame, filled, true);
+      await freshness.checkPatiently(sample, filled, true);
       const { snapshot, source } = proposed;
       const subject = {
         version: 1 as const,
@@ -94,13 +94,13 @@ export async function propose(live: Live, given: Proposed, flags: ViewFlags): Pr
         source,
         ticking: [...freshness.ticking],
       };
-      const summary = stage.secrets.mask(summaryOf(filled, frame.screen, snapshot.activity, risk));
+      const summary = app.secrets.mask(summaryOf(filled, sample.screen, snapshot.activity, risk));
       const warnings = secretNotes(variables);
       const challenged = raiseChallenge(held, subject, summary, withAdded(held.session, variables));
       return { ...challenged, warnings: warnings.length > 0 ? warnings : undefined };
     }
   } catch (error) {
-    throw asRefusal(await diagnose(stage, error));
+    throw asRefusal(await diagnose(app, error));
   }
   return attemptStep(live, { ...proposed, freshness, freshnessCheckMs: now() - startedAt }, flags);
 }

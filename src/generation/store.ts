@@ -2,13 +2,13 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { InteractionPolicySchema } from "../context/schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { errnoOf, Failure } from "../platform/failure.ts";
 import { IdSchema, Sha256Schema, TextSchema, WholeNumberSchema } from "../platform/fields.ts";
 import { type FileContent, jsonText, portablePath, writeFileAtomic, writeFolderAtomic } from "../platform/files.ts";
 import { acquireLock } from "../platform/lock.ts";
 import { quote, shorten } from "../platform/text.ts";
 import { validate } from "../platform/validate.ts";
-import type { Host } from "../replay/host.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
 import { isOwnerAlive, type Session, unfinishedWork } from "./session.ts";
 
@@ -126,7 +126,13 @@ export class HeldSession implements Disposable {
   }
 
   /** `jobId` names the detached finalize that this process is, if it is one. */
-  static async take(root: string, id: string, host: Host, label: string, jobId?: string): Promise<HeldSession> {
+  static async take(
+    root: string,
+    id: string,
+    host: CommandContext,
+    label: string,
+    jobId?: string,
+  ): Promise<HeldSession> {
     refuseWhileFinalizing(readSession(root, id), jobId);
     const release = await acquireLock(lockFolder(root, id), {
       label: `taphound generation ${label}`,

@@ -1,6 +1,6 @@
 import { locatorOf, type Step } from "../journey/step-schema.ts";
 import { Failure } from "../platform/failure.ts";
-import { notFound } from "../replay/ready.ts";
+import { notFound } from "../replay/index.ts";
 import { withEvidence } from "../screen/evidence.ts";
 import { describeLocator, locate } from "../screen/locate.ts";
 import { type Locator, RELATIONS } from "../screen/locator-schema.ts";

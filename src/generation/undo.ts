@@ -1,10 +1,10 @@
 import { describeStep } from "../journey/describe.ts";
 import type { Step } from "../journey/step-schema.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { count } from "../platform/text.ts";
-import type { Host } from "../replay/host.ts";
-import { runJourney } from "../replay/run.ts";
+import { runJourney } from "../replay/index.ts";
 import type { NeedsRecovery } from "./attempt.ts";
 import { type Challenged, raiseChallenge } from "./challenge.ts";
 import { type View, viewAfterReplay } from "./observe.ts";
@@ -30,7 +30,7 @@ export interface Undone extends Partial<View> {
 /** Drops the last steps and replays the rest. After a step that failed, that attempt is what it drops. */
 export async function undo(
   flags: SessionFlags & ViewFlags & { steps?: number },
-  host: Host,
+  host: CommandContext,
 ): Promise<Undone | NeedsRecovery | Challenged> {
   using held = await holdSession(flags, host, "undo");
   const { session } = held;
@@ -55,7 +55,7 @@ export async function replayFirst(
   held: HeldSession,
   keep: number,
   flags: SessionFlags & ViewFlags & { confirmation?: Approval },
-  host: Host,
+  host: CommandContext,
 ): Promise<Undone | NeedsRecovery> {
   const before = held.session;
   const project = boundProject(held, flags, host);

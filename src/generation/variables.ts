@@ -2,7 +2,7 @@ import type { Variables } from "../journey/schema.ts";
 import { fillVariables, mapStrings, resolveVariables } from "../journey/variables.ts";
 import { Failure } from "../platform/failure.ts";
 import type { Env } from "../platform/runtime.ts";
-import { Secrets } from "../replay/secrets.ts";
+import { Secrets } from "../secrets/secrets.ts";
 import type { Session } from "./session.ts";
 
 const PLACEHOLDER = /\$\{(\w+)\}/g;

@@ -1,8 +1,8 @@
 import type { WindowRecord } from "../device/parse/windows.ts";
 import type { BackendId } from "../platform/backends.ts";
 import { count } from "../platform/text.ts";
-import type { Secrets } from "../replay/secrets.ts";
 import { belongsTo, type Screen } from "../screen/screen.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 
 /** Whether the tree shows every window of the app that can take a touch. */
 export interface WindowHierarchy {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { checkEnvironment, type Environment } from "../doctor/environment.ts";
 import { exitCodeOf } from "../platform/failure.ts";
-import { checkEnvironment, type Environment } from "../replay/doctor.ts";
 import { type Envelope, errorTypeOf, HarnessError, okEnvelope, type Trouble, withTrouble } from "./envelope.ts";
 import type { SideEffect } from "./manifest-schema.ts";
 import { OWN_TOOL } from "./own-tool.ts";

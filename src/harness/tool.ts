@@ -1,5 +1,5 @@
 import type * as v from "valibot";
-import type { Answer, FrontEnd } from "../platform/front-end.ts";
+import type { Answer, CommandContext } from "../platform/command-context.ts";
 import type { Env } from "../platform/runtime.ts";
 import type { Trouble } from "./envelope.ts";
 import type { BackendSpec, InputSchema, Requirement, SideEffect } from "./manifest-schema.ts";
@@ -7,7 +7,7 @@ import type { BackendSpec, InputSchema, Requirement, SideEffect } from "./manife
 export type Input = Record<string, unknown>;
 
 /** The part of a command's context that the harness uses; it hands the whole on to TapHound's own commands. */
-export interface Host extends FrontEnd {
+export interface Host extends CommandContext {
   catalogue: readonly OwnCommand[];
 }
 

@@ -3,18 +3,18 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { installedApp, pidsOf, requireAwake } from "../device/app.ts";
 import { recentLog } from "../device/app-log.ts";
-import { blackOut } from "../device/black-out.ts";
 import { type Device, openDevice } from "../device/open.ts";
 import type { Component } from "../device/parse/activities.ts";
 import { captureScreen } from "../device/screenshot.ts";
 import type { BackendDescriptor } from "../platform/backends.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { type Element, layoutOf } from "../screen/layout.ts";
 import { outlineOf } from "../screen/outline.ts";
 import type { Screen } from "../screen/screen.ts";
+import { blackOut } from "../secrets/black-out.ts";
 import { chooseBackend, defaultConfig, loadProjectIfAny, type ProjectFlags } from "../workspace/config.ts";
-import type { Host } from "./host.ts";
-import { settle } from "./wait.ts";
-import { Watcher } from "./watcher.ts";
+import { settle } from "./step/wait.ts";
+import { ScreenWatch } from "./watch/screen-watch.ts";
 
 export interface ObserveFlags extends ProjectFlags {
   device?: string;
@@ -40,7 +40,7 @@ export interface Observation {
 }
 
 /** Shows what is in front. It installs nothing, launches nothing and touches nothing. */
-export async function observe(flags: ObserveFlags, host: Host): Promise<Observation> {
+export async function observe(flags: ObserveFlags, host: CommandContext): Promise<Observation> {
   const { env, signal, progress } = host;
   const project = loadProjectIfAny(flags, host);
   const config = project?.config ?? defaultConfig("no.app");
@@ -57,8 +57,8 @@ export async function observe(flags: ObserveFlags, host: Host): Promise<Observat
   });
   await requireAwake(device.shell);
   const app = project && { packageName: project.packageName, onPids: () => {} };
-  const { frame, rested } = await settle(new Watcher({ device, config, signal, app }));
-  const { foreground, screen } = frame;
+  const { sample, settled } = await settle(new ScreenWatch({ device, config, signal, app }));
+  const { foreground, screen } = sample;
   const packageName = project?.packageName ?? foreground.packageName;
   const [logcat, screenshotPath] = await Promise.all([
     flags.logcatLines ? lastLines(device, packageName, flags.logcatLines) : undefined,
@@ -70,8 +70,8 @@ export async function observe(flags: ObserveFlags, host: Host): Promise<Observat
     activity: foreground.packageName === packageName ? foreground.activity : undefined,
     foreground,
     uiBackend: (await device.ui).descriptor,
-    uiCaptureDurationMs: Math.round(frame.readUntil - frame.readFrom),
-    settled: rested,
+    uiCaptureDurationMs: Math.round(sample.readUntil - sample.readFrom),
+    settled: settled,
     ...(flags.outline ? { outline: outlineOf(screen) } : { layout: layoutOf(screen) }),
     logcat,
     screenshotPath,

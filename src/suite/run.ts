@@ -1,8 +1,8 @@
 import { type Device, openDevice } from "../device/open.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { exitCodeOf, toFailure } from "../platform/failure.ts";
 import { seconds } from "../platform/time.ts";
-import type { Host } from "../replay/host.ts";
-import { runJourney } from "../replay/run.ts";
+import { runJourney } from "../replay/index.ts";
 import type { RunRecord } from "../report/report.ts";
 import { saveRun } from "../report/run-folder.ts";
 import {
@@ -40,7 +40,7 @@ export class SuiteRun {
     private readonly journeys: readonly PlannedJourney[],
     private readonly policy: Policy,
     private readonly runsDir: string,
-    private readonly host: Host,
+    private readonly host: CommandContext,
   ) {
     // Those that need the slow backend are the longest of all, and together they cost one change of backend.
     const ordered = longestFirst(journeys).sort((a, b) => Number(!a.needsDump) - Number(!b.needsDump));

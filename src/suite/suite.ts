@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { isAuto } from "../device/choose-backend.ts";
 import { listDevices, selectDevice } from "../device/devices.ts";
 import { parseAssignments } from "../journey/variables.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { count } from "../platform/text.ts";
 import { now } from "../platform/time.ts";
-import type { Host } from "../replay/host.ts";
-import { planRun, readApk } from "../replay/plan.ts";
+import { planRun, readApk } from "../replay/index.ts";
 import { prepareCiReports } from "../report/ci-reports.ts";
 import { prepareReportsDir } from "../report/run-folder.ts";
 import { newSuiteId, saveSuite } from "../report/suite-folder.ts";
@@ -27,7 +27,7 @@ export interface SuiteFlags extends ProjectFlags, SelectionFlags, Partial<Policy
   junit?: string;
 }
 
-export async function runSuite(flags: SuiteFlags, host: Host): Promise<SuiteAnswer> {
+export async function runSuite(flags: SuiteFlags, host: CommandContext): Promise<SuiteAnswer> {
   const { repeat = 1, retries = 0, bail = false } = flags;
   if (flags.allDevices && flags.device?.length) {
     throw new Failure("CONFIG_INVALID", "--all-devices and --device exclude each other.", {
@@ -75,7 +75,7 @@ export async function runSuite(flags: SuiteFlags, host: Host): Promise<SuiteAnsw
   return answerOf(saveSuite(directory, report), ci);
 }
 
-function planJourneys(project: Project, flags: SuiteFlags, { env, progress }: Host): PlannedJourney[] {
+function planJourneys(project: Project, flags: SuiteFlags, { env, progress }: CommandContext): PlannedJourney[] {
   const { selected, all } = selectJourneys(project.root, flags, progress);
   // Against all of them, so that one command line serves whichever tags are chosen.
   const assignments = parseAssignments(
@@ -109,7 +109,7 @@ function shareSecrets(journeys: readonly PlannedJourney[]): PlannedJourney[] {
   }));
 }
 
-async function chooseDevices(flags: SuiteFlags, { env, signal, progress }: Host): Promise<string[]> {
+async function chooseDevices(flags: SuiteFlags, { env, signal, progress }: CommandContext): Promise<string[]> {
   if (flags.device?.length) return [...new Set(flags.device)];
   const listed = flags.allDevices ? await listDevices(env, signal) : [];
   const online = listed.filter(({ state }) => state === "device").map(({ serial }) => serial);

@@ -1,6 +1,6 @@
 import type { Device } from "../device/open.ts";
 import { type FailureCode, toFailure } from "../platform/failure.ts";
-import type { RunPlan } from "../replay/plan.ts";
+import type { RunPlan } from "../replay/index.ts";
 import type { RunRecord } from "../report/report.ts";
 import { type Cause, causeOf } from "../report/suite-report.ts";
 import type { Queue } from "./queue.ts";

@@ -1,6 +1,6 @@
 // Replays one plan on a virtual device of its own, and records what the device went through.
 import { toFailure } from "../../src/platform/failure.ts";
-import { verify } from "../../src/replay/verify.ts";
+import { verify } from "../../src/replay/run/verify.ts";
 import { flatten } from "../../src/virtual/ui/view.ts";
 import { tempFolder } from "../support/cli.ts";
 import { startTestDevice } from "../support/virtual.ts";

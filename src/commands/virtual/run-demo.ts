@@ -3,11 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listAssets, readAsset } from "../../platform/assets.ts";
 import { writeFileAtomic } from "../../platform/files.ts";
-import { verify } from "../../replay/verify.ts";
+import { verify } from "../../replay/run/verify.ts";
 import { HTML_FILE } from "../../report/html.ts";
 import type { Device } from "../../virtual/device.ts";
 import { startVirtualDevice } from "../../virtual/index.ts";
-import type { CommandContext } from "../command.ts";
+import type { CatalogueContext } from "../command.ts";
 
 const EXAMPLE = "examples/shop";
 
@@ -20,7 +20,7 @@ function copyExample(): string {
   return project;
 }
 
-export async function runDemo(context: CommandContext) {
+export async function runDemo(context: CatalogueContext) {
   const { progress, signal } = context;
   const project = copyExample();
   await using virtual = await startVirtualDevice({ profile: "emulator" });

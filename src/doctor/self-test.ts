@@ -1,0 +1,100 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { preferredBackend } from "../device/choose-backend.ts";
+import { type Device, openDevice } from "../device/open.ts";
+import { captureScreen } from "../device/screenshot.ts";
+import type { Step } from "../journey/step-schema.ts";
+import type { BackendChoice, BackendId } from "../platform/backends.ts";
+import type { CommandContext } from "../platform/command-context.ts";
+import { Failure } from "../platform/failure.ts";
+import { now, seconds } from "../platform/time.ts";
+import { AppSession, executeStep, launchApp, looksSame, NotYet, settle, waitFor } from "../replay/index.ts";
+import { describeLocator } from "../screen/locate.ts";
+import { clickableOf } from "../screen/reach.ts";
+import type { Screen } from "../screen/screen.ts";
+import { uniqueLocator } from "../screen/suggest.ts";
+import type { UiNode } from "../screen/tree.ts";
+import { type Config, defaultConfig } from "../workspace/config.ts";
+import type { Finding } from "./environment.ts";
+
+const SETTINGS = "com.android.settings";
+
+/** Opens a page of the Settings app and comes back, on each backend that may be used here. Gives the transcript's path. */
+export async function selfTest(
+  checked: Device,
+  { backend, config }: { backend: BackendChoice; config: Config | undefined },
+  host: CommandContext,
+  check: (name: string, look: () => Promise<Finding>) => Promise<boolean>,
+): Promise<string> {
+  const facts = await checked.facts;
+  const usable = (["auto", backend] as const).map((choice) => preferredBackend(checked, facts, { choice }).id);
+  const transcript: string[] = [];
+  for (const id of new Set<BackendId>(["system-uiautomator", ...usable])) {
+    transcript.push(`# ${id}`);
+    host.progress(`Driving Settings with ${id}`);
+    await check(`self-test ${id}`, async () => {
+      await using device = await openDevice({
+        ...host,
+        serial: checked.serial,
+        backend: id,
+        config,
+        label: "taphound doctor --self-test",
+        transcript,
+      });
+      return { message: await driveSettings(device, host) };
+    });
+  }
+  const path = join(mkdtempSync(join(tmpdir(), "taphound-")), "self-test.txt");
+  writeFileSync(path, `${transcript.join("\n")}\n`);
+  return path;
+}
+
+async function driveSettings(device: Device, { signal, progress }: CommandContext): Promise<string> {
+  const begun = now();
+  const project = { packageName: SETTINGS, launchActivity: undefined, config: defaultConfig(SETTINGS) };
+  await using app = new AppSession(device, { project, signal, progress });
+  const perform = async (step: Step): Promise<void> => {
+    const { failure } = await executeStep(app, step, { index: 0 });
+    if (failure) throw selfTestFailure(failure);
+  };
+  await launchApp(app);
+  await waitFor(
+    app.watch,
+    app.timeoutMs,
+    ({ screen }) => harmlessRow(screen) ?? new NotYet("UI_SNAPSHOT_FAILED", "a row of Settings", "there is none"),
+  );
+  const home = (await settle(app.watch)).sample;
+  const row = harmlessRow(home.screen);
+  if (!row) throw new Failure("UI_SNAPSHOT_FAILED", "Settings shows no row to open.");
+  const locator = uniqueLocator(home.screen, row);
+  await perform({ action: "click", locator });
+  await waitFor(app.watch, app.timeoutMs, (sample) =>
+    looksSame(home, sample) ? new NotYet("INPUT_UNAVAILABLE", "the tap to open a page", "nothing changed") : sample,
+  );
+  await perform({ action: "back", expect: { type: "element", locator } });
+  await Promise.all([captureScreen(device), app.log.sync()]);
+  return `opened ${describeLocator(locator)}, came back, took a screenshot and read the log in ${seconds(now() - begun)}`;
+}
+
+/** Settings is healthy by assumption, so whatever fails is about this device and TapHound. */
+function selfTestFailure({ code, message }: Failure): Failure {
+  return new Failure("UI_BACKEND_UNAVAILABLE", `${code}: ${message}`, {
+    hint: "Send us this answer and the file at transcriptPath.",
+  });
+}
+
+/** A row that opens a page, and switches nothing. */
+function harmlessRow({ nodes }: Screen): UiNode | undefined {
+  const switchesSomething = (node: UiNode): boolean =>
+    node.checked !== undefined || node.children.some(switchesSomething);
+  const rows = nodes.filter((node) => {
+    const row = node.text && !node.editable && clickableOf(node);
+    return row && !switchesSomething(row);
+  });
+  return (
+    rows.find(({ text }) => /^(display|battery|apps|network|connections)/i.test(text ?? "")) ??
+    rows.find(({ resourceId }) => resourceId === "android:id/title") ??
+    rows[0]
+  );
+}

@@ -1,0 +1,21 @@
+import type { Ask, Progress } from "./ask.ts";
+import type { ExitCode } from "./failure.ts";
+import type { Env } from "./runtime.ts";
+
+/** What a front end hands to a command, but for the catalogue, whose type lies above this folder. */
+export interface CommandContext {
+  /** Undefined when nobody can be asked. */
+  ask: Ask | undefined;
+  progress: Progress;
+  signal: AbortSignal;
+  env: Env;
+  cwd: string;
+  /** `person` when the answer will be rendered as text; `program` for `--json`, MCP and the harness. */
+  audience: "person" | "program";
+  /** Reads standard input, for a `-` argument. Undefined where the front end owns it. */
+  readStdin: (() => Promise<string>) | undefined;
+}
+
+export interface Answer {
+  exitCode: ExitCode;
+}

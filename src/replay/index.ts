@@ -1,0 +1,13 @@
+/** All that generation, suites and `doctor` may use of the engine. */
+export { takeScreenshot } from "./run/evidence.ts";
+export { attachApp, launchApp } from "./run/launch.ts";
+export { planRun, type RunPlan, readApk } from "./run/plan.ts";
+export { runJourney } from "./run/run-journey.ts";
+export { AppSession } from "./step/app-session.ts";
+export { diagnose } from "./step/diagnose.ts";
+export { executeStep, type StepOutcome } from "./step/execute.ts";
+export { notFound } from "./step/ready.ts";
+export type { StepOptions } from "./step/step-run.ts";
+export { NotYet, settle, waitFor } from "./step/wait.ts";
+export { apart, isPermissionPrompt, type ScreenSample } from "./watch/sample.ts";
+export { looksSame } from "./watch/settle.ts";

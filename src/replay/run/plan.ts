@@ -1,0 +1,53 @@
+import { resolve } from "node:path";
+import { type Journey, parseJourney } from "../../journey/schema.ts";
+import { type ExternalStep, flattenSteps } from "../../journey/step-schema.ts";
+import { fillVariables, resolveVariables } from "../../journey/variables.ts";
+import { sha256 } from "../../platform/hash.ts";
+import type { Env } from "../../platform/runtime.ts";
+import type { Project } from "../../workspace/config.ts";
+import { loadExternalFlow } from "../../workspace/flow-files.ts";
+import type { JourneyFile } from "../../workspace/journey-file.ts";
+import { readBytes } from "../../workspace/json-file.ts";
+
+const MAX_APK_BYTES = 2 ** 31 - 1;
+
+/** All that a run needs and that can be checked without a device. */
+export interface RunPlan {
+  project: Project;
+  file: Omit<JourneyFile, "path"> & { path?: string };
+  /** The file's Journey with its variables filled in. It may hold secrets. */
+  journey: Journey;
+  secrets: ReadonlyMap<string, string>;
+  externalFlows: ReadonlyMap<string, readonly ExternalStep[]>;
+  apk?: Apk;
+  /** Why the `auto` backend must be `system-uiautomator` for this Journey, if it must. */
+  needsDump?: string;
+}
+
+export interface Apk {
+  path: string;
+  sha256: string;
+}
+
+export function readApk(project: Project, path: string): Apk {
+  const absolute = resolve(project.root, path);
+  return { path: absolute, sha256: sha256(readBytes(absolute, { maxBytes: MAX_APK_BYTES })) };
+}
+
+export function planRun(
+  project: Project,
+  file: RunPlan["file"],
+  { assignments = new Map(), env, apk }: { assignments?: ReadonlyMap<string, string>; env: Env; apk?: Apk },
+): RunPlan {
+  const { values, secrets } = resolveVariables(file.journey.variables, assignments, env);
+  // A value may leave a locator empty, which must not come to match everything.
+  const source = `${file.path ?? file.journey.name}, with its variables filled in`;
+  const journey = values.size > 0 ? parseJourney(fillVariables(file.journey, values), source) : file.journey;
+  const flowNames = flattenSteps(journey.steps).flatMap((step) =>
+    step.action === "bridge" && step.flow ? [step.flow] : [],
+  );
+  const externalFlows = new Map(flowNames.map((name) => [name, loadExternalFlow(project.root, name).flow.steps]));
+  const oldEvidence = JSON.stringify(journey.steps).includes('"evidence":{"version":1,');
+  const needsDump = oldEvidence ? "the Journey has version 1 locator evidence, which covers long-clickable" : undefined;
+  return { project, file, journey, secrets, externalFlows, apk, needsDump };
+}
