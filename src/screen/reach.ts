@@ -7,7 +7,7 @@ import type { Point, Rect, UiNode, UiWindow } from "./tree.ts";
 
 export { clickableOf, isEnabled } from "./node.ts";
 
-export type Reach = { point: Point } | { coveredBy: string; keyboard: boolean };
+export type Reach = { point: Point; doubt?: string } | { coveredBy: string; keyboard: boolean };
 
 /** A free strip thinner than this, in pixels, is a seam between covers and no place for a finger. */
 const MIN_FREE_SIDE = 8;

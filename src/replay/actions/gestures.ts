@@ -3,15 +3,14 @@ import type { Stroke } from "../../device/backend.ts";
 import type { StepOf } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import { freeArea } from "../../screen/reach.ts";
-import type { Point, Rect } from "../../screen/tree.ts";
+import type { Screen } from "../../screen/screen.ts";
+import { type SwipePath, swipePath } from "../../screen/swipe-path.ts";
+import type { Point, Rect, UiNode } from "../../screen/tree.ts";
 import { maskImage } from "../run/evidence.ts";
 import { moving, ready, readyTarget, touchable } from "../step/ready.ts";
 import type { StepRun } from "../step/step-run.ts";
 import { NotYet } from "../step/wait.ts";
 import type { ScreenSample } from "../watch/sample.ts";
-
-type Direction = StepOf<"scrollTo">["direction"];
 
 export async function tap(run: StepRun, locator: Locator): Promise<void> {
   const { step } = run;
@@ -53,22 +52,15 @@ async function fallBack(run: StepRun, error: unknown): Promise<{ sample: ScreenS
 }
 
 export async function swipe(run: StepRun<StepOf<"swipe">>): Promise<void> {
-  const { locator, direction = "up", from, to, toEdge, distancePercent, durationMs } = run.step;
-  const target = locator && (await readyTarget(run, locator));
+  const { locator, direction = "up", from, to, toEdge, distancePercent: share, durationMs } = run.step;
+  const pathOn = (screen: Screen, node?: UiNode): SwipePath => swipePath(screen, node, { direction, share, toEdge });
+  const target = locator && (await readyTarget(run, locator, pathOn));
   const sample = target?.sample ?? (await readyWindow(run));
   const { width, height } = sample.screen.tree.display;
   const onDisplay = ({ x, y }: Point): Point => ({ x: Math.round(x * (width - 1)), y: Math.round(y * (height - 1)) });
-  const ends =
-    from && to
-      ? { from: onDisplay(from), to: onDisplay(to) }
-      : across(freeArea(sample.screen, target?.node), direction, distancePercent);
-  if (toEdge && target) {
-    const edge = across({ left: 0, top: 0, right: width, bottom: height }, direction, 0.8).to;
-    const sideways = direction === "left" || direction === "right";
-    ends.from = target.point;
-    ends.to = sideways ? { ...target.point, x: edge.x } : { ...target.point, y: edge.y };
-  }
-  await stroke(run, sample, { ...ends, durationMs, style: "fling" }, target?.node.bounds);
+  const path = from && to ? { point: onDisplay(from), to: onDisplay(to) } : pathOn(sample.screen, target?.node);
+  if (!("point" in path)) throw new Failure("ACTION_FAILED", `The window is covered by ${path.coveredBy}.`);
+  await stroke(run, sample, { from: path.point, to: path.to, durationMs, style: "fling" }, target?.node.bounds);
 }
 
 export async function drag(run: StepRun<StepOf<"drag">>): Promise<void> {
@@ -91,16 +83,6 @@ export async function drag(run: StepRun<StepOf<"drag">>): Promise<void> {
 export function stroke(run: StepRun, sample: ScreenSample, wanted: Stroke, bounds?: Rect): Promise<void> {
   run.report.touch ??= { bounds, points: [wanted.from, wanted.to] };
   return run.act(sample, (input) => input.stroke(wanted));
-}
-
-/** A stroke centred on `area`, over a share of its height or width. */
-export function across(area: Rect, direction: Direction, share: number): Pick<Stroke, "from" | "to"> {
-  const [dx, dy] = ({ up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const)[direction];
-  const at = (side: number): Point => ({
-    x: Math.round((area.left + area.right - 1) / 2 + (side * dx * share * (area.right - area.left - 1)) / 2),
-    y: Math.round((area.top + area.bottom - 1) / 2 + (side * dy * share * (area.bottom - area.top - 1)) / 2),
-  });
-  return { from: at(-1), to: at(1) };
 }
 
 /** With no element to wait for, the first elements of the window stand in: they move when it slides in. */

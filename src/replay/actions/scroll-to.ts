@@ -6,12 +6,13 @@ import { dependsOnOrder, describeLocator, locate } from "../../screen/locate.ts"
 import { freeArea, isEnabled, mainScrollable, touchPoint } from "../../screen/reach.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { nearMisses } from "../../screen/suggest.ts";
+import { swipePath } from "../../screen/swipe-path.ts";
 import type { Rect, UiNode } from "../../screen/tree.ts";
 import { keyboardCloser, notFound, ready, unique } from "../step/ready.ts";
 import type { StepRun } from "../step/step-run.ts";
 import { NotYet, restless, SETTLE_PATIENCE_MS } from "../step/wait.ts";
 import type { ScreenSample } from "../watch/sample.ts";
-import { across, stroke } from "./gestures.ts";
+import { stroke } from "./gestures.ts";
 
 /** Successive views must overlap, or a row could pass unseen. */
 const LONGEST_SHARE = 0.8;
@@ -45,8 +46,9 @@ export async function scrollTo(run: ScrollRun): Promise<void> {
       if (run.step.optional) return run.note(message);
       throw new Failure("SCROLL_TARGET_NOT_FOUND", message, { details: { candidates: nearMisses(screen, locator) } });
     }
-    const ends = across(area, direction, Math.min(distancePercent, LONGEST_SHARE));
-    await stroke(run, sample, { ...ends, durationMs, style: "scroll" }, container?.bounds);
+    const path = swipePath(screen, container, { direction, share: Math.min(distancePercent, LONGEST_SHARE) });
+    if (!("point" in path)) throw new Failure("ACTION_FAILED", `The list is covered by ${path.coveredBy}.`);
+    await stroke(run, sample, { from: path.point, to: path.to, durationMs, style: "scroll" }, container?.bounds);
     scroll.swipesUsed++;
   }
 }

@@ -24,6 +24,7 @@ export interface Target {
   sample: ScreenSample;
   node: UiNode;
   point: Point;
+  doubt?: string;
 }
 
 /** Waits until the step's `activity.before` is in front and `need` is content with the screen. */
@@ -42,13 +43,14 @@ export function ready<T>(run: StepRun, need: (sample: ScreenSample) => T | NotYe
 }
 
 /** Waits for an element that can be touched now: one match, enabled, uncovered and no longer moving. */
-export async function readyTarget(run: StepRun, locator: Locator): Promise<Target> {
+export async function readyTarget(run: StepRun, locator: Locator, reachOf = touchPoint): Promise<Target> {
   const closeKeyboard = keyboardCloser(run);
   run.report.locator = { status: "failed", fallbackUsed: false };
   return ready(run, async (sample) => {
-    const target = touchable(run.app.watch, sample, locator);
+    const target = touchable(run.app.watch, sample, locator, reachOf);
     if (target instanceof NotYet) return target.extra.details?.underKeyboard ? closeKeyboard(sample, target) : target;
     run.report.locator = { status: "found", matchedBy: target.matchedBy, fallbackUsed: false };
+    if (target.doubt) run.note(target.doubt);
     return target;
   });
 }
@@ -57,13 +59,14 @@ export function touchable(
   watch: ScreenWatch,
   sample: ScreenSample,
   locator: Locator,
+  reachOf = touchPoint,
 ): (Target & { matchedBy: string }) | NotYet {
   const found = unique(watch, sample, locator);
   if (found instanceof NotYet) return found;
   const { node, matchedBy } = found;
   const wanted = describeLocator(locator);
   if (!isEnabled(node)) return new NotYet("ACTION_FAILED", wanted, "found, but disabled");
-  const reach = touchPoint(sample.screen, node);
+  const reach = reachOf(sample.screen, node);
   if (!("point" in reach)) {
     const details = reach.keyboard ? { underKeyboard: true } : undefined;
     return new NotYet("ACTION_FAILED", wanted, `found, but covered by ${reach.coveredBy}`, { details });
@@ -75,7 +78,7 @@ export function touchable(
       const then = screen === sample.screen ? found : locate(screen, locator);
       return then.status === "found" ? [then.node.bounds, nearKeyboard ? screen.keyboard : undefined] : undefined;
     });
-  return problem ?? { sample, node, point: reach.point, matchedBy };
+  return problem ?? { sample, node, ...reach, matchedBy };
 }
 
 /** The locator's one match. A match that rests on order counts only on a settled screen. */
