@@ -3,7 +3,7 @@ import { evidenceOf } from "./evidence.ts";
 import { type Locator, RELATIONS, STATES, TEXT_FIELDS } from "./locator-schema.ts";
 import { memo } from "./memo.ts";
 import { textOf } from "./node.ts";
-import { belongsTo, type HiddenReason, isShown, type Screen, whyHidden } from "./screen.ts";
+import { belongsTo, type HiddenReason, isMerelyCovered, isShown, type Screen, whyHidden } from "./screen.ts";
 import { searchIn } from "./search.ts";
 import type { UiNode } from "./tree.ts";
 
@@ -57,7 +57,10 @@ function findHidden(screen: Screen, locator: Locator): Located | undefined {
   const matches = searchIn(nodes).find(locator);
   const hidden = matches.filter((node) => !isShown(screen, node));
   // The keyboard can be closed, so a match under it is the one to name.
-  const node = hidden.find((match) => whyHidden(screen, match) === "under the keyboard") ?? hidden[0];
+  const node =
+    hidden.find((match) => whyHidden(screen, match) === "under the keyboard") ??
+    hidden.find((match) => isMerelyCovered(whyHidden(screen, match))) ??
+    hidden[0];
   if (node) return { status: "hidden", node, why: whyHidden(screen, node) };
   if (matches.length === 0) return undefined;
   const lost = nestedLocators(locator).find(([, nested]) => findAll(screen, nested).length === 0);

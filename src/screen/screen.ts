@@ -17,6 +17,27 @@ export interface Screen {
 
 export type HiddenReason = "off screen" | "under the keyboard" | "not visible" | "behind a dialog";
 
+const HINTS: Partial<Record<HiddenReason, string>> = {
+  "off screen": "Add a `scrollTo` step before this one.",
+  "under the keyboard": "Add a `hideKeyboard` step before this one.",
+  "behind a dialog": "Close the dialog first; a `group` handles one that only sometimes shows.",
+};
+
+/** The element is still on its page, under something that can be closed. It is neither visible nor absent. */
+export function isMerelyCovered(why: HiddenReason): boolean {
+  return why === "under the keyboard" || why === "behind a dialog";
+}
+
+/** What to add to a Journey that needs a hidden element. */
+export function hintFor(why: HiddenReason): string | undefined {
+  return HINTS[why];
+}
+
+/** A note for the report, where the tree does not show that the node's layer is the one on top. */
+export function doubtAbout(_screen: Screen, _node: UiNode): string | undefined {
+  return undefined;
+}
+
 /** Undefined when the tree lacks the app's window, or has it only behind another app's dialog, as a dump would. */
 export function screenOf(tree: UiTree, packageName: string): Screen | undefined {
   const focusAt = tree.windows.findIndex((window) => window.focused && window.kind !== "keyboard");
