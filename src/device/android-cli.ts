@@ -6,7 +6,7 @@ import { findProgram, run } from "../platform/process.ts";
 import type { Env } from "../platform/runtime.ts";
 import { shorten } from "../platform/text.ts";
 import type { Point } from "../screen/tree.ts";
-import type { Link } from "./link.ts";
+import type { DeviceConnection } from "./connection.ts";
 
 const TIMEOUT_MS = 30_000;
 
@@ -16,10 +16,10 @@ export function findAndroidCli(env: Env): string | undefined {
 
 /** Has Google's `android` command number what is on screen, and gives the point of one label such as `#7`. */
 export async function resolveLabel(
-  link: Link,
+  connection: DeviceConnection,
   label: string,
 ): Promise<{ point: Point | undefined; image: Uint8Array }> {
-  const program = findAndroidCli(link.env);
+  const program = findAndroidCli(connection.env);
   if (!program) {
     throw new Failure(
       "ENVIRONMENT_MISSING_TOOL",
@@ -29,12 +29,16 @@ export async function resolveLabel(
       },
     );
   }
-  const options = { env: { ...link.env, ANDROID_SERIAL: link.serial }, timeoutMs: TIMEOUT_MS, signal: link.signal };
+  const options = {
+    env: { ...connection.env, ANDROID_SERIAL: connection.serial },
+    timeoutMs: TIMEOUT_MS,
+    signal: connection.signal,
+  };
   const folder = mkdtempSync(join(tmpdir(), "taphound-"));
   try {
     const path = join(folder, "annotated.png");
     const captured = await run(
-      [program, "screen", "capture", "--annotate", `--output=${path}`, `--device=${link.serial}`],
+      [program, "screen", "capture", "--annotate", `--output=${path}`, `--device=${connection.serial}`],
       options,
     );
     if (captured.exitCode !== 0) {

@@ -3,7 +3,7 @@ import { APP, hierarchy, node, screenFrom, window } from "../../test/support/scr
 import { freeArea, touchPoint } from "../screen/reach.ts";
 import { screenOf } from "../screen/screen.ts";
 import { clearAppData, installedApp, requireAwake, setPermissions } from "./app.ts";
-import { shellInput } from "./shell-input.ts";
+import { shellInput } from "./backends/shell-input.ts";
 import { singleWindowReader } from "./windows.ts";
 
 /** Answers each command by how it starts. */

@@ -2,9 +2,9 @@ import { Buffer } from "node:buffer";
 import { Failure } from "../platform/failure.ts";
 import { escapePattern } from "../platform/text.ts";
 import { abortable, now, within } from "../platform/time.ts";
-import type { Link } from "./link.ts";
+import { type DeviceProcess, startDeviceProcess } from "./adb/device-process.ts";
+import type { DeviceConnection } from "./connection.ts";
 import { type Incident, IncidentReader, type LogLine, messageOf, parseLogLine } from "./parse/logcat.ts";
-import { startTethered, type Tether } from "./tether.ts";
 
 const MARKER_TAG = "TapHound";
 const SYNC_TIMEOUT_MS = 8_000;
@@ -17,10 +17,10 @@ const SYSTEM_TAGS = ["ActivityManager", "ActivityTaskManager", "WindowManager", 
 
 /** Follows Logcat for one app: its own lines, the system's lines about it, and its crashes. */
 export class AppLog {
-  readonly #link: Link;
+  readonly #connection: DeviceConnection;
   readonly #packageName: string;
   readonly #named: RegExp;
-  readonly #tether: Tether;
+  readonly #logcat: DeviceProcess;
   readonly #incidents = new IncidentReader();
   readonly #markers = new Map<string, () => void>();
   readonly #listeners = new Set<(line: LogLine) => void>();
@@ -35,12 +35,12 @@ export class AppLog {
   incident: Incident | undefined;
   onIncident: ((incident: Incident) => void) | undefined;
 
-  constructor(link: Link, packageName: string) {
-    this.#link = link;
+  constructor(connection: DeviceConnection, packageName: string) {
+    this.#connection = connection;
     this.#packageName = packageName;
     this.#named = mentionOf(packageName);
-    this.#tether = startTethered(link.adb, "logcat -v threadtime -v uid -T 1", (line) => this.#take(line));
-    void this.#tether.ended.then(() => {
+    this.#logcat = startDeviceProcess(connection.adb, "logcat -v threadtime -v uid -T 1", (line) => this.#take(line));
+    void this.#logcat.ended.then(() => {
       this.#ended = true;
     });
   }
@@ -77,7 +77,7 @@ export class AppLog {
       if (
         await abortable(
           within(arrived.promise, RESEND_AFTER_MS, () => false),
-          this.#link.signal,
+          this.#connection.signal,
         )
       )
         return;
@@ -118,7 +118,7 @@ export class AppLog {
   }
 
   stop(): Promise<void> {
-    return this.#tether.stop();
+    return this.#logcat.stop();
   }
 
   #expect(onArrival: () => void): string {
@@ -128,7 +128,7 @@ export class AppLog {
   }
 
   async #write(token: string): Promise<void> {
-    await this.#link.shell.run(`log -p i -t ${MARKER_TAG} ${token}`);
+    await this.#connection.shell.run(`log -p i -t ${MARKER_TAG} ${token}`);
   }
 
   #take(raw: string): void {
@@ -186,7 +186,7 @@ function isSystemLineAbout(line: LogLine, named: RegExp): boolean {
 
 /** The last lines that the app, or the system about it, wrote before now. */
 export async function recentLog(
-  { shell }: Link,
+  { shell }: DeviceConnection,
   packageName: string,
   owner: { uid?: number; pids: number[] },
   count: number,

@@ -1,9 +1,9 @@
 import { Failure } from "../platform/failure.ts";
 import { nearest } from "../platform/text.ts";
+import { type Shell, shellLine, shellWord } from "./adb/shell.ts";
 import { type Component, parseActivities, parseLauncher, parseStartError } from "./parse/activities.ts";
 import { type PackageInfo, parsePackage } from "./parse/package.ts";
 import { parseFrameCount } from "./parse/windows.ts";
-import { type Shell, shellLine, shellWord } from "./shell.ts";
 
 const LAUNCHER = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"];
 

@@ -5,15 +5,15 @@ import { Failure, toFailure } from "../platform/failure.ts";
 import { acquireLock } from "../platform/lock.ts";
 import type { Env } from "../platform/runtime.ts";
 import { inBackground } from "../platform/time.ts";
-import { Adb } from "./adb.ts";
-import { endAppiumSession } from "./appium-backend.ts";
-import { type ChosenBackend, openBackend } from "./choose-backend.ts";
-import { selectDevice } from "./devices.ts";
-import { deviceFolder, Leftovers } from "./leftovers.ts";
-import type { Link } from "./link.ts";
+import { Adb } from "./adb/adb.ts";
+import { selectDevice } from "./adb/devices.ts";
+import { Shell } from "./adb/shell.ts";
+import { endAppiumSession } from "./backends/appium.ts";
+import { type ChosenBackend, openBackend } from "./backends/choose.ts";
+import { deviceFolder, Leftovers } from "./changes/journal.ts";
+import { restoreRotation } from "./changes/rotation.ts";
+import type { DeviceConnection } from "./connection.ts";
 import { parseProperties } from "./parse/package.ts";
-import { restoreRotation } from "./rotation.ts";
-import { Shell } from "./shell.ts";
 
 const OLDEST_API = 26;
 const LOCK_TIMEOUT_MS = 120_000;
@@ -43,7 +43,7 @@ export interface OpenOptions {
   transcript?: string[];
 }
 
-export interface Device extends Link, AsyncDisposable {
+export interface Device extends DeviceConnection, AsyncDisposable {
   facts: Promise<DeviceFacts>;
   /** It starts in the background, so that the app's launch hides its cost. */
   ui: Promise<ChosenBackend>;
@@ -78,11 +78,18 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
   const adb = new Adb(env, serial);
   adb.transcript = options.transcript;
   const signal = AbortSignal.any([options.signal, closing.signal]);
-  const link: Link = { serial, env, adb, shell: new Shell(adb), leftovers: new Leftovers(folder), signal };
-  const facts = inBackground(readFacts(link));
+  const connection: DeviceConnection = {
+    serial,
+    env,
+    adb,
+    shell: new Shell(adb),
+    leftovers: new Leftovers(folder),
+    signal,
+  };
+  const facts = inBackground(readFacts(connection));
   const ui = inBackground(
     options.backend
-      ? openBackend(link, facts, {
+      ? openBackend(connection, facts, {
           choice: options.backend,
           needsDump: options.needsDump,
           appiumUrl: options.config?.ui?.appiumUrl,
@@ -93,19 +100,19 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
   );
 
   const closeUi = once(() =>
-    ui.then((backend) => backend.close()).catch(() => options.backend && endAppiumSession(link)),
+    ui.then((backend) => backend.close()).catch(() => options.backend && endAppiumSession(connection)),
   );
   const close = once(async () => {
     closing.abort();
     // In this order: UiAutomation puts back the rotation that it found when it disconnects.
     await closeUi();
-    if (options.backend && !options.keepWarm && !options.readOnly) await restoreRotation(link);
-    await link.shell.close();
+    if (options.backend && !options.keepWarm && !options.readOnly) await restoreRotation(connection);
+    await connection.shell.close();
     unlock();
   });
   const adbVersion = once(() => adb.version(signal));
   return {
-    ...link,
+    ...connection,
     facts,
     ui,
     adbVersion,
@@ -115,13 +122,13 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
   };
 }
 
-async function readFacts(link: Link): Promise<DeviceFacts> {
-  const properties = parseProperties(await link.shell.output("getprop"));
+async function readFacts(connection: DeviceConnection): Promise<DeviceFacts> {
+  const properties = parseProperties(await connection.shell.output("getprop"));
   const api = Number(properties.get("ro.build.version.sdk"));
   if (!(api >= OLDEST_API)) {
     throw new Failure(
       "DEVICE_UNAVAILABLE",
-      `${link.serial} runs API ${api}; TapHound needs ${OLDEST_API} (Android 8) or later.`,
+      `${connection.serial} runs API ${api}; TapHound needs ${OLDEST_API} (Android 8) or later.`,
       {
         hint: "Use a newer device or system image.",
       },

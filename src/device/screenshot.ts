@@ -1,10 +1,10 @@
 import { Failure } from "../platform/failure.ts";
-import type { Link } from "./link.ts";
+import type { DeviceConnection } from "./connection.ts";
 
 const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 
 /** Through adb whatever the backend, so that it overlaps the reads of a helper that serves one command at a time. */
-export async function captureScreen({ adb, signal }: Link): Promise<Uint8Array> {
+export async function captureScreen({ adb, signal }: DeviceConnection): Promise<Uint8Array> {
   const { stdout } = await adb.call(["exec-out", "screencap", "-p"], { signal });
   // With several displays a warning comes before the image.
   const start = stdout.indexOf(PNG_SIGNATURE);

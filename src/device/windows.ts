@@ -1,8 +1,8 @@
 import { withCoveringWindows } from "../screen/parse-tree.ts";
 import type { UiTree, UiWindow } from "../screen/tree.ts";
-import { rememberingParser } from "./backend.ts";
+import type { Shell } from "./adb/shell.ts";
+import { rememberingParser } from "./backends/backend.ts";
 import { parseDisplaySize, parseFocus, parseWindows, type WindowRecord } from "./parse/windows.ts";
-import type { Shell } from "./shell.ts";
 
 const COVERING: Record<string, UiWindow["kind"]> = {
   INPUT_METHOD: "keyboard",

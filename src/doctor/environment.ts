@@ -1,11 +1,11 @@
-import { Adb } from "../device/adb.ts";
+import { Adb } from "../device/adb/adb.ts";
 import { findAndroidCli } from "../device/android-cli.ts";
 import { installedApp, requireAwake } from "../device/app.ts";
-import { appiumVersion, DEFAULT_APPIUM_URL } from "../device/appium-backend.ts";
-import { isAuto, preferredBackend } from "../device/choose-backend.ts";
-import { AUTOMATION_TAKEN } from "../device/dump-backend.ts";
+import { appiumVersion, DEFAULT_APPIUM_URL } from "../device/backends/appium.ts";
+import { isAuto, preferredBackend } from "../device/backends/choose.ts";
+import { helperState } from "../device/backends/resident/install.ts";
+import { AUTOMATION_TAKEN } from "../device/backends/uiautomator.ts";
 import { type Device, openDevice } from "../device/open.ts";
-import { helperState } from "../device/resident/install.ts";
 import type { BackendChoice } from "../platform/backends.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, type FailureCode, toFailure } from "../platform/failure.ts";

@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { preferredBackend } from "../device/choose-backend.ts";
+import { preferredBackend } from "../device/backends/choose.ts";
 import { type Device, openDevice } from "../device/open.ts";
 import { captureScreen } from "../device/screenshot.ts";
 import type { Step } from "../journey/step-schema.ts";

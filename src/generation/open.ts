@@ -1,7 +1,7 @@
 import { projectHash } from "../context/index.ts";
+import { clearHelper } from "../device/backends/resident/helper.ts";
+import { restoreRotation } from "../device/changes/rotation.ts";
 import { type Device, openDevice } from "../device/open.ts";
-import { clearHelper } from "../device/resident/helper.ts";
-import { restoreRotation } from "../device/rotation.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";

@@ -1,4 +1,4 @@
-import { isRotated, rotate } from "../device/rotation.ts";
+import { isRotated, rotate } from "../device/changes/rotation.ts";
 import { flattenSteps, type Step } from "../journey/step-schema.ts";
 import { now } from "../platform/time.ts";
 import type { AppSession } from "../replay/index.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { restoreRotation } from "../device/changes/rotation.ts";
 import { openDevice } from "../device/open.ts";
-import { restoreRotation } from "../device/rotation.ts";
 import { describeExpectation } from "../journey/describe.ts";
 import type { Expectation } from "../journey/expectation-schema.ts";
 import { type Journey, parseJourney } from "../journey/schema.ts";

@@ -1,5 +1,5 @@
+import { restoreRotation } from "../device/changes/rotation.ts";
 import type { Device } from "../device/open.ts";
-import { restoreRotation } from "../device/rotation.ts";
 import { type Journey, type Launch, parseJourney } from "../journey/schema.ts";
 import { locatorOf } from "../journey/step-schema.ts";
 import type { CommandContext } from "../platform/command-context.ts";

@@ -1,4 +1,4 @@
-import type { Diagnosis } from "./doctor.ts";
+import type { Diagnosis } from "../doctor/doctor.ts";
 import type { Envelope } from "./envelope.ts";
 import type { Inspection } from "./inspect.ts";
 import type { ToolList } from "./registry.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { isAuto } from "../device/choose-backend.ts";
-import { listDevices, selectDevice } from "../device/devices.ts";
+import { listDevices, selectDevice } from "../device/adb/devices.ts";
+import { isAuto } from "../device/backends/choose.ts";
 import { parseAssignments } from "../journey/variables.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, toFailure } from "../platform/failure.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { HELPER } from "../../src/device/resident/install.ts";
+import { HELPER } from "../../src/device/backends/resident/install.ts";
 import { tempFolder } from "../support/cli.ts";
 import { activity, click, id, open, says, sees } from "../support/journeys.ts";
 import { inProcessRig } from "./in-process.ts";

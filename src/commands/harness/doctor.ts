@@ -20,6 +20,6 @@ export default defineCommand({
   examples: ["taphound doctor", "taphound doctor --all --json", "taphound doctor distill-vault"],
   sideEffect: "none",
   envelope: true,
-  run: async (input, context) => (await import("../../harness/doctor.ts")).doctor(input, context),
+  run: async (input, context) => (await import("../../doctor/doctor.ts")).doctor(input, context),
   render: async (answer) => (await import("../../harness/render.ts")).renderDiagnosis(answer),
 });

@@ -1,5 +1,5 @@
 import { startActivity } from "../../device/app.ts";
-import { rotate as setOrientation } from "../../device/rotation.ts";
+import { rotate as setOrientation } from "../../device/changes/rotation.ts";
 import { KEY_CODES, type KeyName, type StepOf } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { slug } from "../../platform/files.ts";

@@ -1,5 +1,5 @@
 import { resolveLabel } from "../../device/android-cli.ts";
-import type { Stroke } from "../../device/backend.ts";
+import type { Stroke } from "../../device/backends/backend.ts";
 import type { StepOf } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Locator } from "../../screen/locator-schema.ts";

@@ -1,6 +1,6 @@
 import { apkHashes } from "../../device/app.ts";
+import { restoreRotation } from "../../device/changes/rotation.ts";
 import type { Device } from "../../device/open.ts";
-import { restoreRotation } from "../../device/rotation.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";

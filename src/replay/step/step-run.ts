@@ -1,4 +1,4 @@
-import type { Input } from "../../device/backend.ts";
+import type { Input } from "../../device/backends/backend.ts";
 import { describeStep } from "../../journey/describe.ts";
 import type { Step } from "../../journey/step-schema.ts";
 import { abortable, now } from "../../platform/time.ts";

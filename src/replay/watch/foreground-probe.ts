@@ -1,6 +1,6 @@
+import type { Shell } from "../../device/adb/shell.ts";
 import { foreground, locked, pidsOf } from "../../device/app.ts";
 import type { Component } from "../../device/parse/activities.ts";
-import type { Shell } from "../../device/shell.ts";
 import { inBackground, now } from "../../platform/time.ts";
 
 export interface Status {

@@ -1,6 +1,6 @@
+import type { Shell } from "../../device/adb/shell.ts";
 import { requireAwake } from "../../device/app.ts";
 import { parseErrorDialog } from "../../device/parse/windows.ts";
-import type { Shell } from "../../device/shell.ts";
 import { focusedWindow } from "../../device/windows.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { UiNode, UiTree } from "../../screen/tree.ts";

@@ -1,4 +1,4 @@
-import type { UiBackend } from "../../device/backend.ts";
+import type { UiBackend } from "../../device/backends/backend.ts";
 import type { Device } from "../../device/open.ts";
 import { Failure } from "../../platform/failure.ts";
 import { abortable, now, seconds, sleep } from "../../platform/time.ts";

@@ -1,5 +1,5 @@
+import type { Shell } from "../../device/adb/shell.ts";
 import { frameCount } from "../../device/app.ts";
-import type { Shell } from "../../device/shell.ts";
 import { inBackground, now } from "../../platform/time.ts";
 import { layoutKey } from "../../screen/screen.ts";
 import type { Config } from "../../workspace/config.ts";

@@ -1,4 +1,4 @@
-import { isTypeable, pressKeys, typeText } from "../../../device/shell-input.ts";
+import { isTypeable, pressKeys, typeText } from "../../../device/backends/shell-input.ts";
 import { KEY_CODES, type StepOf } from "../../../journey/step-schema.ts";
 import { Failure } from "../../../platform/failure.ts";
 import { count, quote, shorten } from "../../../platform/text.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { textArguments } from "../backends/shell-input.ts";
 import { adbServer } from "./adb.ts";
 import { shellLine } from "./shell.ts";
-import { textArguments } from "./shell-input.ts";
 
 const nasty = fc.string({
   unit: fc.oneof(

@@ -1,6 +1,6 @@
-import { Failure } from "../platform/failure.ts";
-import { type Child, collect, eachLine, killTree } from "../platform/process.ts";
-import { within } from "../platform/time.ts";
+import { Failure } from "../../platform/failure.ts";
+import { type Child, collect, eachLine, killTree } from "../../platform/process.ts";
+import { within } from "../../platform/time.ts";
 import { type Adb, CALL_TIMEOUT_MS, hung } from "./adb.ts";
 
 export interface ShellResult {

@@ -1,6 +1,6 @@
-import { Failure } from "../../platform/failure.ts";
-import { now, sleep } from "../../platform/time.ts";
-import type { Point } from "../../screen/tree.ts";
+import { Failure } from "../../../platform/failure.ts";
+import { now, sleep } from "../../../platform/time.ts";
+import type { Point } from "../../../screen/tree.ts";
 import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "../backend.ts";
 import type { Reply } from "./protocol.ts";
 

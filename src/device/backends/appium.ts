@@ -1,10 +1,10 @@
-import { Failure } from "../platform/failure.ts";
-import { shorten } from "../platform/text.ts";
-import { MAX_DEPTH } from "../screen/parse-tree.ts";
+import { Failure } from "../../platform/failure.ts";
+import { shorten } from "../../platform/text.ts";
+import { MAX_DEPTH } from "../../screen/parse-tree.ts";
+import type { DeviceConnection } from "../connection.ts";
+import { singleWindowReader } from "../windows.ts";
 import { describeBackend, type UiBackend } from "./backend.ts";
-import type { Link } from "./link.ts";
 import { shellInput } from "./shell-input.ts";
-import { singleWindowReader } from "./windows.ts";
 
 export const DEFAULT_APPIUM_URL = "http://127.0.0.1:4723";
 
@@ -63,7 +63,7 @@ export async function appiumVersion(url: string, signal?: AbortSignal): Promise<
   return (status as { build?: { version?: string } } | undefined)?.build?.version;
 }
 
-export async function endAppiumSession({ leftovers }: Link): Promise<void> {
+export async function endAppiumSession({ leftovers }: DeviceConnection): Promise<void> {
   const session = leftovers.changes.appiumSession;
   if (!session) return;
   // A session that cannot be reached ends by its own `newCommandTimeout`.
@@ -72,22 +72,29 @@ export async function endAppiumSession({ leftovers }: Link): Promise<void> {
 }
 
 /** Takes only the page source from the user's Appium server. Everything else still goes through adb. */
-export async function openAppiumBackend(link: Link, api: number, url = DEFAULT_APPIUM_URL): Promise<UiBackend> {
-  const own = Object.entries({ ...CAPABILITIES, udid: link.serial }).map(([name, value]) => [`appium:${name}`, value]);
+export async function openAppiumBackend(
+  connection: DeviceConnection,
+  api: number,
+  url = DEFAULT_APPIUM_URL,
+): Promise<UiBackend> {
+  const own = Object.entries({ ...CAPABILITIES, udid: connection.serial }).map(([name, value]) => [
+    `appium:${name}`,
+    value,
+  ]);
   const capabilities = { alwaysMatch: { platformName: "Android", ...Object.fromEntries(own) }, firstMatch: [{}] };
   const sessions = `${url.replace(/\/$/, "")}/session`;
-  const created = await request("POST", sessions, SESSION_TIMEOUT_MS, { capabilities }, link.signal);
+  const created = await request("POST", sessions, SESSION_TIMEOUT_MS, { capabilities }, connection.signal);
   const session = `${sessions}/${encodeURIComponent((created as { sessionId: string }).sessionId)}`;
-  link.leftovers.note({ appiumSession: session });
-  await request("POST", `${session}/appium/settings`, 10_000, { settings: SETTINGS }, link.signal);
-  const toTree = singleWindowReader(link.shell);
+  connection.leftovers.note({ appiumSession: session });
+  await request("POST", `${session}/appium/settings`, 10_000, { settings: SETTINGS }, connection.signal);
+  const toTree = singleWindowReader(connection.shell);
   return {
     descriptor: describeBackend("appium-uiautomator2", api, SETTINGS),
     quietMs: 0,
     tellsHints: true,
-    input: shellInput(link.shell),
+    input: shellInput(connection.shell),
     read: async (timeoutMs) =>
-      toTree(String(await request("GET", `${session}/source`, timeoutMs, undefined, link.signal))),
-    close: () => endAppiumSession(link),
+      toTree(String(await request("GET", `${session}/source`, timeoutMs, undefined, connection.signal))),
+    close: () => endAppiumSession(connection),
   };
 }

@@ -1,11 +1,11 @@
-import { Failure } from "../../platform/failure.ts";
-import { now } from "../../platform/time.ts";
-import { MAX_DEPTH, MAX_NODES } from "../../screen/parse-tree.ts";
-import type { UiTree } from "../../screen/tree.ts";
+import { Failure } from "../../../platform/failure.ts";
+import { now } from "../../../platform/time.ts";
+import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
+import type { UiTree } from "../../../screen/tree.ts";
+import type { DeviceConnection } from "../../connection.ts";
 import { describeBackend, rememberingParser, type UiBackend } from "../backend.ts";
-import { AUTOMATION_TAKEN } from "../dump-backend.ts";
-import type { Link } from "../link.ts";
 import { INPUT_TIMEOUT_MS } from "../shell-input.ts";
+import { AUTOMATION_TAKEN } from "../uiautomator.ts";
 import { clearHelper, type Helper, reachWarmHelper, startHelper } from "./helper.ts";
 import { residentInput } from "./input.ts";
 import { ensureHelper, HELPER } from "./install.ts";
@@ -20,13 +20,13 @@ export interface ResidentOptions {
 }
 
 /** Connects to the warm helper, or installs and starts one, and proves with a first read that it works. */
-export async function connectHelper(link: Link, options: ResidentOptions): Promise<Helper> {
-  const warm = options.keepWarm ? await reachWarmHelper(link) : undefined;
+export async function connectHelper(connection: DeviceConnection, options: ResidentOptions): Promise<Helper> {
+  const warm = options.keepWarm ? await reachWarmHelper(connection) : undefined;
   // It has passed its self-check, and if it has expired since, the first read starts another.
   if (warm) return warm;
-  await clearHelper(link);
-  await ensureHelper(link, options.mayInstall);
-  const helper = await startHelper(link, options.keepWarm);
+  await clearHelper(connection);
+  await ensureHelper(connection, options.mayInstall);
+  const helper = await startHelper(connection, options.keepWarm);
   const problem = await selfCheck(helper);
   if (problem === undefined) return helper;
   await helper.stop();
@@ -45,7 +45,12 @@ async function selfCheck({ channel }: Helper): Promise<string | undefined> {
   return message.includes("already registered") ? "another tool holds UiAutomation" : message;
 }
 
-export function residentBackend(link: Link, api: number, connected: Helper, options: ResidentOptions): UiBackend {
+export function residentBackend(
+  connection: DeviceConnection,
+  api: number,
+  connected: Helper,
+  options: ResidentOptions,
+): UiBackend {
   const parse = rememberingParser();
   let helper = connected;
   let deaths: number[] = [];
@@ -53,12 +58,12 @@ export function residentBackend(link: Link, api: number, connected: Helper, opti
   let restarting: Promise<void> | undefined;
 
   const send = (command: string, payload: object | undefined, timeoutMs: number): Promise<Reply | undefined> =>
-    helper.channel.send(command, payload, timeoutMs, link.signal);
+    helper.channel.send(command, payload, timeoutMs, connection.signal);
 
   /** Silence may be the device's, and then the shell says so. */
   const checkDevice = async (): Promise<void> => {
-    link.signal.throwIfAborted();
-    await link.shell.run("true", 3_000);
+    connection.signal.throwIfAborted();
+    await connection.shell.run("true", 3_000);
   };
 
   const restart = async (): Promise<void> => {
@@ -68,7 +73,7 @@ export function residentBackend(link: Link, api: number, connected: Helper, opti
     if (deaths.length > MAX_RESTARTS_A_MINUTE)
       throw new Failure("UI_BACKEND_UNAVAILABLE", "The resident helper keeps dying.");
     await helper.stop();
-    helper = await connectHelper(link, options);
+    helper = await connectHelper(connection, options);
   };
 
   const read = async (timeoutMs: number): Promise<UiTree> => {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { errnoOf, Failure } from "../platform/failure.ts";
-import { type Child, type Finished, findProgram, run, spawn } from "../platform/process.ts";
-import type { Env } from "../platform/runtime.ts";
-import { seconds } from "../platform/time.ts";
-import { validate } from "../platform/validate.ts";
+import { errnoOf, Failure } from "../../platform/failure.ts";
+import { type Child, type Finished, findProgram, run, spawn } from "../../platform/process.ts";
+import type { Env } from "../../platform/runtime.ts";
+import { seconds } from "../../platform/time.ts";
+import { validate } from "../../platform/validate.ts";
 
 export const CALL_TIMEOUT_MS = 10_000;
 

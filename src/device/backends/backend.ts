@@ -1,7 +1,7 @@
-import type { BackendDescriptor, BackendId } from "../platform/backends.ts";
-import { canonicalHash } from "../platform/hash.ts";
-import { parseTree } from "../screen/parse-tree.ts";
-import type { Point, UiTree } from "../screen/tree.ts";
+import type { BackendDescriptor, BackendId } from "../../platform/backends.ts";
+import { canonicalHash } from "../../platform/hash.ts";
+import { parseTree } from "../../screen/parse-tree.ts";
+import type { Point, UiTree } from "../../screen/tree.ts";
 
 /** One finger: down at `from`, then to `to` over `durationMs`. */
 export interface Stroke {

@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { slug } from "../platform/files.ts";
-import type { Env } from "../platform/runtime.ts";
-import { adbServer } from "./adb.ts";
+import { slug } from "../../platform/files.ts";
+import type { Env } from "../../platform/runtime.ts";
+import { adbServer } from "../adb/adb.ts";
 
 interface Changes {
   /** The port of our helper on the device; a forward to it may exist. */

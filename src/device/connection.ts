@@ -1,10 +1,10 @@
 import type { Env } from "../platform/runtime.ts";
-import type { Adb } from "./adb.ts";
-import type { Leftovers } from "./leftovers.ts";
-import type { Shell } from "./shell.ts";
+import type { Adb } from "./adb/adb.ts";
+import type { Shell } from "./adb/shell.ts";
+import type { Leftovers } from "./changes/journal.ts";
 
 /** The ways to reach one device whose lock we hold. */
-export interface Link {
+export interface DeviceConnection {
   serial: string;
   env: Env;
   adb: Adb;

@@ -1,10 +1,10 @@
-import { Failure } from "../../platform/failure.ts";
-import { killTree } from "../../platform/process.ts";
-import { abortable, inBackground, within } from "../../platform/time.ts";
-import { MAX_DEPTH, MAX_NODES } from "../../screen/parse-tree.ts";
-import { adbServer } from "../adb.ts";
-import type { Link } from "../link.ts";
-import { follow, startTethered, type Tether } from "../tether.ts";
+import { Failure } from "../../../platform/failure.ts";
+import { killTree } from "../../../platform/process.ts";
+import { abortable, inBackground, within } from "../../../platform/time.ts";
+import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
+import { adbServer } from "../../adb/adb.ts";
+import { type DeviceProcess, follow, startDeviceProcess } from "../../adb/device-process.ts";
+import type { DeviceConnection } from "../../connection.ts";
 import { HELPER } from "./install.ts";
 import { type Address, Channel } from "./protocol.ts";
 
@@ -27,9 +27,9 @@ export interface Helper {
 }
 
 /** Starts the installed helper. A `warm` one outlives this process by two idle minutes at most. */
-export async function startHelper(link: Link, warm: boolean): Promise<Helper> {
+export async function startHelper(connection: DeviceConnection, warm: boolean): Promise<Helper> {
   const port = 20_000 + Math.floor(Math.random() * 10_000);
-  link.leftovers.note({ helperPort: port, warm: warm || undefined });
+  connection.leftovers.note({ helperPort: port, warm: warm || undefined });
   const limits = `-e maxNodes ${MAX_NODES + 1} -e maxDepth ${MAX_DEPTH + 1}`;
   const command = `am instrument -w -e sessionPort ${port} ${limits} ${HELPER.packageName}/.SnapshotInstrumentation`;
   const ready = Promise.withResolvers<string | undefined>();
@@ -38,54 +38,59 @@ export async function startHelper(link: Link, warm: boolean): Promise<Helper> {
     if (line.includes("sessionReady=true")) ready.resolve(undefined);
     said = /(?:message|Error|shortMsg)=(.*)/.exec(line)?.[1] ?? said;
   };
-  const tether = warm ? startWarm(link, command, onLine) : startTethered(link.adb, command, onLine, STOP);
-  void tether.ended.then(() => ready.resolve(said));
-  const forwarded = inBackground(forward(link, port));
+  const running = warm
+    ? startWarm(connection, command, onLine)
+    : startDeviceProcess(connection.adb, command, onLine, STOP);
+  void running.ended.then(() => ready.resolve(said));
+  const forwarded = inBackground(forward(connection, port));
   try {
     const problem = await abortable(
       within(ready.promise, READY_TIMEOUT_MS, () => "it did not get ready"),
-      link.signal,
+      connection.signal,
     );
     if (problem) throw new Failure("UI_BACKEND_UNAVAILABLE", `The resident helper did not start: ${problem}.`);
-    return handle(link, await forwarded, warm, tether);
+    return handle(connection, await forwarded, warm, running);
   } catch (error) {
-    await Promise.allSettled([forwarded, tether.stop()]);
-    await clearHelper(link).catch(() => {});
+    await Promise.allSettled([forwarded, running.stop()]);
+    await clearHelper(connection).catch(() => {});
     throw error;
   }
 }
 
 /** Reaches the helper that an earlier command left warm, if there is one. It may have expired since. */
-export async function reachWarmHelper(link: Link): Promise<Helper | undefined> {
-  const { helperPort, warm } = link.leftovers.changes;
+export async function reachWarmHelper(connection: DeviceConnection): Promise<Helper | undefined> {
+  const { helperPort, warm } = connection.leftovers.changes;
   if (!warm || helperPort === undefined) return undefined;
-  return handle(link, await forward(link, helperPort), true);
+  return handle(connection, await forward(connection, helperPort), true);
 }
 
 /** Removes what an earlier command left of a helper: a warm one, or a killed command's forward. */
-export async function clearHelper(link: Link): Promise<void> {
-  const { helperPort, warm } = link.leftovers.changes;
+export async function clearHelper(connection: DeviceConnection): Promise<void> {
+  const { helperPort, warm } = connection.leftovers.changes;
   if (helperPort === undefined) return;
-  await Promise.all([removeForwards(link, helperPort), link.shell.run(warm ? `${STOP}; rm -f ${LEASE}` : STOP)]);
-  link.leftovers.note({ helperPort: undefined, warm: undefined });
+  await Promise.all([
+    removeForwards(connection, helperPort),
+    connection.shell.run(warm ? `${STOP}; rm -f ${LEASE}` : STOP),
+  ]);
+  connection.leftovers.note({ helperPort: undefined, warm: undefined });
 }
 
-function handle(link: Link, address: Address, warm: boolean, tether?: Tether): Helper {
-  const renew = (): Promise<unknown> => link.shell.run(RENEW_LEASE, CLEAN_UP_TIMEOUT_MS).catch(() => {});
+function handle(connection: DeviceConnection, address: Address, warm: boolean, running?: DeviceProcess): Helper {
+  const renew = (): Promise<unknown> => connection.shell.run(RENEW_LEASE, CLEAN_UP_TIMEOUT_MS).catch(() => {});
   const renewing = warm ? setInterval(renew, RENEW_EVERY_MS) : undefined;
   if (warm) void renew();
   const channel = new Channel(address);
-  const unforward = (): Promise<void> => removeForward(link, `tcp:${address.port}`);
+  const unforward = (): Promise<void> => removeForward(connection, `tcp:${address.port}`);
   const stop = async (): Promise<void> => {
     clearInterval(renewing);
     void channel.close();
     if (warm) {
-      await clearHelper(link).finally(() => tether?.stop());
+      await clearHelper(connection).finally(() => running?.stop());
       return;
     }
     // What could not be undone stays noted, for the next command.
-    const [, removal] = await Promise.allSettled([tether?.stop(), unforward()]);
-    if (removal.status === "fulfilled" && !link.shell.lost) link.leftovers.note({ helperPort: undefined });
+    const [, removal] = await Promise.allSettled([running?.stop(), unforward()]);
+    if (removal.status === "fulfilled" && !connection.shell.lost) connection.leftovers.note({ helperPort: undefined });
   };
   return {
     channel,
@@ -98,7 +103,7 @@ function handle(link: Link, address: Address, warm: boolean, tether?: Tether): H
   };
 }
 
-function startWarm({ adb }: Link, command: string, onLine: (line: string) => void): Tether {
+function startWarm({ adb }: DeviceConnection, command: string, onLine: (line: string) => void): DeviceProcess {
   const watchdog = `while rm ${LEASE}; do sleep 60; done; ${STOP}`;
   const script = `trap '${STOP}; kill 0' HUP; ${RENEW_LEASE}; { ${watchdog}; } >/dev/null 2>&1 & ${command} & wait $!; kill 0`;
   const child = adb.start(["shell", "-T", script]);
@@ -106,20 +111,20 @@ function startWarm({ adb }: Link, command: string, onLine: (line: string) => voi
   return { ended: follow(child, onLine), stop: async () => killTree(child) };
 }
 
-async function forward({ adb, env }: Link, devicePort: number): Promise<Address> {
+async function forward({ adb, env }: DeviceConnection, devicePort: number): Promise<Address> {
   const { stdout, stderr } = await adb.call(["forward", "tcp:0", `tcp:${devicePort}`]);
   const port = Number.parseInt(stdout.toString(), 10);
   if (!port) throw new Failure("UI_BACKEND_UNAVAILABLE", `\`adb forward\` failed: ${stderr.toString().trim()}`);
   return { host: adbServer(env).host, port };
 }
 
-async function removeForward({ adb, shell }: Link, local: string): Promise<void> {
+async function removeForward({ adb, shell }: DeviceConnection, local: string): Promise<void> {
   await adb.call(["forward", "--remove", local], shell.lost ? { timeoutMs: CLEAN_UP_TIMEOUT_MS } : {});
 }
 
-async function removeForwards(link: Link, devicePort: number): Promise<void> {
-  const { stdout } = await link.adb.call(["forward", "--list"]);
+async function removeForwards(connection: DeviceConnection, devicePort: number): Promise<void> {
+  const { stdout } = await connection.adb.call(["forward", "--list"]);
   const forwards = [...stdout.toString().matchAll(/^(.+) (\S+) tcp:(\d+)\s*$/gm)];
-  const ours = forwards.filter(([, serial, , remote]) => serial === link.serial && Number(remote) === devicePort);
-  await Promise.all(ours.map(([, , local = ""]) => removeForward(link, local)));
+  const ours = forwards.filter(([, serial, , remote]) => serial === connection.serial && Number(remote) === devicePort);
+  await Promise.all(ours.map(([, , local = ""]) => removeForward(connection, local)));
 }

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readHelperApk } from "../../platform/assets.ts";
-import { Failure } from "../../platform/failure.ts";
-import { sha256 } from "../../platform/hash.ts";
-import { apkHashes } from "../app.ts";
-import type { Link } from "../link.ts";
+import { readHelperApk } from "../../../platform/assets.ts";
+import { Failure } from "../../../platform/failure.ts";
+import { sha256 } from "../../../platform/hash.ts";
+import { apkHashes } from "../../app.ts";
+import type { DeviceConnection } from "../../connection.ts";
 
 /** The snapshot helper of the npm package agent-device. Its signing key is public, so only the hash proves the build. */
 export const HELPER = {
@@ -20,7 +20,7 @@ const INSTALL_TIMEOUT_MS = 30_000;
 /** `other` is an older or altered build, which ours may replace; a `newer` one belongs to the user's own tools. */
 export type HelperState = "ours" | "missing" | "other" | "newer";
 
-export async function helperState({ shell }: Link): Promise<HelperState> {
+export async function helperState({ shell }: DeviceConnection): Promise<HelperState> {
   const hashes = await apkHashes(shell, HELPER.packageName);
   if (hashes.length === 0) return "missing";
   if (hashes[0] === HELPER.sha256) return "ours";
@@ -28,8 +28,8 @@ export async function helperState({ shell }: Link): Promise<HelperState> {
   return Number(/versionCode:(\d+)/.exec(listed)?.[1]) > HELPER.versionCode ? "newer" : "other";
 }
 
-export async function ensureHelper(link: Link, mayInstall: boolean): Promise<void> {
-  const state = await helperState(link);
+export async function ensureHelper(connection: DeviceConnection, mayInstall: boolean): Promise<void> {
+  const state = await helperState(connection);
   if (state === "ours") return;
   if (state === "newer") {
     throw unavailable(
@@ -46,7 +46,10 @@ export async function ensureHelper(link: Link, mayInstall: boolean): Promise<voi
   try {
     const path = join(folder, "helper.apk");
     writeFileSync(path, apk);
-    const done = await link.adb.call(["install", "-r", path], { timeoutMs: INSTALL_TIMEOUT_MS, signal: link.signal });
+    const done = await connection.adb.call(["install", "-r", path], {
+      timeoutMs: INSTALL_TIMEOUT_MS,
+      signal: connection.signal,
+    });
     const said = `${done.stdout}${done.stderr}`;
     if (/^Success/m.test(said)) return;
     const reason = /INSTALL_\w+/.exec(said)?.[0] ?? said.trim().split("\n").at(-1);

@@ -1,8 +1,8 @@
-import { Failure } from "../platform/failure.ts";
-import { now, sleep } from "../platform/time.ts";
-import type { Point } from "../screen/tree.ts";
+import { Failure } from "../../platform/failure.ts";
+import { now, sleep } from "../../platform/time.ts";
+import type { Point } from "../../screen/tree.ts";
+import { type Shell, shellLine } from "../adb/shell.ts";
 import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "./backend.ts";
-import { type Shell, shellLine } from "./shell.ts";
 
 /** `input` returns once the app has handled the event, so a hung app holds it until Android reports the ANR. */
 export const INPUT_TIMEOUT_MS = 30_000;

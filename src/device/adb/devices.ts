@@ -1,7 +1,7 @@
-import { Failure } from "../platform/failure.ts";
-import type { Env } from "../platform/runtime.ts";
+import { Failure } from "../../platform/failure.ts";
+import type { Env } from "../../platform/runtime.ts";
+import { type ListedDevice, parseDevices } from "../parse/devices.ts";
 import { Adb } from "./adb.ts";
-import { type ListedDevice, parseDevices } from "./parse/devices.ts";
 
 export type { ListedDevice };
 

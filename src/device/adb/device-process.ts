@@ -1,11 +1,11 @@
-import { type Child, eachLine, killTree } from "../platform/process.ts";
-import { within } from "../platform/time.ts";
+import { type Child, eachLine, killTree } from "../../platform/process.ts";
+import { within } from "../../platform/time.ts";
 import type { Adb } from "./adb.ts";
 
-const ENDED = "taphound-tether-ended";
+const ENDED = "taphound-process-ended";
 const STOP_TIMEOUT_MS = 2_000;
 
-export interface Tether {
+export interface DeviceProcess {
   /** Resolves when the command has ended, for whatever reason. */
   ended: Promise<void>;
   stop(): Promise<void>;
@@ -15,7 +15,12 @@ export interface Tether {
  * Runs a long command on the device that cannot outlive this process. Its shell waits on our stdin, and when that
  * closes, even because we were killed, it runs `cleanUp` and ends its process group.
  */
-export function startTethered(adb: Adb, command: string, onLine: (line: string) => void, cleanUp = ":"): Tether {
+export function startDeviceProcess(
+  adb: Adb,
+  command: string,
+  onLine: (line: string) => void,
+  cleanUp = ":",
+): DeviceProcess {
   const script = `trap '${cleanUp}; kill 0' EXIT; trap exit HUP; { ${command} 2>&1; echo ${ENDED}; } & read _`;
   const child = adb.start(["shell", "-T", script]);
   return {

@@ -1,13 +1,13 @@
-import type { BackendChoice, BackendId } from "../platform/backends.ts";
-import { Failure } from "../platform/failure.ts";
-import { adbServer } from "./adb.ts";
-import { endAppiumSession, openAppiumBackend } from "./appium-backend.ts";
+import type { BackendChoice, BackendId } from "../../platform/backends.ts";
+import { Failure } from "../../platform/failure.ts";
+import { adbServer } from "../adb/adb.ts";
+import type { DeviceConnection } from "../connection.ts";
+import type { DeviceFacts } from "../open.ts";
+import { endAppiumSession, openAppiumBackend } from "./appium.ts";
 import type { UiBackend } from "./backend.ts";
-import { openDumpBackend } from "./dump-backend.ts";
-import type { Link } from "./link.ts";
-import type { DeviceFacts } from "./open.ts";
 import { connectHelper, type ResidentOptions, residentBackend } from "./resident/backend.ts";
 import { clearHelper } from "./resident/helper.ts";
+import { openDumpBackend } from "./uiautomator.ts";
 
 export interface BackendRequest extends ResidentOptions {
   choice: BackendChoice;
@@ -26,14 +26,14 @@ export function isAuto(choice: BackendChoice): choice is "auto" | "android-cli" 
 
 /** The backend to try first. The helper takes any connection, so `auto` keeps it to an emulator on this machine. */
 export function preferredBackend(
-  link: Link,
+  connection: DeviceConnection,
   facts: DeviceFacts,
   request: Pick<BackendRequest, "choice" | "needsDump">,
 ): { id: BackendId; reason: string } {
   if (!isAuto(request.choice)) return { id: request.choice, reason: "it was named" };
   const against =
     request.needsDump ??
-    (adbServer(link.env).remote ? "the adb server is remote" : undefined) ??
+    (adbServer(connection.env).remote ? "the adb server is remote" : undefined) ??
     (facts.emulator ? undefined : "the device is not an emulator");
   return against
     ? { id: "system-uiautomator", reason: `auto: ${against}` }
@@ -42,34 +42,36 @@ export function preferredBackend(
 
 /** Opens one backend for good: nothing is swapped in later. */
 export async function openBackend(
-  link: Link,
+  connection: DeviceConnection,
   knownFacts: Promise<DeviceFacts>,
   request: BackendRequest,
 ): Promise<ChosenBackend> {
   // Whatever we left behind holds the device's one UiAutomation connection.
-  await endAppiumSession(link);
+  await endAppiumSession(connection);
   if (request.choice === "resident") {
-    const helper = await connectHelper(link, request);
+    const helper = await connectHelper(connection, request);
     const facts = await knownFacts.catch(async (error) => {
       await helper.leave();
       throw error;
     });
-    return { ...residentBackend(link, facts.api, helper, request), reason: "it was named" };
+    return { ...residentBackend(connection, facts.api, helper, request), reason: "it was named" };
   }
   const facts = await knownFacts;
-  const { id, reason } = preferredBackend(link, facts, request);
+  const { id, reason } = preferredBackend(connection, facts, request);
   if (id !== "resident") {
-    await clearHelper(link);
+    await clearHelper(connection);
     const appium = id === "appium-uiautomator2";
     return {
-      ...(appium ? await openAppiumBackend(link, facts.api, request.appiumUrl) : openDumpBackend(link, facts.api)),
+      ...(appium
+        ? await openAppiumBackend(connection, facts.api, request.appiumUrl)
+        : openDumpBackend(connection, facts.api)),
       reason,
     };
   }
   try {
-    return { ...residentBackend(link, facts.api, await connectHelper(link, request), request), reason };
+    return { ...residentBackend(connection, facts.api, await connectHelper(connection, request), request), reason };
   } catch (error) {
     if (!(error instanceof Failure) || error.code !== "UI_BACKEND_UNAVAILABLE") throw error;
-    return { ...openDumpBackend(link, facts.api), reason: `auto: ${error.message}` };
+    return { ...openDumpBackend(connection, facts.api), reason: `auto: ${error.message}` };
   }
 }

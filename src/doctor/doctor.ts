@@ -1,12 +1,19 @@
 import { basename } from "node:path";
-import { checkEnvironment, type Environment } from "../doctor/environment.ts";
+import {
+  type Envelope,
+  errorTypeOf,
+  HarnessError,
+  okEnvelope,
+  type Trouble,
+  withTrouble,
+} from "../harness/envelope.ts";
+import type { SideEffect } from "../harness/manifest-schema.ts";
+import { OWN_TOOL } from "../harness/own-tool.ts";
+import { findTool, loadRegistry, type Registry, type RegistryFlags } from "../harness/registry.ts";
+import { type Check, checksOf } from "../harness/requirements.ts";
+import type { Host, Tool } from "../harness/tool.ts";
 import { exitCodeOf } from "../platform/failure.ts";
-import { type Envelope, errorTypeOf, HarnessError, okEnvelope, type Trouble, withTrouble } from "./envelope.ts";
-import type { SideEffect } from "./manifest-schema.ts";
-import { OWN_TOOL } from "./own-tool.ts";
-import { findTool, loadRegistry, type Registry, type RegistryFlags } from "./registry.ts";
-import { type Check, checksOf } from "./requirements.ts";
-import type { Host, Tool } from "./tool.ts";
+import { checkEnvironment, type Environment } from "./environment.ts";
 
 type EnvironmentFlags = Parameters<typeof checkEnvironment>[0];
 

@@ -1,9 +1,9 @@
-import { Failure } from "../platform/failure.ts";
-import { shorten } from "../platform/text.ts";
+import { Failure } from "../../platform/failure.ts";
+import { shorten } from "../../platform/text.ts";
+import type { DeviceConnection } from "../connection.ts";
+import { singleWindowReader } from "../windows.ts";
 import { describeBackend, type UiBackend } from "./backend.ts";
-import type { Link } from "./link.ts";
 import { shellInput } from "./shell-input.ts";
-import { singleWindowReader } from "./windows.ts";
 
 /** `uiautomator dump` waits for this much quiet before it reads. */
 const DUMP_QUIET_MS = 1_000;
@@ -12,7 +12,7 @@ export const AUTOMATION_TAKEN =
   "Stop other UI automation on the device (Appium, Maestro, an instrumented test): Android allows one at a time.";
 
 /** Reads with `uiautomator dump` and acts with `input`. It installs nothing and writes no file. */
-export function openDumpBackend({ adb, shell, signal }: Link, api: number): UiBackend {
+export function openDumpBackend({ adb, shell, signal }: DeviceConnection, api: number): UiBackend {
   const toTree = singleWindowReader(shell);
   return {
     descriptor: describeBackend("system-uiautomator", api),
