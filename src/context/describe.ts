@@ -1,8 +1,8 @@
 import { Failure } from "../platform/failure.ts";
 import type { Env } from "../platform/runtime.ts";
-import { configuredProject } from "./app.ts";
-import type { Choice, Identity } from "./identity.ts";
-import { ProjectFiles } from "./project-files.ts";
+import type { Choice, Identity } from "./analysis/identity.ts";
+import { configuredProject } from "./configured-project.ts";
+import { ProjectFiles } from "./store/project-files.ts";
 
 export interface Description extends Identity {
   projectRoot: string;
@@ -32,7 +32,7 @@ async function identityFromGradle(root: string, choice: Choice): Promise<Identit
   const [{ readGradleProject }, { Manifests }, { identityOf }] = await Promise.all([
     import("./gradle/project.ts"),
     import("./gradle/manifest.ts"),
-    import("./identity.ts"),
+    import("./analysis/identity.ts"),
   ]);
   const files = new ProjectFiles(root);
   const { declared: _, ...identity } = identityOf(readGradleProject(files), new Manifests(files), choice);

@@ -5,19 +5,19 @@ import { isInside, jsonText, portablePath, writeFileAtomic } from "../platform/f
 import { sha256 } from "../platform/hash.ts";
 import type { Env } from "../platform/runtime.ts";
 import { count } from "../platform/text.ts";
+import { mapHeeding } from "../platform/yield.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
-import { analyzeModule } from "./analyze.ts";
-import { configuredProject } from "./app.ts";
-import { evidenceDrift, evidenceFor } from "./drift.ts";
+import { analyzeModule } from "./analysis/analyze.ts";
+import { type Choice, identityOf } from "./analysis/identity.ts";
+import { evidenceDrift, evidenceFor } from "./check/drift.ts";
+import { configuredProject } from "./configured-project.ts";
 import { Manifests, manifestPath } from "./gradle/manifest.ts";
 import { type GradleProject, readGradleProject } from "./gradle/project.ts";
-import { type Choice, identityOf } from "./identity.ts";
 import { listed } from "./listed.ts";
 import { type ModuleRecord, mergeRecords, writtenCount } from "./merge.ts";
-import { mapHeeding } from "./pace.ts";
-import { ProjectFiles } from "./project-files.ts";
-import type { ContextIndex, EvidenceFile, InteractionPolicy, ModuleEntry } from "./schema.ts";
-import { entryFor, hashOfFile, indexPathOf, readContext, readShard, writeContext } from "./store.ts";
+import { ProjectFiles } from "./store/project-files.ts";
+import type { ContextIndex, EvidenceFile, InteractionPolicy, ModuleEntry } from "./store/schema.ts";
+import { entryFor, hashOfFile, indexPathOf, readContext, readShard, writeContext } from "./store/store.ts";
 
 export interface GenerateFlags extends Choice {
   context?: string;

@@ -1,8 +1,8 @@
 import { Failure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
-import { type AppIdentity, checkContext } from "./check.ts";
-import type { ContextSelection, InteractionPolicy } from "./schema.ts";
-import { contextHashOf, selectionOf } from "./selection.ts";
+import { type AppIdentity, checkContext } from "./check/check.ts";
+import type { ContextSelection, InteractionPolicy } from "./store/schema.ts";
+import { contextHashOf, selectionOf } from "./store/selection.ts";
 
 type AppProject = AppIdentity & { root: string };
 

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import type { Shard, Summary } from "./schema.ts";
+import type { Shard, Summary } from "./store/schema.ts";
 
 /** A module's shard, with the one part of its index entry that people may also edit. */
 export interface ModuleRecord {

@@ -1,14 +1,14 @@
 import { jsonText, portablePath } from "../platform/files.ts";
 import { sha256 } from "../platform/hash.ts";
-import { INDEX_SCOPE } from "./check.ts";
-import { evidenceFor, isFresh } from "./drift.ts";
-import { inventoryOf, pathSetHash } from "./inventory.ts";
+import { mapHeeding } from "../platform/yield.ts";
+import { INDEX_SCOPE } from "./check/check.ts";
+import { evidenceFor, isFresh } from "./check/drift.ts";
+import { inventoryOf, pathSetHash } from "./check/inventory.ts";
 import { listed } from "./listed.ts";
-import { mapHeeding } from "./pace.ts";
-import type { ProjectFiles } from "./project-files.ts";
-import type { EvidenceFile, ModuleEntry } from "./schema.ts";
-import { namedModules } from "./selection.ts";
-import { disagreement, entryFor, readContext, readShard, type StoredContext, writeContext } from "./store.ts";
+import type { ProjectFiles } from "./store/project-files.ts";
+import type { EvidenceFile, ModuleEntry } from "./store/schema.ts";
+import { namedModules } from "./store/selection.ts";
+import { disagreement, entryFor, readContext, readShard, type StoredContext, writeContext } from "./store/store.ts";
 
 export interface RefreshOptions {
   context?: string;

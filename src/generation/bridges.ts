@@ -1,6 +1,6 @@
 import type { BridgeStep } from "../journey/step-schema.ts";
 import { Failure } from "../platform/failure.ts";
-import { loadExternalFlow } from "../workspace/flow-files.ts";
+import { loadExternalFlow } from "../workspace/flows/files.ts";
 import type { BoundFlow } from "./session.ts";
 
 const DOCUMENT_PICKERS = ["android.documentsui", "google.android.documentsui"];

@@ -11,7 +11,7 @@ import { runJourney } from "../replay/index.ts";
 import type { RunRecord } from "../report/report.ts";
 import { REPORT_FILE, runFolderFiles } from "../report/run-folder.ts";
 import type { Project } from "../workspace/config.ts";
-import { sidecarPath } from "../workspace/journey-file.ts";
+import { sidecarPath } from "../workspace/journeys/file.ts";
 import { asJob, type Detached, detach, JOB_VARIABLE } from "./job.ts";
 import { boundProject, holdSession, openBoundDevice, requireBoundBackend, rootOf, type SessionFlags } from "./open.ts";
 import { completePublication, exportJourney, outputPathOf, requireFree, VERIFIED_JOURNEY } from "./publish.ts";

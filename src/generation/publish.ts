@@ -19,7 +19,7 @@ import { canonicalHash } from "../platform/hash.ts";
 import { acquireLock } from "../platform/lock.ts";
 import { count } from "../platform/text.ts";
 import { bundleFiles, MANIFEST_FILE } from "../report/bundle.ts";
-import { isSidecar, loadJourney, sidecarPath } from "../workspace/journey-file.ts";
+import { isSidecar, loadJourney, sidecarPath } from "../workspace/journeys/file.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
 import type { Destination, Passed, Session } from "./session.ts";
 import { type HeldSession, lockFolder, publishedFolder, STATE_FILE } from "./store.ts";

@@ -13,7 +13,7 @@ import { count } from "../platform/text.ts";
 import type { ScreenSample } from "../replay/index.ts";
 import { AppSession, diagnose, launchApp, settle } from "../replay/index.ts";
 import { loadProject, type ProjectFlags } from "../workspace/config.ts";
-import { externalFlowNames } from "../workspace/flow-files.ts";
+import { externalFlowNames } from "../workspace/flows/files.ts";
 import { refuseOldLayout, WORKSPACE } from "../workspace/layout.ts";
 import { bindExternalFlow, stampBridge } from "./bridges.ts";
 import { arrive } from "./observe.ts";

@@ -1,4 +1,4 @@
-import type { InteractionPolicy, PolicyAction } from "../context/schema.ts";
+import type { InteractionPolicy, PolicyAction } from "../context/store/schema.ts";
 import { describeStep } from "../journey/describe.ts";
 import type { Step } from "../journey/step-schema.ts";
 import { Failure } from "../platform/failure.ts";

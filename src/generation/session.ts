@@ -1,5 +1,5 @@
 import process from "node:process";
-import type { ContextSelection, InteractionPolicy } from "../context/schema.ts";
+import type { ContextSelection, InteractionPolicy } from "../context/store/schema.ts";
 import type { Settings } from "../journey/flow-settings.ts";
 import type { Step } from "../journey/step-schema.ts";
 import type { BackendDescriptor } from "../platform/backends.ts";

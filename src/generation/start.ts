@@ -12,7 +12,7 @@ import type { RunPlan } from "../replay/index.ts";
 import { runJourney } from "../replay/index.ts";
 import { saveRun } from "../report/run-folder.ts";
 import { loadProject, type ProjectFlags } from "../workspace/config.ts";
-import { resolveFlow } from "../workspace/flow-files.ts";
+import { resolveFlow } from "../workspace/flows/files.ts";
 import { ensureBuildFolder, refuseOldLayout } from "../workspace/layout.ts";
 import { bindExternalFlow } from "./bridges.ts";
 import { type View, viewAfterReplay } from "./observe.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { InteractionPolicySchema } from "../context/schema.ts";
+import { InteractionPolicySchema } from "../context/store/schema.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { errnoOf, Failure } from "../platform/failure.ts";
 import { IdSchema, Sha256Schema, TextSchema, WholeNumberSchema } from "../platform/fields.ts";

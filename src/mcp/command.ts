@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { defineCommand } from "../commands/command.ts";
 import { toggle } from "../commands/flags.ts";
-import { previewFlag, registryFlags } from "../commands/harness/harness-flags.ts";
+import { previewFlag, registryFlags } from "../commands/harness-flags.ts";
 
 const input = v.strictObject({
   ...registryFlags,

@@ -5,8 +5,8 @@ import { portablePath } from "../platform/files.ts";
 import { count, nearest, quote } from "../platform/text.ts";
 import { byPath } from "../report/suite-report.ts";
 import { firstOf } from "../report/summary.ts";
-import { type JourneyFile, loadJourney } from "../workspace/journey-file.ts";
-import { findJourneyFiles } from "../workspace/journey-list.ts";
+import { type JourneyFile, loadJourney } from "../workspace/journeys/file.ts";
+import { findJourneyFiles } from "../workspace/journeys/list.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
 import { estimateLength } from "./shard.ts";
 

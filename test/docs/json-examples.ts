@@ -2,7 +2,7 @@ import { Validator } from "@cfworker/json-schema";
 import { parametersOf } from "../../src/cli/parameters.ts";
 import { sortArguments } from "../../src/cli/parse.ts";
 import { readCommandLine } from "../../src/cli/run.ts";
-import { IndexSchema, InteractionPolicySchema, ShardSchema } from "../../src/context/schema.ts";
+import { IndexSchema, InteractionPolicySchema, ShardSchema } from "../../src/context/store/schema.ts";
 import { EnvelopeSchema } from "../../src/generation/proposal.ts";
 import { ManifestSchema } from "../../src/harness/manifest-schema.ts";
 import { ExpectationSchema } from "../../src/journey/expectation-schema.ts";

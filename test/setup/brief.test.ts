@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { readAssetText } from "../../src/platform/assets.ts";
-import { validateBrief } from "../../src/workspace/brief.ts";
+import { validateBrief } from "../../src/workspace/brief/validate.ts";
 import { taphoundJson, tempFolder } from "../support/cli.ts";
 
 const EXAMPLE = readAssetText("skills/taphound-journey-generator/taphound-journey-brief.example.md");

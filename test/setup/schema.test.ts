@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { Validator } from "@cfworker/json-schema";
 import * as v from "valibot";
-import { FORMATS } from "../../src/commands/setup/schema-formats.ts";
+import { FORMATS } from "../../src/commands/schema/formats.ts";
 import { listAssets, readAssetText } from "../../src/platform/assets.ts";
 import { taphound } from "../support/cli.ts";
 

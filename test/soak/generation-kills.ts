@@ -8,7 +8,7 @@ import { existsSync, readdirSync, readFileSync, watch } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { sha256 } from "../../src/platform/hash.ts";
-import { loadJourney } from "../../src/workspace/journey-file.ts";
+import { loadJourney } from "../../src/workspace/journeys/file.ts";
 import { generationRig } from "../generation/rig.ts";
 import { click, id, open } from "../support/journeys.ts";
 

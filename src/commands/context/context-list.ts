@@ -11,7 +11,7 @@ export default defineCommand({
   sideEffect: "none",
   async run(input, { cwd }) {
     const { resolveProject } = await import("../../workspace/layout.ts");
-    const { readContext } = await import("../../context/store.ts");
+    const { readContext } = await import("../../context/store/store.ts");
     const { index, indexHash } = readContext(resolveProject(cwd, input.project), input.context);
     const { version, packageName, launchActivity, modules } = index;
     return { status: "listed", exitCode: 0 as const, version, packageName, launchActivity, indexHash, modules };

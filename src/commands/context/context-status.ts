@@ -10,7 +10,7 @@ export default defineCommand({
   examples: ["taphound context status", "taphound context status --module :feature:search --json"],
   sideEffect: "none",
   async run(input, host) {
-    const { answerCheck } = await import("../../context/check-answer.ts");
+    const { answerCheck } = await import("../../context/check/answer.ts");
     return answerCheck("status", input, host);
   },
   render: renderCheck,

@@ -10,7 +10,7 @@ export default defineCommand({
   examples: ["taphound context validate", "taphound context validate --module :feature:search --json"],
   sideEffect: "none",
   async run(input, host) {
-    const { answerCheck } = await import("../../context/check-answer.ts");
+    const { answerCheck } = await import("../../context/check/answer.ts");
     return answerCheck("validate", input, host);
   },
   render: renderCheck,

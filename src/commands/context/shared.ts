@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { CheckAnswer } from "../../context/check-answer.ts";
+import type { CheckAnswer } from "../../context/check/answer.ts";
 import { TextSchema } from "../../platform/fields.ts";
 import { optional } from "../flags.ts";
 

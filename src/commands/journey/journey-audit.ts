@@ -17,7 +17,7 @@ export default defineCommand({
   sideEffect: "none",
   async run(input, context) {
     const { resolveProject } = await import("../../workspace/layout.ts");
-    const { auditProject } = await import("../../workspace/journey-audit.ts");
+    const { auditProject } = await import("../../workspace/journeys/audit.ts");
     const audit = await auditProject(resolveProject(context.cwd, input.project), input, context);
     if (audit.findings.length === 0) return { status: "passed", exitCode: 0 as const, ...audit };
     const { Failure } = await import("../../platform/failure.ts");

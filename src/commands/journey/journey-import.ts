@@ -17,7 +17,7 @@ export default defineCommand({
   sideEffect: "local_files",
   async run(input, { cwd }) {
     const { resolveProject } = await import("../../workspace/layout.ts");
-    const { importMaestro } = await import("../../workspace/maestro-import.ts");
+    const { importMaestro } = await import("../../workspace/journeys/maestro-import.ts");
     const { flows, skipped } = importMaestro(resolveProject(cwd, input.project), input);
     const refused = flows.filter(({ status }) => status === "refused").length;
     const counts = { imported: flows.length - refused, refused };

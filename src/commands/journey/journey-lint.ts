@@ -15,7 +15,7 @@ export default defineCommand({
   sideEffect: "none",
   async run(input, { cwd }) {
     const { resolveProject } = await import("../../workspace/layout.ts");
-    const { lintProject } = await import("../../workspace/journey-lint.ts");
+    const { lintProject } = await import("../../workspace/journeys/lint.ts");
     const lint = lintProject(resolveProject(cwd, input.project), input.paths);
     if (lint.findings.length === 0) return { status: "passed", exitCode: 0 as const, ...lint };
     const { Failure } = await import("../../platform/failure.ts");

@@ -1,4 +1,4 @@
-import { isTestName } from "../inventory.ts";
+import { isTestName } from "../check/inventory.ts";
 import { evaluate, guessesOf, textOf, textsOf } from "./values.ts";
 import { type Call, EVERY, UNNAMED } from "./walk.ts";
 

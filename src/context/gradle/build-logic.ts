@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { filesUnder, isTestFile } from "../inventory.ts";
+import { filesUnder, isTestFile } from "../check/inventory.ts";
 import { parseProperties } from "./properties.ts";
 import { type BuildFiles, frameOf, GradleObject, inFolder, type Script } from "./script.ts";
 import type { Settings } from "./settings.ts";

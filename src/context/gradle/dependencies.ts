@@ -1,4 +1,4 @@
-import { isTestName } from "../inventory.ts";
+import { isTestName } from "../check/inventory.ts";
 import { argumentOf, chainOf, listOf, type Phrase } from "./syntax.ts";
 import { is } from "./tokens.ts";
 import { evaluate, type Scope, textOf } from "./values.ts";

@@ -1,4 +1,4 @@
-import { filesUnder, isTestFile } from "../inventory.ts";
+import { filesUnder, isTestFile } from "../check/inventory.ts";
 import { type Manifests, manifestPath } from "./manifest.ts";
 import type { GradleModule } from "./project.ts";
 import type { Variant } from "./variants.ts";

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import * as v from "valibot";
 import { QualifiedNameSchema } from "../../platform/fields.ts";
 import { portablePath } from "../../platform/files.ts";
-import { type ProjectFiles, REFUSALS, sourceText } from "../project-files.ts";
+import { type ProjectFiles, REFUSALS, sourceText } from "../store/project-files.ts";
 import { childrenNamed, parseXml, type XmlElement } from "../xml.ts";
 import { settled } from "./android-block.ts";
 import type { GradleModule } from "./project.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { tempFolder } from "../../../test/support/cli.ts";
-import { ProjectFiles } from "../project-files.ts";
+import { ProjectFiles } from "../store/project-files.ts";
 import { readGradleProject } from "./project.ts";
 
 function read(files) {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Failure } from "../../platform/failure.ts";
-import type { ProjectFiles } from "../project-files.ts";
-import type { ModuleEntry } from "../schema.ts";
+import type { ProjectFiles } from "../store/project-files.ts";
+import type { ModuleEntry } from "../store/schema.ts";
 import { AndroidBlock } from "./android-block.ts";
 import { type BuildLogic, readBuildLogic } from "./build-logic.ts";
 import { targetResolver } from "./dependencies.ts";

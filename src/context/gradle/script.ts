@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { isInside, portablePath } from "../../platform/files.ts";
-import type { ProjectFiles } from "../project-files.ts";
+import type { ProjectFiles } from "../store/project-files.ts";
 import { parseProperties } from "./properties.ts";
 import { Symbols } from "./symbols.ts";
 import { argumentOf, type Phrase, statementsOf } from "./syntax.ts";

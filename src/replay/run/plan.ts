@@ -5,8 +5,8 @@ import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import { sha256 } from "../../platform/hash.ts";
 import type { Env } from "../../platform/runtime.ts";
 import type { Project } from "../../workspace/config.ts";
-import { loadExternalFlow } from "../../workspace/flow-files.ts";
-import type { JourneyFile } from "../../workspace/journey-file.ts";
+import { loadExternalFlow } from "../../workspace/flows/files.ts";
+import type { JourneyFile } from "../../workspace/journeys/file.ts";
 import { readBytes } from "../../workspace/json-file.ts";
 
 const MAX_APK_BYTES = 2 ** 31 - 1;

@@ -7,7 +7,7 @@ import { prepareCiReports } from "../../report/ci-reports.ts";
 import type { Report, RunRecord } from "../../report/report.ts";
 import { prepareReportsDir, type SavedRun, saveRun } from "../../report/run-folder.ts";
 import { loadProject, type ProjectFlags, prepareReports } from "../../workspace/config.ts";
-import { loadJourney } from "../../workspace/journey-file.ts";
+import { loadJourney } from "../../workspace/journeys/file.ts";
 import { planRun, readApk } from "./plan.ts";
 import { runJourney } from "./run-journey.ts";
 

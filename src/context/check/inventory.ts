@@ -1,0 +1,50 @@
+import { readdirSync } from "node:fs";
+import { posix } from "node:path";
+import { sha256 } from "../../platform/hash.ts";
+import type { ProjectFiles } from "../store/project-files.ts";
+import type { Category } from "../store/schema.ts";
+
+const SKIPPED_FOLDERS = new Set([".git", ".gradle", ".idea", ".taphound", "build"]);
+
+export function categoryOf(path: string): Category | undefined {
+  if (path.endsWith(".kt") || path.endsWith(".java")) return "sources";
+  if (/(^|\/)AndroidManifest\.xml$/.test(path)) return "manifests";
+  const kind = /(?:^|\/)res\/(layout|navigation)[^/]*\/[^/]*\.xml$/.exec(path)?.[1];
+  return kind === "layout" ? "layouts" : kind ? "navigation" : undefined;
+}
+
+/** Whether a source set or a configuration is for tests: `test`, `androidTestDemo`, but not `latest` or `testnet`. */
+export function isTestName(name: string): boolean {
+  return /(^test|Test)(?![a-z])/.test(name);
+}
+
+export function isTestFile(path: string): boolean {
+  return isTestName(/(?:^|\/)src\/([^/]+)\//.exec(path)?.[1] ?? "");
+}
+
+/** The project-relative paths of the files under `folder`, without links and without tools' own folders. */
+export function filesUnder(files: ProjectFiles, folder: string): string[] {
+  const paths: string[] = [];
+  const start = posix.join(folder, "/");
+  const pending = files.isFolder(folder) ? [start === "./" ? "" : start] : [];
+  for (let prefix = pending.pop(); prefix !== undefined; prefix = pending.pop()) {
+    for (const entry of readdirSync(`${files.root}/${prefix}`, { withFileTypes: true })) {
+      if (entry.isFile()) paths.push(prefix + entry.name);
+      else if (entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name)) pending.push(`${prefix}${entry.name}/`);
+    }
+  }
+  return paths.sort();
+}
+
+export function inCategories(path: string, categories: readonly Category[]): boolean {
+  const category = categoryOf(path);
+  return category !== undefined && categories.includes(category);
+}
+
+export function inventoryOf(files: ProjectFiles, projectDir: string, categories: readonly Category[]): string[] {
+  return filesUnder(files, projectDir).filter((path) => inCategories(path, categories));
+}
+
+export function pathSetHash(paths: readonly string[]): string {
+  return sha256(paths.toSorted().join("\n"));
+}

@@ -1,0 +1,156 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import * as v from "valibot";
+import { auditDocument, type Document } from "../../journey/audit/documents.ts";
+import { type Finding, mayGrow, mayShrink, mustStay } from "../../journey/audit/finding.ts";
+import { FlowSchema, JourneySourceSchema, parseExternalFlow } from "../../journey/flow-schema.ts";
+import { parseJourney } from "../../journey/schema.ts";
+import { listAssets, readAsset } from "../../platform/assets.ts";
+import { Failure } from "../../platform/failure.ts";
+import { portablePath } from "../../platform/files.ts";
+import type { Env } from "../../platform/runtime.ts";
+import { validate } from "../../platform/validate.ts";
+import { type Config, fullActivityName, parseConfig } from "../config.ts";
+import { decodeText, parseJson, readBytes } from "../json-file.ts";
+import { WORKSPACE } from "../layout.ts";
+import { isSidecar } from "./file.ts";
+import { filesSince } from "./git-files.ts";
+import { findJourneyFiles } from "./list.ts";
+
+export interface AuditFlags {
+  since: string;
+  paths?: string[];
+  config?: string;
+  excludeTag?: string[];
+}
+
+export interface Audit {
+  commit: string;
+  /** How many files there were at that commit to compare with. */
+  compared: number;
+  findings: (Finding & { file: string })[];
+  /** Files that have a new name in the same folder, and are no weaker. */
+  renamed: { from: string; to: string }[];
+}
+
+/** Compares the Journeys, Flows and config in the working tree with those of a commit. */
+export async function auditProject(
+  root: string,
+  flags: AuditFlags,
+  host: { env: Env; signal: AbortSignal },
+): Promise<Audit> {
+  const inProject = (path: string): string => portablePath(root, resolve(root, path)) || ".";
+  const configPath = inProject(flags.config ?? WORKSPACE.config);
+  const places = flags.paths?.length
+    ? flags.paths.map(inProject)
+    : [WORKSPACE.journeys, WORKSPACE.flows, WORKSPACE.sources];
+  const isAudited = (path: string): boolean =>
+    path === configPath ||
+    places.includes(path) ||
+    (/\.json$/i.test(path) && !isSidecar(path) && !isHidden(path, places));
+  const { commit, files } = await filesSince(root, flags.since, [configPath, ...places], isAudited, host);
+  const oldConfig = files.get(configPath);
+  files.delete(configPath);
+
+  const present = places.map((place) => join(root, place)).filter((place) => existsSync(place));
+  if (files.size === 0 && present.length === 0) {
+    throw new Failure(
+      "CONFIG_INVALID",
+      `There is nothing to audit in ${places.join(", ")}, now or at ${flags.since}.`,
+      {
+        hint: "Check --project, or name the folders that hold the Journeys.",
+      },
+    );
+  }
+  // A project's External Flow takes the place of the built-in one of that name.
+  for (const builtIn of listAssets("assets/flows")) {
+    const own = builtIn.replace("assets/flows", WORKSPACE.flows);
+    if (!files.has(own) && existsSync(join(root, own))) files.set(own, readAsset(builtIn));
+  }
+  const read = (path: string): Uint8Array => readBytes(join(root, path));
+  const added = new Map<string, Document>();
+  for (const path of findJourneyFiles(present).map(inProject)) {
+    const document = !files.has(path) && attempt(() => parseDocument(read(path), path));
+    if (document && !(document instanceof Failure)) added.set(path, document);
+  }
+
+  const audit: Audit = { commit, compared: 0, findings: [], renamed: [] };
+  const report = (file: string, findings: Finding[]): void => {
+    for (const finding of findings) audit.findings.push({ file, ...finding });
+  };
+  const compare = (was: Document, now: Document): Finding[] => auditDocument(was, now, flags.excludeTag);
+
+  const successorOf = (path: string, was: Document): Finding[] => {
+    const alike = [...added].filter(
+      ([, now]) => now.name === was.name || JSON.stringify(now.steps) === JSON.stringify(was.steps),
+    );
+    const [to, now] = alike.find(([other]) => dirname(other) === dirname(path)) ?? alike[0] ?? [];
+    if (!to || !now) return [{ kind: "removed", path: "", message: "the file was removed" }];
+    added.delete(to);
+    const findings = compare(was, now);
+    if (dirname(to) !== dirname(path))
+      findings.unshift({ kind: "moved", path: "", message: `it moved to ${to}, where a suite may not look` });
+    if (findings.length === 0) audit.renamed.push({ from: path, to });
+    return findings;
+  };
+
+  for (const [path, bytes] of files) {
+    const was = attempt(() => parseDocument(bytes, path));
+    // What did not load then proved nothing.
+    if (was instanceof Failure) continue;
+    audit.compared++;
+    const now = existsSync(join(root, path)) ? attempt(() => parseDocument(read(path), path)) : undefined;
+    report(path, now instanceof Failure ? [invalid(now)] : now ? compare(was, now) : successorOf(path, was));
+  }
+
+  const was = oldConfig && attempt(() => parseConfig(jsonOf(oldConfig, configPath), configPath));
+  if (was && !(was instanceof Failure)) {
+    audit.compared++;
+    const now = attempt(() => parseConfig(jsonOf(read(configPath), configPath), configPath));
+    report(configPath, now instanceof Failure ? [invalid(now)] : auditConfig(was, now));
+  }
+  return audit;
+}
+
+/** `suite` passes over names that start with a dot. */
+function isHidden(path: string, places: readonly string[]): boolean {
+  return places.every((place) => /(^|\/)\./.test(portablePath(place, path)));
+}
+
+function auditConfig(was: Config, now: Config): Finding[] {
+  const activityOf = ({ run }: Config): string | undefined =>
+    run.activity && fullActivityName(was.run.packageName, run.activity);
+  const restOf = ({ idle }: Config): number => idle.stablePolls * idle.pollIntervalMs;
+  return [
+    ...mustStay("run.packageName", was.run.packageName, now.run.packageName),
+    ...mustStay("run.activity", activityOf(was), activityOf(now)),
+    ...mayShrink("idle.timeoutMs", was.idle.timeoutMs, now.idle.timeoutMs),
+    ...mayGrow("idle.stablePolls × idle.pollIntervalMs", restOf(was), restOf(now)),
+    ...mustStay("idle.strategy", was.idle.strategy, now.idle.strategy),
+  ];
+}
+
+function jsonOf(bytes: Uint8Array, path: string): unknown {
+  return parseJson(decodeText(bytes, path), path);
+}
+
+function parseDocument(bytes: Uint8Array, path: string): Document {
+  const value = jsonOf(bytes, path);
+  const kind = v.is(v.object({ kind: v.string() }), value) ? value.kind : undefined;
+  if (kind === "externalFlow") return parseExternalFlow(value, path);
+  if (kind === "flow") return validate(FlowSchema, value, path);
+  return kind === "journeySource" ? validate(JourneySourceSchema, value, path) : parseJourney(value, path);
+}
+
+function attempt<T>(work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+function invalid({ message }: Failure): Finding {
+  return { kind: "invalid", path: "", message: `it no longer loads: ${message}` };
+}

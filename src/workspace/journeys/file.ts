@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { type Journey, parseJourney } from "../../journey/schema.ts";
+import { Failure } from "../../platform/failure.ts";
+import { canonicalHash } from "../../platform/hash.ts";
+import { readJson } from "../json-file.ts";
+import { missingPathHint } from "../missing.ts";
+
+/** `published`: exactly what a generation published. `edited`: changed since. `unpublished`: never went through one. */
+export type Provenance = "published" | "edited" | "unpublished";
+
+export interface JourneyFile {
+  path: string;
+  journey: Journey;
+  /** The canonical hash, before variables are filled in. */
+  sha256: string;
+  provenance: Provenance;
+}
+
+export function loadJourney(path: string): JourneyFile {
+  if (!existsSync(path))
+    throw new Failure("CONFIG_INVALID", `${path} does not exist.`, { hint: missingPathHint(path) });
+  const journey = parseJourney(readJson(path), path);
+  const sha256 = canonicalHash(journey);
+  return { path, journey, sha256, provenance: provenanceOf(path, sha256) };
+}
+
+export function sidecarPath(journeyPath: string, kind: "meta" | "resolve"): string {
+  return `${journeyPath.replace(/\.json$/, "")}.${kind}.json`;
+}
+
+export function isSidecar(path: string): boolean {
+  return /\.(meta|resolve)\.json$/.test(path);
+}
+
+function provenanceOf(path: string, sha256: string): Provenance {
+  const metaPath = sidecarPath(path, "meta");
+  if (!existsSync(metaPath)) return "unpublished";
+  try {
+    const { journeySha256 } = readJson(metaPath) as { journeySha256?: string };
+    // The original TapHound's meta holds no hash of the Journey, so it proves nothing about it.
+    if (journeySha256 === undefined) return "unpublished";
+    return journeySha256 === sha256 ? "published" : "edited";
+  } catch {
+    return "edited";
+  }
+}
