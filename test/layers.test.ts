@@ -16,7 +16,7 @@ const LAYERS = [
   ["screen"],
   ["platform"],
 ];
-const ALSO_ALLOWED = ["doctor harness", "commands virtual", "virtual platform"];
+const ALSO_ALLOWED = ["doctor harness", "main.ts virtual", "commands virtual", "virtual platform"];
 
 const SOURCE = join(import.meta.dir, "../src");
 const row = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
