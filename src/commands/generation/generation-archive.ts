@@ -10,6 +10,6 @@ export default defineCommand({
   }),
   examples: ["taphound generation archive --session ID --json"],
   sideEffect: "local_files",
-  run: async (input, context) => (await import("../../generation/archive.ts")).archive(input, context),
+  run: async (input, context) => (await import("../../generation/commands/archive.ts")).archive(input, context),
   ...shown,
 });

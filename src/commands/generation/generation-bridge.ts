@@ -23,6 +23,6 @@ export default defineCommand({
   ],
   sideEffect: "local_files",
   run: async (input, context) =>
-    (await import("../../generation/override.ts")).bridge(viewFor(input, context.audience), context),
+    (await import("../../generation/commands/bridge.ts")).bridge(viewFor(input, context.audience), context),
   ...shown,
 });

@@ -22,6 +22,6 @@ export default defineCommand({
   ],
   sideEffect: "local_files",
   run: async (input, context) =>
-    (await import("../../generation/confirm.ts")).confirm(viewFor(input, context.audience), context),
+    (await import("../../generation/commands/confirm.ts")).confirm(viewFor(input, context.audience), context),
   ...shown,
 });

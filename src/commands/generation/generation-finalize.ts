@@ -19,6 +19,6 @@ export default defineCommand({
   }),
   examples: ["taphound generation finalize --session ID --output .taphound/journeys/search.json --detach --json"],
   sideEffect: "local_files",
-  run: async (input, context) => (await import("../../generation/finalize.ts")).finalize(input, context),
+  run: async (input, context) => (await import("../../generation/finalize/finalize.ts")).finalize(input, context),
   ...shown,
 });

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { GenerationAnswer } from "../../generation/render.ts";
+import type { GenerationAnswer } from "../../generation/commands/render.ts";
 import { TextSchema } from "../../platform/fields.ts";
 import { configFlags, optional, required, toggle } from "../flags.ts";
 
@@ -44,7 +44,7 @@ export function viewFor<Input extends { outline?: boolean }>(input: Input, audie
 
 export const shown = {
   render: async (answer: GenerationAnswer): Promise<string> =>
-    (await import("../../generation/render.ts")).render(answer),
+    (await import("../../generation/commands/render.ts")).render(answer),
   image: (answer: GenerationAnswer): string | undefined =>
     "screenshotPath" in answer ? answer.screenshotPath : undefined,
 };

@@ -11,6 +11,6 @@ export default defineCommand({
   }),
   examples: ["taphound generation list --json"],
   sideEffect: "none",
-  run: async (input, context) => (await import("../../generation/status.ts")).list(input, context),
+  run: async (input, context) => (await import("../../generation/commands/status.ts")).list(input, context),
   ...shown,
 });

@@ -17,6 +17,6 @@ export default defineCommand({
   sideEffect: "local_files",
   cliOnly: true,
   run: async (input, context) =>
-    (await import("../../generation/override.ts")).manual(viewFor(input, context.audience), context),
+    (await import("../../generation/commands/bridge.ts")).manual(viewFor(input, context.audience), context),
   ...shown,
 });

@@ -12,6 +12,6 @@ export default defineCommand({
   examples: ["taphound generation observe --session ID --outline --json"],
   sideEffect: "local_files",
   run: async (input, context) =>
-    (await import("../../generation/observe.ts")).observe(viewFor(input, context.audience), context),
+    (await import("../../generation/commands/observe.ts")).observe(viewFor(input, context.audience), context),
   ...shown,
 });

@@ -12,6 +12,6 @@ export default defineCommand({
   }),
   examples: ["taphound generation recover --session ID --decision retry --json"],
   sideEffect: "local_files",
-  run: async (input, context) => (await import("../../generation/recover.ts")).recover(input, context),
+  run: async (input, context) => (await import("../../generation/commands/recover.ts")).recover(input, context),
   ...shown,
 });

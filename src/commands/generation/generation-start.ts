@@ -23,6 +23,6 @@ export default defineCommand({
   ],
   sideEffect: "local_files",
   run: async (input, context) =>
-    (await import("../../generation/start.ts")).start(viewFor(input, context.audience), context),
+    (await import("../../generation/commands/start.ts")).start(viewFor(input, context.audience), context),
   ...shown,
 });

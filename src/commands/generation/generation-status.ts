@@ -14,6 +14,6 @@ export default defineCommand({
   }),
   examples: ["taphound generation status --session ID --wait --json"],
   sideEffect: "none",
-  run: async (input, context) => (await import("../../generation/status.ts")).status(input, context),
+  run: async (input, context) => (await import("../../generation/commands/status.ts")).status(input, context),
   ...shown,
 });

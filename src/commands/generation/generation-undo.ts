@@ -15,6 +15,6 @@ export default defineCommand({
   examples: ["taphound generation undo --session ID --outline --json"],
   sideEffect: "local_files",
   run: async (input, context) =>
-    (await import("../../generation/undo.ts")).undo(viewFor(input, context.audience), context),
+    (await import("../../generation/commands/undo.ts")).undo(viewFor(input, context.audience), context),
   ...shown,
 });

@@ -19,6 +19,6 @@ export default defineCommand({
   examples: ["taphound record --name search"],
   sideEffect: "local_files",
   cliOnly: true,
-  run: async (input, context) => (await import("../../generation/record.ts")).record(input, context),
+  run: async (input, context) => (await import("../../generation/recorder/record.ts")).record(input, context),
   ...shown,
 });
