@@ -37,7 +37,7 @@ test("the shop's sources and the virtual device's app have the same Activities, 
   expect(named("activities", "name")).toEqual(
     new Set(Object.keys(SHOP.activities).map((name) => SHOP.packageName + name)),
   );
-  expect(named("logcat", "tag")).toEqual(found(/\.log\("(\w+)"/g));
+  expect(named("logcat", "tag")).toEqual(found(/\.log\("([\w.]+)"/g));
   const simulatedIds = found(/(?:(?:label|[bB]utton|status|field|list|listRow)\(\s*|id: )"(\w+)"/g);
   const ids = named("elements", "resourceId");
   // These are inside a web page, or a library's own.

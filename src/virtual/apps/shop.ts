@@ -6,6 +6,7 @@ import { diagnostics, help, inbox, offers, player, stores } from "./shop-awkward
 import { cart, cartOf, catalog, detail, search } from "./shop-buying.ts";
 import { gestures, options } from "./shop-controls.ts";
 import { LOCATION, login, note, profile, register, sell } from "./shop-forms.ts";
+import { draft, pickup } from "./shop-late.ts";
 
 export const SPLASH_MS = 400;
 const LINK = /^(?:shop:\/\/|https:\/\/shop\.example\.com\/)/;
@@ -34,6 +35,8 @@ function linkTarget(url: string): [string, Record<string, string>] | undefined {
   const link = URL.parse(url.replace(LINK, "shop://"));
   if (!link) return undefined;
   if (link.host === "cart") return [".CartActivity", {}];
+  if (link.host === "draft") return [".DraftActivity", Object.fromEntries(link.searchParams)];
+  if (link.host === "pickup") return [".PickupActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "search") return [".SearchActivity", { query: link.searchParams.get("q") ?? "" }];
   const name = link.pathname.slice(1).replaceAll("-", " ");
   return link.host === "product"
@@ -131,5 +134,7 @@ export const SHOP: App = {
     ".OptionsActivity": options,
     ".GesturesActivity": gestures,
     ".DiagnosticsActivity": diagnostics,
+    ".DraftActivity": draft,
+    ".PickupActivity": pickup,
   },
 };

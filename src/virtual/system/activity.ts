@@ -91,7 +91,12 @@ export class Activity {
 
   /** Runs later on the app's main thread, unless the Activity is gone or the app hangs by then. */
   after(ms: number, action: () => void): void {
-    this.device.timing.after(this.device.timing.varied(ms), () => {
+    this.afterExactly(this.device.timing.varied(ms), action);
+  }
+
+  /** As `after`, for a time that is the same on every profile and seed. */
+  afterExactly(ms: number, action: () => void): void {
+    this.device.timing.after(ms, () => {
       if (this.finished || this.process.hang) return;
       action();
       this.device.display.changed();

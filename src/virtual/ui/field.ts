@@ -6,6 +6,8 @@ export interface FieldOptions {
   format?: (value: string) => string;
   /** A point that is typed hard on the heels of another key overtakes it. */
   garblesBursts?: boolean;
+  /** Puts the text back after any change that shortens it. */
+  ignoresDeletion?: boolean;
   /** Without it, Enter adds a line. */
   onEnter?: () => void;
 }
@@ -67,6 +69,7 @@ export class Field {
     const characters = this.allSelected ? [] : [...this.value];
     const after = characters.slice(end);
     const value = characters.slice(0, start).join("") + text + after.join("");
+    if (this.options.ignoresDeletion && value.length < this.value.length) return;
     this.value = this.options.format?.(value) ?? value;
     this.moveTo(this.length - after.length);
   }

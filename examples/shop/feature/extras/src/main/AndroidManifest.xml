@@ -11,5 +11,7 @@
         <activity android:name="com.example.shop.OptionsActivity" />
         <activity android:name="com.example.shop.GesturesActivity" />
         <activity android:name="com.example.shop.DiagnosticsActivity" />
+        <activity android:name="com.example.shop.DraftActivity" />
+        <activity android:name="com.example.shop.PickupActivity" />
     </application>
 </manifest>

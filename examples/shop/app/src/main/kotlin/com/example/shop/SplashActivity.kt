@@ -1,6 +1,7 @@
 package com.example.shop
 
 import android.content.Intent
+import android.net.Uri
 import android.util.Log
 
 class SplashActivity : ShopActivity() {
@@ -21,7 +22,11 @@ class SplashActivity : ShopActivity() {
             "cart" -> intentFor<CartActivity>()
             "search" -> intentFor<SearchActivity>().putExtra("query", link.getQueryParameter("q"))
             "product" -> intentFor<DetailActivity>().putExtra("name", name)
+            "draft" -> intentFor<DraftActivity>().withQueryOf(link)
+            "pickup" -> intentFor<PickupActivity>().withQueryOf(link)
             else -> null
         }
     }
+
+    private fun Intent.withQueryOf(link: Uri) = apply { link.queryParameterNames.forEach { putExtra(it, link.getQueryParameter(it)) } }
 }
