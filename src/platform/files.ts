@@ -1,5 +1,21 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { Buffer } from "node:buffer";
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  fchmodSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { errnoOf } from "./failure.ts";
 
 export type FileContent = string | Uint8Array;
 
@@ -7,26 +23,94 @@ export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
+const TEMPORARY_NAME = /^\..*\.[0-9a-f]{8}\.taphound\.tmp$/;
+const ABANDONED_AFTER_MS = 3_600_000;
+
+const sweptFolders = new Set<string>();
+
+/** A name beside `path` to write under until the content is whole. */
 function temporaryTwin(path: string): string {
-  return join(dirname(path), `.${basename(path).slice(0, 80)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
+  const folder = dirname(path);
+  mkdirSync(folder, { recursive: true });
+  if (!sweptFolders.has(folder)) removeLeftovers(folder);
+  sweptFolders.add(folder);
+  return join(folder, `.${basename(path).slice(0, 60)}.${crypto.randomUUID().slice(0, 8)}.taphound.tmp`);
+}
+
+/**
+ * Removes what killed commands left half-written. A file may belong to a command that still runs, which then writes
+ * it again. A folder's writer would not notice a missing file, so only old folders go.
+ */
+function removeLeftovers(folder: string): void {
+  try {
+    for (const name of readdirSync(folder).filter((name) => TEMPORARY_NAME.test(name))) {
+      const stat = lstatSync(join(folder, name));
+      if (stat.isFile() || Date.now() - stat.mtimeMs > ABANDONED_AFTER_MS)
+        rmSync(join(folder, name), { recursive: true });
+    }
+  } catch {
+    // Another user's file, or one that has just been renamed, is no reason to fail the write.
+  }
 }
 
 /** Readers see the old content or the new, never a part, whenever the writer is killed. */
-export function writeFileAtomic(path: string, content: FileContent): void {
-  mkdirSync(dirname(path), { recursive: true });
+export function writeFileAtomic(path: string, content: FileContent, mode?: number): void {
   const temporary = temporaryTwin(path);
+  const descriptor = openSync(temporary, "wx");
   try {
-    const descriptor = openSync(temporary, "wx");
     try {
+      if (mode !== undefined) fchmodSync(descriptor, mode);
       writeFileSync(descriptor, content);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }
     renameSync(temporary, path);
-  } finally {
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT" && !existsSync(temporary)) {
+      // Another command took the file for a leftover.
+      writeFileAtomic(path, content, mode);
+      return;
+    }
     rmSync(temporary, { force: true });
+    throw error;
   }
+}
+
+/** The first bytes of a file, which may be a pipe or a device that never ends. */
+export function readStart(path: string, maxBytes: number): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    const chunks: Buffer[] = [];
+    for (let left = maxBytes; left > 0; ) {
+      const chunk = Buffer.allocUnsafe(Math.min(left, 65_536));
+      const length = readSync(descriptor, chunk);
+      if (length === 0) break;
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+      left -= length;
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/**
+ * The files under `folder`, at any depth, as sorted paths from it with `/`. `wanted` is asked about each file and
+ * folder. Links are listed if it wants them, but never followed.
+ */
+export function listFiles(folder: string, wanted: (entry: Dirent, path: string) => boolean = () => true): string[] {
+  const paths: string[] = [];
+  const pending = [""];
+  for (let prefix = pending.pop(); prefix !== undefined; prefix = pending.pop()) {
+    for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
+      const path = prefix + entry.name;
+      if (!wanted(entry, path)) continue;
+      if (entry.isDirectory()) pending.push(`${path}/`);
+      else paths.push(path);
+    }
+  }
+  return paths.sort();
 }
 
 /** Makes a new folder appear whole or not at all. Keys are paths inside it, with `/`. */

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { sha256 as nobleSha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 
@@ -5,6 +6,27 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 export function sha256(data: string | Uint8Array): string {
   if (typeof Bun !== "undefined") return Bun.CryptoHasher.hash("sha256", data, "hex");
   return bytesToHex(nobleSha256(typeof data === "string" ? utf8ToBytes(data) : data));
+}
+
+/**
+ * The hash of a text file without its byte order mark and with LF line ends. Editors and git change both from one
+ * system to the next, and that is no edit.
+ */
+export function textHash(content: string | Uint8Array): string {
+  const bytes = Buffer.from(content);
+  if (bytes[0] !== 0xef && !bytes.includes("\r\n")) return sha256(bytes);
+  return sha256(Buffer.from(withLineEnds(bytes, "\n").replace(/^\xef\xbb\xbf/, ""), "latin1"));
+}
+
+/** Whether `expected` is the file's `textHash`, or what `sha256sum` gives for it with either kind of line end. */
+export function hasTextHash(content: Uint8Array, expected: string): boolean {
+  if (sha256(content) === expected || textHash(content) === expected) return true;
+  return ["\n", "\r\n"].some((end) => sha256(Buffer.from(withLineEnds(content, end), "latin1")) === expected);
+}
+
+/** As Latin-1, in which every byte survives, whatever the file's encoding is. */
+function withLineEnds(content: Uint8Array, end: string): string {
+  return Buffer.from(content).toString("latin1").replace(/\r?\n/g, end);
 }
 
 let collator: Intl.Collator | undefined;

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
-import { printParseErrorCode, visit } from "jsonc-parser";
+import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
 import { errnoOf, Failure, type FailureCode } from "../platform/failure.ts";
+import { readStart } from "../platform/files.ts";
 import { quote, shorten } from "../platform/text.ts";
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -21,11 +22,14 @@ export function readBytes(
     const stat = statSync(path);
     if (stat.isDirectory()) throw new Failure(code, `${path} is a folder, not a file.`);
     if (stat.size > maxBytes) throw new Failure(code, `${path} has ${stat.size} bytes; the limit is ${maxBytes}.`);
-    return readFileSync(path);
+    // A pipe or a device has no size, and may have no end.
+    const bytes = stat.isFile() ? readFileSync(path) : readStart(path, maxBytes + 1);
+    if (bytes.length > maxBytes) throw new Failure(code, `${path} is past the limit of ${maxBytes} bytes.`);
+    return bytes;
   } catch (error) {
     if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR") throw error;
     throw new Failure(code, `${path} does not exist.`, {
-      hint: "Check the path; a relative one starts at --project.",
+      hint: "Check the path.",
     });
   }
 }
@@ -41,16 +45,24 @@ export function decodeText(bytes: Uint8Array, source: string, code: FailureCode 
   }
 }
 
-export function readJson(path: string, options: ReadOptions = {}): unknown {
-  return parseJson(decodeText(readBytes(path, options), path, options.code), path, options);
+export function readText(path: string, options: ReadOptions = {}): string {
+  return decodeText(readBytes(path, options), path, options.code);
 }
 
-/** Parses JSON that a person or an agent wrote: a mistake is named by line and column, and a repeated key is one. */
+export function readJson(path: string, options: ReadOptions = {}): unknown {
+  return parseJson(readText(path, options), path, options);
+}
+
+/**
+ * Parses JSON that a person or an agent wrote, with comments and trailing commas. A mistake is named by line and
+ * column, and a repeated key is one.
+ */
 export function parseJson(text: string, source: string, options: ReadOptions = {}): unknown {
   const { code = "CONFIG_INVALID", maxNesting = MAX_NESTING } = options;
   const fail = (problem: string, line: number, column: number): never => {
     throw new Failure(code, `${source}:${line + 1}:${column + 1}: ${problem}.`);
   };
+  let hasComments = false;
   const keys: Set<string>[] = [];
   const open = (_offset: number, _length: number, line: number, column: number): void => {
     if (keys.push(new Set()) > maxNesting) fail(`nested more than ${maxNesting} deep`, line, column);
@@ -66,6 +78,9 @@ export function parseJson(text: string, source: string, options: ReadOptions = {
         if (keys.at(-1)?.has(key)) fail(`the key ${quote(key)} is given twice`, line, column);
         keys.at(-1)?.add(key);
       },
+      onComment() {
+        hasComments = true;
+      },
       onError(error, offset, length, line, column) {
         const problem = printParseErrorCode(error)
           .replace(/\B[A-Z]/g, " $&")
@@ -74,7 +89,20 @@ export function parseJson(text: string, source: string, options: ReadOptions = {
         fail(`not valid JSON (${problem} at ${found})`, line, column);
       },
     },
-    { disallowComments: true },
+    { allowTrailingComma: true },
   );
-  return JSON.parse(text);
+  // jsonc-parser's own `parse` would take a key named __proto__ for the object's prototype.
+  return JSON.parse(hasComments || /,\s*[\]}]/.test(text) ? plainJson(text) : text);
+}
+
+/** Valid text, less its comments and trailing commas. */
+function plainJson(text: string): string {
+  const scanner = createScanner(text, true);
+  const tokens: string[] = [];
+  for (scanner.scan(); scanner.getTokenLength() > 0; scanner.scan()) {
+    const token = text.slice(scanner.getTokenOffset(), scanner.getPosition());
+    if ((token === "]" || token === "}") && tokens.at(-1) === ",") tokens.pop();
+    tokens.push(token);
+  }
+  return tokens.join("");
 }

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
-import { readJson } from "../json-file.ts";
+import { hasComments } from "../json-comments.ts";
+import { parseJson, readJson, readText } from "../json-file.ts";
 import { missingPathHint } from "../missing.ts";
 
 /** `published`: exactly what a generation published. `edited`: changed since. `unpublished`: never went through one. */
@@ -22,6 +23,12 @@ export function loadJourney(path: string): JourneyFile {
   const journey = parseJourney(readJson(path), path);
   const sha256 = canonicalHash(journey);
   return { path, journey, sha256, provenance: provenanceOf(path, sha256) };
+}
+
+/** Whether the file is the Journey with that canonical hash, with no comment that replacing it would lose. */
+export function isUneditedJourney(path: string, sha256: string | undefined): boolean {
+  const text = readText(path);
+  return canonicalHash(parseJourney(parseJson(text, path), path)) === sha256 && !hasComments(text);
 }
 
 export function sidecarPath(journeyPath: string, kind: "meta" | "resolve"): string {
