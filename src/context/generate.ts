@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { ALLOWED_BY_DEFAULT } from "../journey/steps.ts";
 import { Failure } from "../platform/failure.ts";
 import { isInside, jsonText, portablePath, writeFileAtomic } from "../platform/files.ts";
 import { sha256 } from "../platform/hash.ts";
@@ -41,10 +42,7 @@ export interface Generated {
 
 /** What is in no list needs confirmation: here opening a link, pressing Enter and clearing the app's data. */
 const DEFAULT_POLICY: InteractionPolicy = {
-  allowedActions: [
-    ...(["click", "longClick", "doubleClick", "inputText", "clearText", "swipe", "scrollTo", "drag"] as const),
-    ...(["back", "wait", "pressKey", "hideKeyboard", "rotate", "relaunch", "screenshot"] as const),
-  ],
+  allowedActions: ALLOWED_BY_DEFAULT,
   confirmationRequiredActions: [],
   forbiddenActions: [],
 };

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { MillisecondsSchema, QualifiedNameSchema, TextSchema, WholeNumberSchema } from "../platform/fields.ts";
-import { patternProblem } from "../platform/pattern.ts";
+import type { FailureCode } from "../platform/failure.ts";
+import { MillisecondsSchema, QualifiedNameSchema } from "../platform/fields.ts";
 import { strict } from "../platform/validate.ts";
-import { LocatorSchema, STATES } from "../screen/locator-schema.ts";
-import { FullActivitySchema } from "./activity-schema.ts";
+import type { ExpectationDefinition } from "./expectations/definition.ts";
+import { EXPECTATION_DEFINITIONS } from "./expectations/index.ts";
 
 export const DEFAULT_EXPECT_TIMEOUT_MS = 10_000;
 export const DEFAULT_ABSENT_TIMEOUT_MS = 2_000;
@@ -13,48 +13,31 @@ const common = {
   packageName: v.optional(QualifiedNameSchema),
 };
 
-const ActivityExpectationSchema = strict({
-  type: v.literal("activity"),
-  value: FullActivitySchema,
-  ...common,
-});
+export type ExpectationType = keyof typeof EXPECTATION_DEFINITIONS;
 
-const ElementExpectationSchema = strict({
-  type: v.literal("element"),
-  locator: LocatorSchema,
-  absent: v.optional(v.boolean()),
-  text: v.optional(v.string()),
-  count: v.optional(WholeNumberSchema),
-  ...v.entriesFromList(STATES, v.optional(v.boolean())),
-  ...common,
-});
+type Schema = {
+  [Type in ExpectationType]: v.StrictObjectSchema<
+    { type: v.LiteralSchema<Type, undefined> } & EntriesOf<(typeof EXPECTATION_DEFINITIONS)[Type]> & typeof common,
+    undefined
+  >;
+}[ExpectationType];
 
-const LogcatExpectationSchema = strict({
-  type: v.literal("logcat"),
-  tag: TextSchema,
-  level: v.optional(v.picklist(["V", "D", "I", "W", "E", "F", "A"])),
-  pattern: TextSchema,
-  match: v.optional(v.picklist(["literal", "regex"]), "literal"),
-  absent: v.optional(v.boolean()),
-  ...common,
-});
+type EntriesOf<Definition> = Definition extends { entries: infer Entries extends v.ObjectEntries } ? Entries : never;
 
-export const ExpectationSchema = v.pipe(
-  v.variant("type", [ActivityExpectationSchema, ElementExpectationSchema, LogcatExpectationSchema]),
+export type Expectation = v.InferOutput<Schema>;
+export type ExpectationOf<Type extends ExpectationType> = Extract<Expectation, { type: Type }>;
+export type ElementExpectation = ExpectationOf<"element">;
+export type LogcatExpectation = ExpectationOf<"logcat">;
+
+const schemas = Object.entries(EXPECTATION_DEFINITIONS).map(([type, { entries }]) =>
+  strict({ type: v.literal(type), ...entries, ...common }),
+) as Schema[];
+
+export const ExpectationSchema: v.GenericSchema<unknown, Expectation> = v.pipe(
+  v.variant("type", schemas),
   v.rawCheck(({ dataset, addIssue }) => {
-    if (!dataset.typed) return;
-    const expectation = dataset.value;
-    if (expectation.type === "logcat" && expectation.match === "regex") {
-      const problem = patternProblem(expectation.pattern);
-      if (problem) addIssue({ message: `pattern: ${problem}` });
-    }
-    if (expectation.type === "element" && expectation.absent) {
-      const other = (["text", "count", ...STATES] as const).find((key) => expectation[key] !== undefined);
-      if (other)
-        addIssue({
-          message: `an absent element has no ${other}; put the condition in the locator`,
-        });
-    }
+    const message = dataset.typed && expectationDefinitionOf(dataset.value).rule?.(dataset.value);
+    if (message) addIssue({ message });
   }),
 );
 
@@ -63,18 +46,31 @@ export const ExpectSchema = v.union([
   ExpectationSchema,
 ]);
 
-export type Expectation = v.InferOutput<typeof ExpectationSchema>;
-export type ElementExpectation = v.InferOutput<typeof ElementExpectationSchema>;
-export type LogcatExpectation = v.InferOutput<typeof LogcatExpectationSchema>;
+/** The definition of an expectation's type. Give its functions only expectations of that type. */
+export function expectationDefinitionOf({ type }: { type: ExpectationType }): ExpectationDefinition<Expectation> {
+  return EXPECTATION_DEFINITIONS[type] as unknown as ExpectationDefinition<Expectation>;
+}
 
 export function expectationsOf(step: { expect?: Expectation | Expectation[] }): Expectation[] {
   return [step.expect ?? []].flat();
 }
 
+export function describeExpectation(expectation: Expectation): string {
+  return expectationDefinitionOf(expectation).describe(expectation);
+}
+
+export function failureCodeOf(expectation: Expectation): FailureCode {
+  return expectationDefinitionOf(expectation).failureCode;
+}
+
 /** Whether it says that something is not there. */
 export function isNegative(expectation: Expectation): boolean {
-  if (expectation.type === "activity") return false;
-  return expectation.absent === true || (expectation.type === "element" && expectation.count === 0);
+  return expectationDefinitionOf(expectation).isNegative?.(expectation) ?? false;
+}
+
+/** Whether it is about the elements on the screen. An Activity or a log line can come before the app has redrawn. */
+export function isOnScreen(expectation: Expectation): boolean {
+  return expectationDefinitionOf(expectation).onScreen ?? false;
 }
 
 export function timeoutOf(expectation: Expectation): number {

@@ -18,3 +18,16 @@ export const LaunchSchema = strict({
 });
 
 export type Launch = v.InferOutput<typeof LaunchSchema>;
+
+export const LAUNCH_TEXTS = { extras: "text", url: "text" } as const;
+
+/** Each permission by its full name, or `all`, with its answer. */
+export function permissionAnswers(permissions: Launch["permissions"] = []): [string, "allow" | "deny"][] {
+  const entries: [string, "allow" | "deny"][] = Array.isArray(permissions)
+    ? permissions.map((name) => [name, "allow"])
+    : Object.entries(permissions);
+  return entries.map(([name, answer]) => [
+    name === "all" || name.includes(".") ? name : `android.permission.${name.toUpperCase()}`,
+    answer,
+  ]);
+}

@@ -1,192 +1,59 @@
 import * as v from "valibot";
-import {
-  FlowNameSchema,
-  MillisecondsSchema,
-  PositiveSchema,
-  QualifiedNameSchema,
-  TextSchema,
-} from "../platform/fields.ts";
+import { QualifiedNameSchema } from "../platform/fields.ts";
 import { strict } from "../platform/validate.ts";
-import { type Locator, LocatorSchema } from "../screen/locator-schema.ts";
+import type { Locator } from "../screen/locator-schema.ts";
+import { bridgeEntries } from "./actions/bridge.ts";
+import type { ActionDefinition } from "./actions/definition.ts";
+import { type When, WhenSchema } from "./actions/group.ts";
+import { ACTION_DEFINITIONS, SIMPLE_ACTIONS } from "./actions/index.ts";
 import { FullActivitySchema } from "./activity-schema.ts";
 import { ExpectSchema } from "./expectation-schema.ts";
-import { LaunchSchema } from "./launch-schema.ts";
+import { locatorsIn } from "./keys.ts";
 
-/** Android's key codes, by the names that `pressKey` takes. */
-export const KEY_CODES = {
-  enter: 66,
-  back: 4,
-  home: 3,
-  tab: 61,
-  space: 62,
-  backspace: 67,
-  delete: 112,
-  escape: 111,
-  search: 84,
-  menu: 82,
-  up: 19,
-  down: 20,
-  left: 21,
-  right: 22,
-  center: 23,
-  moveHome: 122,
-  moveEnd: 123,
-  pageUp: 92,
-  pageDown: 93,
-  volumeUp: 24,
-  volumeDown: 25,
-  playPause: 85,
-  mediaStop: 86,
-  mediaNext: 87,
-  mediaPrevious: 88,
-  rewind: 89,
-  fastForward: 90,
-} as const;
+export { bridgeEntries, DEFAULT_ESCAPE_TIMEOUT_MS, SCENARIOS } from "./actions/bridge.ts";
+export { WhenSchema } from "./actions/group.ts";
+export { KEY_CODES, type KeyName } from "./actions/press-key.ts";
 
-export type KeyName = keyof typeof KEY_CODES;
+export const MAX_STEPS = 2_000;
 
-export const DEFAULT_ESCAPE_TIMEOUT_MS = 3_000;
+type Simple = typeof SIMPLE_ACTIONS;
 
-export const SCENARIOS = ["photoCapture", "pickImage", "pickFile", "custom"] as const;
+type SimpleSchema<Common extends v.ObjectEntries, InJourney = false> = {
+  [Name in keyof Simple]: v.StrictObjectSchema<
+    { action: v.LiteralSchema<Name, undefined> } & Simple[Name]["entries"] &
+      (InJourney extends true ? NonNullable<Simple[Name]["journeyEntries"]> : unknown) &
+      Common,
+    undefined
+  >;
+}[keyof Simple];
 
-const ShareSchema = v.pipe(v.number(), v.minValue(0, "must be from 0 to 1"), v.maxValue(1, "must be from 0 to 1"));
-const SharePointSchema = strict({ x: ShareSchema, y: ShareSchema });
-const DirectionSchema = v.picklist(["up", "down", "left", "right"]);
-const gestureMs = (fallback: number) =>
-  v.optional(v.pipe(PositiveSchema, v.maxValue(120_000, "must be at most 120000")), fallback);
-
-const stroke = {
-  distancePercent: v.optional(v.pipe(ShareSchema, v.gtValue(0, "must be above 0")), 0.6),
-  durationMs: gestureMs(300),
-};
-
-const FallbackSchema = strict({
-  type: v.literal("annotatedLabel"),
-  label: v.pipe(v.string(), v.regex(/^#\d+$/, "must be a label such as #7")),
-});
-
-/** The actions that do one thing on one screen. Steps, external steps and proposals each add their own `common` keys. */
-export function simpleActions<const Common extends v.ObjectEntries, const Tap extends v.ObjectEntries>(
+/** A schema for each action that holds no other steps. Steps, external steps and proposals add their own `common` keys. */
+export function simpleActions<const Common extends v.ObjectEntries, InJourney extends boolean = false>(
   common: Common,
-  tap: Tap,
-) {
-  return [
-    strict({
-      action: v.literal("click"),
-      locator: LocatorSchema,
-      ...tap,
-      ...common,
-    }),
-    strict({
-      action: v.literal("longClick"),
-      locator: LocatorSchema,
-      durationMs: gestureMs(800),
-      ...tap,
-      ...common,
-    }),
-    strict({
-      action: v.literal("doubleClick"),
-      locator: LocatorSchema,
-      ...common,
-    }),
-    strict({
-      action: v.literal("inputText"),
-      text: TextSchema,
-      locator: v.optional(LocatorSchema),
-      ...common,
-    }),
-    strict({
-      action: v.literal("clearText"),
-      locator: v.optional(LocatorSchema),
-      count: v.optional(v.pipe(PositiveSchema, v.maxValue(10_000, "must be at most 10000"))),
-      ...common,
-    }),
-    strict({
-      action: v.literal("swipe"),
-      locator: v.optional(LocatorSchema),
-      direction: v.optional(DirectionSchema),
-      toEdge: v.optional(v.boolean()),
-      from: v.optional(SharePointSchema),
-      to: v.optional(SharePointSchema),
-      ...stroke,
-      ...common,
-    }),
-    strict({
-      action: v.literal("scrollTo"),
-      locator: LocatorSchema,
-      container: v.optional(LocatorSchema),
-      direction: v.optional(DirectionSchema, "up"),
-      ...stroke,
-      optional: v.optional(v.boolean()),
-      maxSwipes: v.optional(v.pipe(PositiveSchema, v.maxValue(100, "must be at most 100")), 20),
-      ...common,
-    }),
-    strict({
-      action: v.literal("drag"),
-      locator: LocatorSchema,
-      to: LocatorSchema,
-      durationMs: gestureMs(600),
-      ...common,
-    }),
-    strict({ action: v.literal("back"), ...common }),
-    strict({ action: v.literal("wait"), giveUpAfterMs: v.optional(MillisecondsSchema), ...common }),
-    strict({
-      action: v.literal("pressKey"),
-      key: v.picklist(Object.keys(KEY_CODES) as KeyName[]),
-      ...common,
-    }),
-    strict({ action: v.literal("hideKeyboard"), ...common }),
-    strict({ action: v.literal("openLink"), url: TextSchema, ...common }),
-    strict({
-      action: v.literal("rotate"),
-      orientation: v.picklist(["portrait", "landscape"]),
-      ...common,
-    }),
-    strict({
-      action: v.literal("relaunch"),
-      ...LaunchSchema.entries,
-      keepRunning: v.optional(v.boolean()),
-      ...common,
-    }),
-    strict({ action: v.literal("screenshot"), name: TextSchema, ...common }),
-  ] as const;
+  inJourney?: InJourney,
+): SimpleSchema<Common, InJourney>[] {
+  return Object.entries(SIMPLE_ACTIONS).map(([name, { entries, journeyEntries }]) =>
+    strict({ action: v.literal(name), ...entries, ...(inJourney && journeyEntries), ...common }),
+  ) as unknown as SimpleSchema<Common, InJourney>[];
 }
 
 /** Checks the rules between a step's keys. */
 export function stepRules<T extends { action: string }>(): v.RawCheckAction<T> {
   return v.rawCheck<T>(({ dataset, addIssue }) => {
-    const message = dataset.typed && brokenRule(dataset.value);
+    if (!dataset.typed) return;
+    const step = dataset.value as unknown as Step;
+    const message = definitionOf(step).rule?.(step);
     if (message) addIssue({ message });
   });
 }
 
-function brokenRule(step: Record<string, unknown>): string | undefined {
-  if (step.action === "swipe") {
-    const byPoints = step.from && step.to && !step.direction && !step.locator;
-    const byDirection = step.direction && !step.from && !step.to;
-    if (step.toEdge && !step.locator) return "toEdge needs a locator";
-    if (!byPoints && !byDirection) return "a swipe takes a direction (with or without a locator), or from and to";
-  }
-  if (step.keepRunning && step.clearState) return "clearState stops the app, so it excludes keepRunning";
-  if (step.action !== "bridge") return undefined;
-  const automated = step.flow ?? step.externalSteps;
-  if (step.flow && step.externalSteps) return "a bridge takes flow or externalSteps, not both";
-  if (step.replayMode && automated && !step.escapedPackageName) return "flow and externalSteps need escapedPackageName";
-  if (step.replayMode === "auto" && !automated) return 'replayMode "auto" needs flow or externalSteps';
-  return undefined;
-}
+const externalCommon = { expectedActivity: v.optional(FullActivitySchema), expect: v.optional(ExpectSchema) };
 
-export const ExternalStepSchema = v.pipe(
-  v.variant(
-    "action",
-    simpleActions(
-      {
-        expectedActivity: v.optional(FullActivitySchema),
-        expect: v.optional(ExpectSchema),
-      },
-      {},
-    ),
-  ),
+/** A step in another app. */
+export type ExternalStep = v.InferOutput<SimpleSchema<typeof externalCommon>>;
+
+export const ExternalStepSchema: v.GenericSchema<unknown, ExternalStep> = v.pipe(
+  v.variant("action", simpleActions(externalCommon)),
   stepRules(),
 );
 
@@ -203,16 +70,6 @@ const common = {
   replayMode: v.optional(ReplayModeSchema),
 };
 
-export const bridgeEntries = {
-  action: v.literal("bridge"),
-  scenario: v.picklist(SCENARIOS),
-  description: TextSchema,
-  triggerLocator: LocatorSchema,
-  returnTimeoutMs: MillisecondsSchema,
-  escapeTimeoutMs: v.optional(MillisecondsSchema),
-  flow: v.optional(FlowNameSchema),
-};
-
 const BridgeStepSchema = strict({
   ...bridgeEntries,
   escapedPackageName: v.optional(QualifiedNameSchema),
@@ -221,31 +78,6 @@ const BridgeStepSchema = strict({
   replayMode: v.optional(ReplayModeSchema, "manual"),
 });
 
-export const WhenSchema = strict({
-  locator: LocatorSchema,
-  absent: v.optional(v.boolean()),
-  /** How long to keep looking for something that may come late. Without it one settled look decides. */
-  timeoutMs: v.optional(MillisecondsSchema),
-});
-
-const simpleSteps = simpleActions(common, {
-  fallback: v.optional(FallbackSchema),
-});
-
-export type SimpleStep = v.InferOutput<(typeof simpleSteps)[number]>;
-export type BridgeStep = v.InferOutput<typeof BridgeStepSchema>;
-export type ExternalStep = v.InferOutput<typeof ExternalStepSchema>;
-
-export interface GroupStep extends Pick<SimpleStep, "activity" | "expect" | "replayMode"> {
-  action: "group";
-  when: v.InferOutput<typeof WhenSchema>;
-  steps: Step[];
-}
-
-export type Step = SimpleStep | BridgeStep | GroupStep;
-export type Action = Step["action"];
-export type StepOf<Name extends Action> = Extract<Step, { action: Name }>;
-
 const GroupStepSchema = strict({
   action: v.literal("group"),
   when: WhenSchema,
@@ -253,12 +85,24 @@ const GroupStepSchema = strict({
   ...common,
 });
 
+export type SimpleStep = v.InferOutput<SimpleSchema<typeof common, true>>;
+export type BridgeStep = v.InferOutput<typeof BridgeStepSchema>;
+
+export interface GroupStep extends Pick<SimpleStep, "activity" | "expect" | "replayMode"> {
+  action: "group";
+  when: When;
+  steps: Step[];
+}
+
+export type Step = SimpleStep | BridgeStep | GroupStep;
+export type AnyStep = Step | ExternalStep;
+export type Action = Step["action"];
+export type StepOf<Name extends Action> = Extract<Step, { action: Name }>;
+
 export const StepSchema: v.GenericSchema<unknown, Step> = v.pipe(
-  v.variant("action", [...simpleSteps, BridgeStepSchema, GroupStepSchema]),
+  v.variant("action", [...simpleActions(common, true), BridgeStepSchema, GroupStepSchema]),
   stepRules(),
 );
-
-export const MAX_STEPS = 2_000;
 
 export const StepsSchema: v.GenericSchema<unknown, Step[]> = v.pipe(
   v.array(StepSchema),
@@ -266,11 +110,12 @@ export const StepsSchema: v.GenericSchema<unknown, Step[]> = v.pipe(
   v.check((steps: Step[]) => flattenSteps(steps).length <= MAX_STEPS, `must hold at most ${MAX_STEPS} steps`),
 );
 
-export const ACTIONS: readonly Action[] = [
-  ...simpleSteps.map((schema) => schema.entries.action.literal),
-  "bridge",
-  "group",
-];
+export const ACTIONS = Object.keys(ACTION_DEFINITIONS) as readonly Action[];
+
+/** The definition of a step's action. Give its functions only steps of that action. */
+export function definitionOf({ action }: { action: Action }): ActionDefinition<AnyStep> {
+  return ACTION_DEFINITIONS[action] as ActionDefinition<AnyStep>;
+}
 
 /** Every step in order, each group followed by its own. */
 export function flattenSteps(steps: readonly Step[]): Step[] {
@@ -278,8 +123,6 @@ export function flattenSteps(steps: readonly Step[]): Step[] {
 }
 
 /** The element that a step acts on, or for `scrollTo` and `group` looks for. */
-export function locatorOf(step: Step): Locator | undefined {
-  if (step.action === "bridge") return step.triggerLocator;
-  if (step.action === "group") return step.when.locator;
-  return "locator" in step ? step.locator : undefined;
+export function locatorOf(step: AnyStep): Locator | undefined {
+  return locatorsIn(step, definitionOf(step))[0]?.locator;
 }

@@ -1,4 +1,5 @@
 import { Failure } from "../platform/failure.ts";
+import { mapStrings } from "../platform/map-strings.ts";
 import type { Env } from "../platform/runtime.ts";
 import { escapePattern, nearest, quote } from "../platform/text.ts";
 import type { Variables } from "./schema.ts";
@@ -60,21 +61,6 @@ export function resolveVariables(
     if (secret && value) secrets.set(name, value);
   }
   return { values, secrets };
-}
-
-/** A copy of JSON-like data with every string value passed through `change`. */
-export function mapStrings<T>(
-  data: T,
-  change: (text: string, key: string, parent: Record<string, unknown>) => string,
-): T {
-  const visit = (value: unknown, key: string, parent: Record<string, unknown>): unknown => {
-    if (typeof value === "string") return change(value, key, parent);
-    if (Array.isArray(value)) return value.map((item) => visit(item, key, parent));
-    if (value === null || typeof value !== "object") return value;
-    const object = value as Record<string, unknown>;
-    return Object.fromEntries(Object.entries(object).map(([name, member]) => [name, visit(member, name, object)]));
-  };
-  return visit(data, "", {}) as T;
 }
 
 /** Replaces each `${NAME}` that has a value. Inside a regular expression the value stands for itself. */

@@ -1,4 +1,4 @@
-import { mapStrings } from "../journey/variables.ts";
+import { mapStrings } from "../platform/map-strings.ts";
 import { escapePattern, quote } from "../platform/text.ts";
 import { normalize } from "../screen/node.ts";
 

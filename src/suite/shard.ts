@@ -1,6 +1,6 @@
 import { expectationsOf, isNegative, timeoutOf } from "../journey/expectation-schema.ts";
 import type { Journey } from "../journey/schema.ts";
-import { flattenSteps, type Step } from "../journey/step-schema.ts";
+import { definitionOf, flattenSteps } from "../journey/step-schema.ts";
 import { Failure } from "../platform/failure.ts";
 import { quote } from "../platform/text.ts";
 import { byPath } from "../report/suite-report.ts";
@@ -12,9 +12,6 @@ export interface Shard {
 }
 
 const MAX_SHARDS = 1_000;
-
-/** Rough seconds, for the actions that take more than one. Only their proportions matter. */
-const SLOW_ACTIONS: Partial<Record<Step["action"], number>> = { scrollTo: 4, bridge: 4, relaunch: 2, rotate: 2 };
 
 export function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
@@ -29,7 +26,7 @@ export function estimateLength(journey: Journey): number {
   return flattenSteps(journey.steps).reduce((sum, step) => {
     const expectations = expectationsOf(step);
     const waitedOut = expectations.every(isNegative) ? Math.max(0, ...expectations.map(timeoutOf)) : 0;
-    return sum + (SLOW_ACTIONS[step.action] ?? 1) + Math.round(waitedOut / 1000);
+    return sum + (definitionOf(step).seconds ?? 1) + Math.round(waitedOut / 1000);
   }, 0);
 }
 

@@ -1,13 +1,10 @@
 import * as v from "valibot";
-import { ACTIONS } from "../../journey/step-schema.ts";
+import { POLICY_ACTIONS } from "../../journey/steps.ts";
 import { EDITOR_KEYS, QualifiedNameSchema, Sha256Schema, TextSchema } from "../../platform/fields.ts";
 import { quote } from "../../platform/text.ts";
 import { strict } from "../../platform/validate.ts";
 
 export const CATEGORIES = ["manifests", "sources", "layouts", "navigation"] as const;
-
-/** What a policy can name: every action, and two variants that are riskier than their action. */
-export const POLICY_ACTIONS = [...ACTIONS, "pressEnter", "clearState"] as const;
 
 export type Category = (typeof CATEGORIES)[number];
 export type PolicyAction = (typeof POLICY_ACTIONS)[number];

@@ -36,7 +36,7 @@ const groupEntries = {
 
 /** A bridge's outcome is recorded as it runs, so none can stand in a group that may be skipped. */
 const InnerStepSchema: v.GenericSchema = v.pipe(
-  v.variant("action", [...simpleActions(common, {}), strict({ ...groupEntries, ...common })]),
+  v.variant("action", [...simpleActions(common), strict({ ...groupEntries, ...common })]),
   stepRules(),
 );
 
@@ -45,7 +45,7 @@ const bound = { ...common, binding: BindingSchema };
 const proposalWith = (entries: typeof common): v.GenericSchema =>
   v.pipe(
     v.variant("action", [
-      ...simpleActions(entries, {}),
+      ...simpleActions(entries),
       strict({ ...bridgeEntries, ...entries }),
       strict({ ...groupEntries, ...entries }),
     ]),

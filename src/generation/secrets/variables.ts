@@ -1,6 +1,7 @@
 import type { Variables } from "../../journey/schema.ts";
-import { fillVariables, mapStrings, resolveVariables } from "../../journey/variables.ts";
+import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
+import { mapStrings } from "../../platform/map-strings.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Session } from "../session/schema.ts";

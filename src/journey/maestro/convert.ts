@@ -1,9 +1,9 @@
 import { basename, dirname, extname, resolve } from "node:path";
 import * as v from "valibot";
 import { Failure } from "../../platform/failure.ts";
+import { mapStrings } from "../../platform/map-strings.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
 import { type Launch, parseJourney } from "../schema.ts";
-import { mapStrings } from "../variables.ts";
 import { Block, type DraftStep } from "./block.ts";
 import { COMMANDS } from "./commands.ts";
 import { ConditionSchema, conditionsOf, type When } from "./condition.ts";

@@ -1,0 +1,62 @@
+import { mapStrings } from "../platform/map-strings.ts";
+import { type Locator, RELATIONS, TEXT_FIELDS } from "../screen/locator-schema.ts";
+import { type Expectation, expectationDefinitionOf } from "./expectation-schema.ts";
+import { type KeyTables, locatorsIn, type TextKind, withValueAt } from "./keys.ts";
+import { LAUNCH_TEXTS, type Launch } from "./launch-schema.ts";
+import { type AnyStep, definitionOf } from "./step-schema.ts";
+import { innerStepsOf } from "./steps.ts";
+
+export type TextChange = (text: string, kind: Exclude<TextKind, "name">) => string;
+
+/** A copy of the step with all its free text changed: its own, its locators', its expectations' and its inner steps'. */
+export function mapStepTexts<S extends AnyStep>(step: S, change: TextChange): S {
+  const definition = definitionOf(step);
+  const copy = mapOwnTexts<AnyStep>(step, definition, change);
+  const { expect } = step;
+  const mapOne = (expectation: Expectation): Expectation => mapExpectationTexts(expectation, change);
+  const inner = innerStepsOf(step).map((member) => mapStepTexts(member, change));
+  return {
+    ...(copy as S),
+    ...(expect && { expect: Array.isArray(expect) ? expect.map(mapOne) : mapOne(expect) }),
+    ...(definition.inner && inner.length > 0 && { [definition.inner]: inner }),
+  };
+}
+
+export function mapExpectationTexts<E extends Expectation>(expectation: E, change: TextChange): E {
+  return mapOwnTexts<Expectation>(expectation, expectationDefinitionOf(expectation), change) as E;
+}
+
+export function mapLaunchTexts(launch: Launch, change: TextChange): Launch {
+  return mapOwnTexts(launch, { texts: LAUNCH_TEXTS }, change);
+}
+
+export function mapLocatorTexts(locator: Locator, change: TextChange): Locator {
+  const copy = { ...locator };
+  for (const field of TEXT_FIELDS) {
+    const text = locator[field];
+    if (text !== undefined) copy[field] = change(text, locator.match === "regex" ? "pattern" : "text");
+  }
+  for (const relation of RELATIONS) {
+    const nested = locator[relation];
+    if (nested) copy[relation] = mapLocatorTexts(nested, change);
+  }
+  return copy;
+}
+
+function mapOwnTexts<T extends object>(holder: T, tables: KeyTables<T>, change: TextChange): T {
+  let copy = holder;
+  for (const { path, locator } of locatorsIn(holder, tables)) {
+    copy = withValueAt(copy, path, mapLocatorTexts(locator, change));
+  }
+  for (const [key, kindOf] of Object.entries(tables.texts ?? {})) {
+    const kind = typeof kindOf === "function" ? kindOf(holder) : kindOf;
+    const value = holder[key as keyof T];
+    if (kind === "name" || value === undefined) continue;
+    copy = withValueAt(
+      copy,
+      key,
+      mapStrings(value, (text) => change(text, kind)),
+    );
+  }
+  return copy;
+}
