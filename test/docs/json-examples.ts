@@ -6,7 +6,7 @@ import { IndexSchema, InteractionPolicySchema, ShardSchema } from "../../src/con
 import { EnvelopeSchema } from "../../src/generation/proposal/parse.ts";
 import { ManifestSchema } from "../../src/harness/manifest-schema.ts";
 import { ExpectationSchema } from "../../src/journey/expectation-schema.ts";
-import { ExternalFlowSchema, FlowSchema, JourneySourceSchema } from "../../src/journey/flow-schema.ts";
+import { ExternalFlowSchema, FlowSchema, JourneySourceSchema } from "../../src/journey/flows/schema.ts";
 import { JourneySchema } from "../../src/journey/schema.ts";
 import { ExternalStepSchema, StepSchema } from "../../src/journey/step-schema.ts";
 import { listAssets, readAssetText } from "../../src/platform/assets.ts";

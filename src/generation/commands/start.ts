@@ -1,7 +1,7 @@
 import { loadSelectedContext, projectHash } from "../../context/index.ts";
 import { type Device, openDevice } from "../../device/open.ts";
-import type { ResolutionManifest } from "../../journey/flow-compose.ts";
-import type { Settings } from "../../journey/flow-settings.ts";
+import type { ResolutionManifest } from "../../journey/flows/compose.ts";
+import type { Settings } from "../../journey/flows/settings.ts";
 import { type Journey, VariablesSchema } from "../../journey/schema.ts";
 import { parseAssignments } from "../../journey/variables.ts";
 import type { CommandContext } from "../../platform/command-context.ts";

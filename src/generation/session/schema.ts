@@ -1,6 +1,6 @@
 import process from "node:process";
 import type { ContextSelection, InteractionPolicy } from "../../context/store/schema.ts";
-import type { Settings } from "../../journey/flow-settings.ts";
+import type { Settings } from "../../journey/flows/settings.ts";
 import type { Step } from "../../journey/step-schema.ts";
 import type { BackendDescriptor } from "../../platform/backends.ts";
 import { Failure, type FailureData } from "../../platform/failure.ts";

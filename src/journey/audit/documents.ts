@@ -1,5 +1,5 @@
 import { quote } from "../../platform/text.ts";
-import type { ExternalFlow, Flow, JourneySource } from "../flow-schema.ts";
+import type { ExternalFlow, Flow, JourneySource } from "../flows/schema.ts";
 import type { Journey, Launch } from "../schema.ts";
 import { type Finding, mayArrive, mustStay } from "./finding.ts";
 import { auditSteps } from "./steps.ts";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { compose, type DocumentFile, type FlowLoader, type Resolution } from "../../journey/flow-compose.ts";
-import { type ExternalFlow, FlowSchema, parseExternalFlow } from "../../journey/flow-schema.ts";
+import { compose, type DocumentFile, type FlowLoader, type Resolution } from "../../journey/flows/compose.ts";
+import { type ExternalFlow, FlowSchema, parseExternalFlow } from "../../journey/flows/schema.ts";
 import { listAssets, readAsset } from "../../platform/assets.ts";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { FlowNameSchema } from "../../platform/fields.ts";

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as v from "valibot";
-import { compose, type ResolutionManifest } from "../../journey/flow-compose.ts";
-import { JourneySourceSchema } from "../../journey/flow-schema.ts";
+import { compose, type ResolutionManifest } from "../../journey/flows/compose.ts";
+import { JourneySourceSchema } from "../../journey/flows/schema.ts";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { isInside, jsonText, portablePath, writeFileAtomic } from "../../platform/files.ts";
 import { validate } from "../../platform/validate.ts";

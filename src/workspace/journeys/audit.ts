@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import { auditDocument, type Document } from "../../journey/audit/documents.ts";
 import { type Finding, mayGrow, mayShrink, mustStay } from "../../journey/audit/finding.ts";
-import { FlowSchema, JourneySourceSchema, parseExternalFlow } from "../../journey/flow-schema.ts";
+import { FlowSchema, JourneySourceSchema, parseExternalFlow } from "../../journey/flows/schema.ts";
 import { parseJourney } from "../../journey/schema.ts";
 import { listAssets, readAsset } from "../../platform/assets.ts";
 import { Failure } from "../../platform/failure.ts";

@@ -1,12 +1,12 @@
 import * as v from "valibot";
-import { Failure } from "../platform/failure.ts";
-import { EDITOR_KEYS, FlowNameSchema, QualifiedNameSchema, TextSchema } from "../platform/fields.ts";
-import { strict, validate } from "../platform/validate.ts";
-import type { Locator } from "../screen/locator-schema.ts";
-import { FullActivitySchema } from "./activity-schema.ts";
-import { expectationsOf } from "./expectation-schema.ts";
-import { JourneySchema } from "./schema.ts";
-import { type ExternalStep, ExternalStepSchema, MAX_STEPS } from "./step-schema.ts";
+import { Failure } from "../../platform/failure.ts";
+import { EDITOR_KEYS, FlowNameSchema, QualifiedNameSchema, TextSchema } from "../../platform/fields.ts";
+import { strict, validate } from "../../platform/validate.ts";
+import type { Locator } from "../../screen/locator-schema.ts";
+import { FullActivitySchema } from "../activity-schema.ts";
+import { expectationsOf } from "../expectation-schema.ts";
+import { JourneySchema } from "../schema.ts";
+import { type ExternalStep, ExternalStepSchema, MAX_STEPS } from "../step-schema.ts";
 
 const IncludesSchema = v.optional(
   v.pipe(

@@ -1,9 +1,9 @@
-import { Failure, type FailureCode } from "../platform/failure.ts";
-import { canonicalHash } from "../platform/hash.ts";
-import type { Flow, JourneySource } from "./flow-schema.ts";
-import { mergeSettings } from "./flow-settings.ts";
-import type { Journey } from "./schema.ts";
-import { flattenSteps, MAX_STEPS } from "./step-schema.ts";
+import { Failure, type FailureCode } from "../../platform/failure.ts";
+import { canonicalHash } from "../../platform/hash.ts";
+import type { Journey } from "../schema.ts";
+import { flattenSteps, MAX_STEPS } from "../step-schema.ts";
+import type { Flow, JourneySource } from "./schema.ts";
+import { mergeSettings } from "./settings.ts";
 
 export interface DocumentFile<Document = Flow | JourneySource> {
   /** Relative to the project. */

@@ -1,5 +1,5 @@
-import { Failure, type FailureCode } from "../platform/failure.ts";
-import type { Journey, Launch, Variables } from "./schema.ts";
+import { Failure, type FailureCode } from "../../platform/failure.ts";
+import type { Journey, Launch, Variables } from "../schema.ts";
 
 export type Settings = Pick<Journey, "tags" | "launch" | "variables">;
 
