@@ -24,6 +24,8 @@ const row = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 function allowed(file, target) {
   const [from, to] = [file, target].map((path) => path.split("/")[0]);
   if (from === to || to === ".." || ALSO_ALLOWED.includes(`${from} ${to}`)) return true;
+  // The config and the report name backends.
+  if (target === "device/backends/index.ts" && row(from) === row(to)) return true;
   if (to === "replay" && LAYERS[row(to) - 1].includes(from)) return target === "replay/index.ts";
   return row(from) >= 0 && row(from) < row(to);
 }

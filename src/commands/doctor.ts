@@ -21,5 +21,5 @@ export default defineCommand({
   sideEffect: "none",
   envelope: true,
   run: async (input, context) => (await import("../doctor/doctor.ts")).doctor(input, context),
-  render: async (answer) => (await import("../harness/render.ts")).renderDiagnosis(answer),
+  render: async (answer) => (await import("../doctor/render.ts")).renderDiagnosis(answer),
 });

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { BACKEND_CHOICES } from "../platform/backends.ts";
+import { BACKEND_CHOICES } from "../device/backends/index.ts";
 import { ActivityNameSchema, QualifiedNameSchema, TextSchema } from "../platform/fields.ts";
 
 export function required<Schema extends v.GenericSchema>(schema: Schema, description: string) {

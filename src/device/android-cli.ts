@@ -9,6 +9,7 @@ import type { Point } from "../screen/tree.ts";
 import type { DeviceConnection } from "./connection.ts";
 
 const TIMEOUT_MS = 30_000;
+const MAX_MESSAGE_LENGTH = 200;
 
 export function findAndroidCli(env: Env): string | undefined {
   return findProgram("android", env);
@@ -42,7 +43,9 @@ export async function resolveLabel(
       options,
     );
     if (captured.exitCode !== 0) {
-      const said = captured.timedOut ? "it did not answer" : shorten(captured.stderr.toString().trim(), 200);
+      const said = captured.timedOut
+        ? "it did not answer"
+        : shorten(captured.stderr.toString().trim(), MAX_MESSAGE_LENGTH);
       throw new Failure("ENVIRONMENT_MISSING_TOOL", `\`android screen capture\` failed: ${said}`, {
         hint: "Update the Android CLI with `android update`.",
       });

@@ -45,7 +45,7 @@ export class AppLog {
     });
   }
 
-  /** From now on lines count, and processes that ran before do not. The device's clock plays no part. */
+  /** Starts counting lines, from a marker in the log and not from a time, since the device's clock may be wrong. */
   async begin(uid: number | undefined): Promise<void> {
     this.#following = false;
     this.#uid = uid;
@@ -159,7 +159,7 @@ export class AppLog {
     if (name === this.#packageName) this.#pids.add(Number(pid));
   }
 
-  /** By pid, because word of an ANR comes seconds late and may be about a process from before the launch. */
+  /** Android logs an ANR seconds late, so one with our name may be about a process from before the launch. The pid tells. */
   #owns({ pid, process, lines }: Incident): boolean {
     if (pid !== undefined) return this.#pids.has(pid);
     return process === this.#packageName && lines[0]?.startsWith("ANR in Window") === true;
@@ -192,7 +192,7 @@ export async function recentLog(
   count: number,
 ): Promise<string[]> {
   const named = mentionOf(packageName);
-  const lines = (await shell.output("logcat -d -v threadtime -v uid")).split("\n").filter((raw) => {
+  const lines = (await shell.run("logcat -d -v threadtime -v uid")).split("\n").filter((raw) => {
     const line = parseLogLine(raw);
     if (!line) return false;
     return (

@@ -1,14 +1,23 @@
 import { Failure } from "../platform/failure.ts";
 import { nearest } from "../platform/text.ts";
+import { TIMEOUT_MARGIN_MS } from "./adb/adb.ts";
 import { type Shell, shellLine, shellWord } from "./adb/shell.ts";
 import { type Component, parseActivities, parseLauncher, parseStartError } from "./parse/activities.ts";
 import { type PackageInfo, parsePackage } from "./parse/package.ts";
 import { parseFrameCount } from "./parse/windows.ts";
 
+const HASH_TIMEOUT_MS = 60_000;
+const CLEAR_TIMEOUT_MS = 30_000;
+const PERMISSIONS_TIMEOUT_MS = 60_000;
+const FRAME_COUNT_TIMEOUT_S = 2;
+
+/** `pm path` and `pidof` print nothing and exit with this when there is no such package or process. */
+const NOT_FOUND = 1;
+
 const LAUNCHER = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"];
 
 export async function installedApp(shell: Shell, packageName: string): Promise<PackageInfo> {
-  const said = await shell.output(shellLine("dumpsys", "package", packageName));
+  const said = await shell.run(shellLine("dumpsys", "package", packageName));
   const info = parsePackage(said, packageName);
   if (info) return info;
   if (said.includes("Can't find service")) {
@@ -16,7 +25,7 @@ export async function installedApp(shell: Shell, packageName: string): Promise<P
       hint: "Wait for it, and run again.",
     });
   }
-  const installed = (await shell.output("pm list packages -3")).match(/(?<=^package:)\S+/gm) ?? [];
+  const installed = (await shell.run("pm list packages -3")).match(/(?<=^package:)\S+/gm) ?? [];
   const meant = nearest(packageName, installed);
   const guess = meant ? ` Did you mean ${meant}?` : "";
   throw new Failure("APP_NOT_INSTALLED", `${packageName} is not installed on the device.${guess}`);
@@ -24,34 +33,34 @@ export async function installedApp(shell: Shell, packageName: string): Promise<P
 
 /** The SHA-256 of each installed APK of a package: the base, then its splits. */
 export async function apkHashes(shell: Shell, packageName: string): Promise<string[]> {
-  const paths = (await shell.output(shellLine("pm", "path", packageName))).match(/(?<=^package:).+/gm);
+  const paths = (await shell.run(shellLine("pm", "path", packageName), { okExits: [NOT_FOUND] })).match(
+    /(?<=^package:).+/gm,
+  );
   if (!paths) return [];
-  return (await shell.output(shellLine("sha256sum", ...paths), 60_000)).match(/^[0-9a-f]{64}/gm) ?? [];
-}
-
-export async function foreground(shell: Shell): Promise<ReturnType<typeof parseActivities>> {
-  return parseActivities(
-    await shell.output("dumpsys activity activities | grep -E 'ResumedActivity|mKeyguardShowing='"),
+  return (
+    (await shell.run(shellLine("sha256sum", ...paths), { timeoutMs: HASH_TIMEOUT_MS })).match(/^[0-9a-f]{64}/gm) ?? []
   );
 }
 
+export async function foreground(shell: Shell): Promise<ReturnType<typeof parseActivities>> {
+  return parseActivities(await shell.grep("dumpsys activity activities", "ResumedActivity|mKeyguardShowing="));
+}
+
 export async function pidsOf(shell: Shell, packageName: string): Promise<number[] | undefined> {
-  const { output, exitCode } = await shell.run(shellLine("pidof", packageName));
+  const { output, exitCode } = await shell.attempt(shellLine("pidof", packageName));
   // Anything but a list of pids, or silence with exit 1, says nothing about the process.
-  return exitCode <= 1 && /^[\d\s]*$/.test(output) ? (output.match(/\d+/g) ?? []).map(Number) : undefined;
+  return exitCode <= NOT_FOUND && /^[\d\s]*$/.test(output) ? (output.match(/\d+/g) ?? []).map(Number) : undefined;
 }
 
 export async function frameCount(shell: Shell, packageName: string): Promise<number | undefined> {
-  // The dump runs inside the app, so it gets a deadline that a hung app cannot turn into a hung device.
-  return parseFrameCount(await shell.output(`dumpsys -t 2 gfxinfo ${shellWord(packageName)} | grep 'Total frames'`));
+  // A hung app may never answer this dump. Without a limit of its own, the call would time out as if the device hung.
+  const dump = shellLine("dumpsys", "-t", FRAME_COUNT_TIMEOUT_S, "gfxinfo", packageName);
+  return parseFrameCount(await shell.grep(dump, "Total frames"));
 }
 
 /** Fails unless the screen is on and unlocked. */
 export async function requireAwake(shell: Shell): Promise<void> {
-  const [power, { keyguard }] = await Promise.all([
-    shell.output("dumpsys power | grep mWakefulness="),
-    foreground(shell),
-  ]);
+  const [power, { keyguard }] = await Promise.all([shell.grep("dumpsys power", "mWakefulness="), foreground(shell)]);
   // API 36 goes on to print a number for each group of displays, which may be asleep while the device is not.
   if (/mWakefulness=(Asleep|Dozing|Dreaming)/.test(power)) {
     throw new Failure("DEVICE_UNAVAILABLE", "The device's screen is off.", {
@@ -73,14 +82,15 @@ export async function stopApp(shell: Shell, packageName: string): Promise<void> 
 
 /** `am` acts for the user in front, but `pm` for user 0 unless it is told, and API 26 takes only a number. */
 async function forCurrentUser(shell: Shell): Promise<string[]> {
-  const said = (await shell.output("am get-current-user")).trim();
+  const said = (await shell.run("am get-current-user")).trim();
   const user = /^\d+$/m.exec(said)?.[0];
   if (user) return ["--user", user];
   throw new Failure("DEVICE_UNAVAILABLE", `The device does not say which user is in front: ${said}`);
 }
 
 export async function clearAppData(shell: Shell, packageName: string): Promise<void> {
-  const said = await shell.output(shellLine("pm", "clear", ...(await forCurrentUser(shell)), packageName), 30_000);
+  const command = shellLine("pm", "clear", ...(await forCurrentUser(shell)), packageName);
+  const { output: said } = await shell.attempt(command, CLEAR_TIMEOUT_MS);
   if (said.includes("Success")) return;
   throw new Failure("DEVICE_UNAVAILABLE", `The device refused to clear the data of ${packageName}: ${said.trim()}`);
 }
@@ -97,12 +107,12 @@ export async function setPermissions(
     ([name, allow]) =>
       `${shellLine("pm", allow ? "grant" : "revoke", ...user, packageName, name)} >/dev/null 2>&1 || echo ${shellWord(name)}`,
   );
-  return (await shell.output(commands.join("; "), 60_000)).match(/\S+/g) ?? [];
+  return (await shell.run(commands.join("; "), { timeoutMs: PERMISSIONS_TIMEOUT_MS })).match(/\S+/g) ?? [];
 }
 
 export async function launcherOf(shell: Shell, packageName: string): Promise<Component | undefined> {
   return parseLauncher(
-    await shell.output(shellLine("cmd", "package", "resolve-activity", "--brief", ...LAUNCHER, packageName)),
+    await shell.run(shellLine("cmd", "package", "resolve-activity", "--brief", ...LAUNCHER, packageName)),
   );
 }
 
@@ -124,10 +134,11 @@ export async function startActivity(
       ? ["-a", "android.intent.action.VIEW", "-d", target.url, "-p", packageName]
       : [...(target.launcher ? LAUNCHER : []), "-n", `${packageName}/${target.activity}`];
   const values = Object.entries(extras).flatMap(([name, value]) => [extraFlag(value), name, String(value)]);
-  // An app that never draws must not look like a device that never answers.
+  // `am start -W` waits for ever for an app that never draws, and that would look like a hung device.
   const limit = Math.ceil(timeoutMs / 1000);
   const command = shellLine("timeout", limit, "am", "start", "-W", ...aim, ...values);
-  return parseStartError(await shell.output(command, limit * 1000 + 2_000));
+  // Up to API 34 `am start` exits 0 even when nothing started, so only its words tell.
+  return parseStartError((await shell.attempt(command, limit * 1000 + TIMEOUT_MARGIN_MS)).output);
 }
 
 function extraFlag(value: string | number | boolean): string {

@@ -1,7 +1,8 @@
 import type { Env } from "../platform/runtime.ts";
 import type { Adb } from "./adb/adb.ts";
 import type { Shell } from "./adb/shell.ts";
-import type { Leftovers } from "./changes/journal.ts";
+import type { Journal } from "./changes/journal.ts";
+import type { DeviceFacts } from "./facts.ts";
 
 /** The ways to reach one device whose lock we hold. */
 export interface DeviceConnection {
@@ -9,7 +10,9 @@ export interface DeviceConnection {
   env: Env;
   adb: Adb;
   shell: Shell;
-  leftovers: Leftovers;
+  journal: Journal;
+  /** Rejects if the device is too old. */
+  facts: Promise<DeviceFacts>;
   /** Aborts on an interruption, and when the device is closed. */
   signal: AbortSignal;
 }

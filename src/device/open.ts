@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import type { Progress } from "../platform/ask.ts";
-import type { BackendChoice } from "../platform/backends.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
 import { acquireLock } from "../platform/lock.ts";
 import type { Env } from "../platform/runtime.ts";
@@ -8,21 +7,15 @@ import { inBackground } from "../platform/time.ts";
 import { Adb } from "./adb/adb.ts";
 import { selectDevice } from "./adb/devices.ts";
 import { Shell } from "./adb/shell.ts";
-import { endAppiumSession } from "./backends/appium.ts";
-import { type ChosenBackend, openBackend } from "./backends/choose.ts";
-import { deviceFolder, Leftovers } from "./changes/journal.ts";
-import { restoreRotation } from "./changes/rotation.ts";
+import type { BackendConfig } from "./backends/backend.ts";
+import { type ChosenBackend, leftoversOf, openBackend } from "./backends/choose.ts";
+import { BACKEND_IDS, type BackendChoice } from "./backends/index.ts";
+import { CHANGES } from "./changes/index.ts";
+import { deviceFolder, Journal } from "./changes/journal.ts";
 import type { DeviceConnection } from "./connection.ts";
-import { parseProperties } from "./parse/package.ts";
+import { readFacts } from "./facts.ts";
 
-const OLDEST_API = 26;
 const LOCK_TIMEOUT_MS = 120_000;
-
-export interface DeviceFacts {
-  api: number;
-  release: string;
-  emulator: boolean;
-}
 
 export interface OpenOptions {
   env: Env;
@@ -31,26 +24,29 @@ export interface OpenOptions {
   backend?: BackendChoice;
   /** Why `auto` must read with `uiautomator dump`, if it must. */
   needsDump?: string;
-  config?: { ui?: { appiumUrl?: string } };
+  config?: BackendConfig;
   signal: AbortSignal;
   progress: Progress;
   /** What a second command is told about this one. */
   label: string;
-  /** Leave the resident helper running, and the screen turned as it is, for a generation session's next command. */
+  /** Leave the backend running, and the device as the steps have changed it, for a generation session's next command. */
   keepWarm?: boolean;
-  /** Install nothing. */
+  /** Install nothing, and change no setting. */
   readOnly?: boolean;
   transcript?: string[];
 }
 
 export interface Device extends DeviceConnection, AsyncDisposable {
-  facts: Promise<DeviceFacts>;
   /** It starts in the background, so that the app's launch hides its cost. */
   ui: Promise<ChosenBackend>;
   adbVersion(): Promise<string>;
   /** Ends the backend early, for a caller that has made its last read. */
   closeUi(): Promise<void>;
-  /** Leaves the device as it was found, and frees it. Never fails. */
+  /** Undoes every change that steps have made, in this command or in one that was killed. Fails if one stays. */
+  restore(): Promise<void>;
+  /** Ends all that a generation session keeps on the device between its commands, and restores it. */
+  reset(): Promise<void>;
+  /** Leaves the device as it was found, and frees it. It never fails, but warns of what it could not undo. */
   close(): Promise<void>;
 }
 
@@ -78,64 +74,41 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
   const adb = new Adb(env, serial);
   adb.transcript = options.transcript;
   const signal = AbortSignal.any([options.signal, closing.signal]);
-  const connection: DeviceConnection = {
-    serial,
-    env,
-    adb,
-    shell: new Shell(adb),
-    leftovers: new Leftovers(folder),
-    signal,
-  };
-  const facts = inBackground(readFacts(connection));
+  const shell = new Shell(adb);
+  const journal = new Journal(folder);
+  const facts = inBackground(readFacts(shell, serial));
+  const connection: DeviceConnection = { serial, env, adb, shell, journal, facts, signal };
+  const { backend: choice, needsDump, config, keepWarm = false, readOnly = false } = options;
+  const restoresItself = choice !== undefined && !keepWarm && !readOnly;
+
+  // UiAutomation puts back the rotation that it found when it disconnects. So a backend starts only after the
+  // settings are restored, and ends before they are.
+  const undoEverything = async (): Promise<void> =>
+    journal.undo(connection, [...(await leftoversOf(BACKEND_IDS)), ...CHANGES]);
+  const prepared = inBackground(restoresItself && !journal.isEmpty ? undoEverything() : Promise.resolve());
   const ui = inBackground(
-    options.backend
-      ? openBackend(connection, facts, {
-          choice: options.backend,
-          needsDump: options.needsDump,
-          appiumUrl: options.config?.ui?.appiumUrl,
-          mayInstall: !options.readOnly,
-          keepWarm: options.keepWarm ?? false,
-        })
-      : Promise.reject(new Failure("INTERNAL_ERROR", "The device was opened without a backend.")),
+    prepared.then(() => {
+      if (!choice) throw new Failure("INTERNAL_ERROR", "The device was opened without a backend.");
+      return openBackend(connection, { choice, needsDump, config, keepWarm, mayInstall: !readOnly });
+    }),
   );
 
-  const closeUi = once(() =>
-    ui.then((backend) => backend.close()).catch(() => options.backend && endAppiumSession(connection)),
-  );
+  let uiClosed: Promise<void> | undefined;
+  const closeUi = (): Promise<void> => (uiClosed ??= ui.then((backend) => backend.close()).catch(() => {}));
+  const restore = async (): Promise<void> => {
+    await Promise.all([prepared, uiClosed]);
+    await journal.undo(connection, CHANGES);
+  };
+  const reset = (): Promise<void> => closeUi().then(undoEverything);
   const close = once(async () => {
     closing.abort();
-    // In this order: UiAutomation puts back the rotation that it found when it disconnects.
     await closeUi();
-    if (options.backend && !options.keepWarm && !options.readOnly) await restoreRotation(connection);
-    await connection.shell.close();
+    if (restoresItself && !journal.isEmpty) await reset().catch((error) => progress(toFailure(error).message, "warn"));
+    await shell.close();
     unlock();
   });
   const adbVersion = once(() => adb.version(signal));
-  return {
-    ...connection,
-    facts,
-    ui,
-    adbVersion,
-    closeUi: async () => void (await closeUi()),
-    close,
-    [Symbol.asyncDispose]: close,
-  };
-}
-
-async function readFacts(connection: DeviceConnection): Promise<DeviceFacts> {
-  const properties = parseProperties(await connection.shell.output("getprop"));
-  const api = Number(properties.get("ro.build.version.sdk"));
-  if (!(api >= OLDEST_API)) {
-    throw new Failure(
-      "DEVICE_UNAVAILABLE",
-      `${connection.serial} runs API ${api}; TapHound needs ${OLDEST_API} (Android 8) or later.`,
-      {
-        hint: "Use a newer device or system image.",
-      },
-    );
-  }
-  const emulator = properties.get("ro.kernel.qemu") === "1" || properties.get("ro.boot.qemu") === "1";
-  return { api, release: properties.get("ro.build.version.release") ?? "", emulator };
+  return { ...connection, ui, adbVersion, closeUi, restore, reset, close, [Symbol.asyncDispose]: close };
 }
 
 function once<T>(work: () => Promise<T>): () => Promise<T> {

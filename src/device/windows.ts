@@ -20,16 +20,16 @@ const POPUP = /^(APPLICATION_(SUB_|ABOVE_SUB_)?PANEL|100[025])$/;
 
 export async function listWindows(shell: Shell): Promise<WindowRecord[]> {
   const wanted = "Window #|package=|ty=|fl=|touchable region|rame=|isReadyForDisplay|isVisible=";
-  return parseWindows(await shell.output(`dumpsys window windows | grep -E '${wanted}'`));
+  return parseWindows(await shell.grep("dumpsys window windows", wanted));
 }
 
 /** The title of the window that has focus. Which section holds it differs by API level. */
 export async function focusedWindow(shell: Shell): Promise<string | undefined> {
-  return parseFocus(await shell.output("dumpsys window | grep mCurrentFocus="));
+  return parseFocus(await shell.grep("dumpsys window", "mCurrentFocus="));
 }
 
 export async function naturalDisplay(shell: Shell): Promise<UiTree["display"] | undefined> {
-  return parseDisplaySize(await shell.output("wm size"));
+  return parseDisplaySize(await shell.run("wm size"));
 }
 
 /** The windows that take touches meant for the active one, which belongs to `owner`. */

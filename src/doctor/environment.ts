@@ -1,12 +1,10 @@
 import { Adb } from "../device/adb/adb.ts";
 import { findAndroidCli } from "../device/android-cli.ts";
 import { installedApp, requireAwake } from "../device/app.ts";
-import { appiumVersion, DEFAULT_APPIUM_URL } from "../device/backends/appium.ts";
-import { isAuto, preferredBackend } from "../device/backends/choose.ts";
-import { helperState } from "../device/backends/resident/install.ts";
-import { AUTOMATION_TAKEN } from "../device/backends/uiautomator.ts";
+import { AUTOMATION_TAKEN } from "../device/backends/backend.ts";
+import { leftoversOf, loadBackend, withChosenBackend } from "../device/backends/choose.ts";
+import { BACKEND_IDS, type BackendChoice, isAuto } from "../device/backends/index.ts";
 import { type Device, openDevice } from "../device/open.ts";
-import type { BackendChoice } from "../platform/backends.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, type FailureCode, toFailure } from "../platform/failure.ts";
 import { RUNTIME, VERSION } from "../platform/runtime.ts";
@@ -35,9 +33,9 @@ export type Finding = Partial<Omit<Check, "name">>;
 /** Checks all that `verify` needs. It changes nothing, unless `selfTest` asks it to drive the Settings app. */
 export async function checkEnvironment(
   flags: ProjectFlags & { device?: string; selfTest?: boolean },
-  host: CommandContext,
+  context: CommandContext,
 ): Promise<Environment> {
-  const { env, signal, progress } = host;
+  const { env, signal, progress } = context;
   const result: Environment = { status: "passed", checks: [] };
   const check = async (name: string, look: () => Finding | Promise<Finding>): Promise<boolean> => {
     try {
@@ -55,10 +53,10 @@ export async function checkEnvironment(
 
   let project: Project | undefined;
   let device: Device | undefined;
-  let backend: BackendChoice = "auto";
+  let backend = "auto" as BackendChoice;
   await check("runtime", () => ({ version: VERSION, message: `${RUNTIME.name} ${RUNTIME.version}` }));
   await check("config", () => {
-    project = loadProjectIfAny(flags, host);
+    project = loadProjectIfAny(flags, context);
     backend = chooseBackend(flags.backend, env, project?.config);
     if (project) return { message: project.packageName };
     return {
@@ -73,11 +71,8 @@ export async function checkEnvironment(
       ? { message: path }
       : { status: "notRun", message: "Optional: Google's `android` command serves only annotatedLabel fallbacks." };
   });
-  if ((backend as BackendChoice) === "appium-uiautomator2") {
-    await check("appium", async () => ({
-      version: await appiumVersion(project?.config.ui?.appiumUrl ?? DEFAULT_APPIUM_URL, signal),
-    }));
-  }
+  const needed = isAuto(backend) ? undefined : (await loadBackend(backend)).needs;
+  if (needed) await check(needed.name, async () => ({ version: await needed.version(project?.config, signal) }));
   try {
     await check("device", async () => {
       if (!hasAdb) return needs("adb");
@@ -98,14 +93,14 @@ export async function checkEnvironment(
       return { version: versionName, message: `${packageName}, updated ${lastUpdateTime}` };
     });
     await check("permissions", () => (reached ? checkAutomation(reached) : needs("a device")));
-    await check("backend", () => (reached ? describeBackend(reached, backend) : needs("a device")));
+    await check("backend", () => (reached ? checkBackend(reached, backend) : needs("a device")));
   } finally {
     await device?.close();
   }
 
   if (flags.selfTest && device && !device.shell.lost) {
     const { selfTest } = await import("./self-test.ts");
-    result.transcriptPath = await selfTest(device, { backend, config: project?.config }, host, check);
+    result.transcriptPath = await selfTest(device, { backend, config: project?.config }, context, check);
   }
   return result;
 }
@@ -115,20 +110,17 @@ function needs(what: string): Finding {
 }
 
 /** Android lets one tool at a time read the screen. */
-async function checkAutomation({ shell, leftovers }: Device): Promise<Finding> {
-  const held = (await shell.output("dumpsys accessibility")).includes("Ui Automation[");
+async function checkAutomation({ shell, journal }: Device): Promise<Finding> {
+  const held = (await shell.run("dumpsys accessibility")).includes("Ui Automation[");
   if (!held) return { message: "UiAutomation is free" };
-  const { helperPort, appiumSession } = leftovers.changes;
-  if (helperPort || appiumSession) return { message: "UiAutomation is held by TapHound's own backend" };
+  const ours = (await leftoversOf(BACKEND_IDS)).some((leftover) => journal.find(leftover));
+  if (ours) return { message: "UiAutomation is held by TapHound's own backend" };
   throw new Failure("UI_BACKEND_UNAVAILABLE", "Another tool holds UiAutomation.", { hint: AUTOMATION_TAKEN });
 }
 
-async function describeBackend(device: Device, choice: BackendChoice): Promise<Finding> {
-  const { id, reason } = preferredBackend(device, await device.facts, { choice });
-  const state = id === "resident" ? await helperState(device) : "ours";
-  if (state === "ours") return { message: `${id} (${reason})` };
-  if (state !== "newer") return { message: `${id} (${reason}); the first run installs its helper` };
-  const problem = "a newer build of the resident helper is installed, and is left alone";
-  if (isAuto(choice)) return { message: `system-uiautomator (auto: ${problem})` };
-  throw new Failure("UI_BACKEND_UNAVAILABLE", `The resident backend cannot start: ${problem}.`);
+function checkBackend(device: Device, choice: BackendChoice): Promise<Finding> {
+  return withChosenBackend(device, { choice }, async (id, reason) => {
+    const remark = await (await loadBackend(id)).check?.(device);
+    return { message: `${id} (${reason})${remark ? `; ${remark}` : ""}` };
+  });
 }

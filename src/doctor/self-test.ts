@@ -1,11 +1,11 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { preferredBackend } from "../device/backends/choose.ts";
+import { withChosenBackend } from "../device/backends/choose.ts";
+import { type BackendChoice, FALLBACK_BACKEND } from "../device/backends/index.ts";
 import { type Device, openDevice } from "../device/open.ts";
 import { captureScreen } from "../device/screenshot.ts";
 import type { Step } from "../journey/step-schema.ts";
-import type { BackendChoice, BackendId } from "../platform/backends.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { now, seconds } from "../platform/time.ts";
@@ -24,25 +24,26 @@ const SETTINGS = "com.android.settings";
 export async function selfTest(
   checked: Device,
   { backend, config }: { backend: BackendChoice; config: Config | undefined },
-  host: CommandContext,
+  context: CommandContext,
   check: (name: string, look: () => Promise<Finding>) => Promise<boolean>,
 ): Promise<string> {
-  const facts = await checked.facts;
-  const usable = (["auto", backend] as const).map((choice) => preferredBackend(checked, facts, { choice }).id);
+  const usable = await Promise.all(
+    (["auto", backend] as const).map((choice) => withChosenBackend(checked, { choice }, async (id) => id)),
+  );
   const transcript: string[] = [];
-  for (const id of new Set<BackendId>(["system-uiautomator", ...usable])) {
+  for (const id of new Set([FALLBACK_BACKEND, ...usable])) {
     transcript.push(`# ${id}`);
-    host.progress(`Driving Settings with ${id}`);
+    context.progress(`Driving Settings with ${id}`);
     await check(`self-test ${id}`, async () => {
       await using device = await openDevice({
-        ...host,
+        ...context,
         serial: checked.serial,
         backend: id,
         config,
         label: "taphound doctor --self-test",
         transcript,
       });
-      return { message: await driveSettings(device, host) };
+      return { message: await driveSettings(device, context) };
     });
   }
   const path = join(mkdtempSync(join(tmpdir(), "taphound-")), "self-test.txt");

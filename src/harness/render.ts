@@ -1,4 +1,3 @@
-import type { Diagnosis } from "../doctor/doctor.ts";
 import type { Envelope } from "./envelope.ts";
 import type { Inspection } from "./inspect.ts";
 import type { ToolList } from "./registry.ts";
@@ -6,7 +5,7 @@ import type { RunAnswer } from "./run.ts";
 
 /** The harness's answers as text for a person. */
 
-function table(rows: string[][]): string[] {
+export function table(rows: string[][]): string[] {
   const widthOf = (column: number): number => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
   return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")}`.trimEnd());
@@ -51,17 +50,4 @@ export function renderInspection(answer: Inspection): string {
   const files = table(artifacts.map(({ path, role }) => [path, role ?? ""]));
   const heading = [`${capability}: ${status}${created_at ? `, ${created_at}` : ""}`, ...(headline ? [headline] : [])];
   return withEnding([...heading, ...factRows(facts), answer.ok ? "Files, all intact:" : "Files:", ...files], answer);
-}
-
-export function renderDiagnosis({ data, checks: own = [], transcriptPath }: Diagnosis): string {
-  const sections = data?.statuses.map(({ name, ok, checks }, index) => {
-    const rows = checks.flatMap((check) => [
-      [check.ok ? "ok" : "FAILED", check.name, check.detail],
-      ...(!check.ok && check.fix ? [["", "", `Fix: ${check.fix}`]] : []),
-    ]);
-    const skipped = index === 0 ? own.filter((check) => check.status === "notRun") : [];
-    rows.push(...skipped.map((check) => ["not run", check.name, check.message ?? ""]));
-    return [`${name}: ${ok ? "ready" : "not ready"}`, ...table(rows)].join("\n");
-  });
-  return [...(sections ?? []), ...(transcriptPath ? [`Transcript: ${transcriptPath}`] : [])].join("\n\n");
 }

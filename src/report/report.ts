@@ -1,6 +1,6 @@
+import type { BackendDescriptor } from "../device/backends/index.ts";
 import type { Expectation } from "../journey/expectation-schema.ts";
 import type { Action } from "../journey/step-schema.ts";
-import type { BackendDescriptor } from "../platform/backends.ts";
 import type { FailureCode } from "../platform/failure.ts";
 import type { FileContent } from "../platform/files.ts";
 import type { Candidate } from "../screen/suggest.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { listDevices, selectDevice } from "../device/adb/devices.ts";
-import { isAuto } from "../device/backends/choose.ts";
+import { isAuto } from "../device/backends/index.ts";
 import { parseAssignments } from "../journey/variables.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, toFailure } from "../platform/failure.ts";

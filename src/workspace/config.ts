@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as v from "valibot";
-import { BACKEND_CHOICES, type BackendChoice } from "../platform/backends.ts";
+import { BACKEND_CHOICES, type BackendChoice } from "../device/backends/index.ts";
 import { Failure } from "../platform/failure.ts";
 import {
   ActivityNameSchema,

@@ -8,6 +8,11 @@ import { validate } from "../../platform/validate.ts";
 
 export const CALL_TIMEOUT_MS = 10_000;
 
+/** A command that ends itself on the device gets this much longer, so that its own time-out is not taken for a hung device. */
+export const TIMEOUT_MARGIN_MS = 2_000;
+
+const MAX_TRANSCRIPT_BYTES_A_CALL = 100_000;
+
 const DEVICE_GONE =
   /^(?:adb|error): (?:error: )?(?:device .*(?:not found|offline|unauthorized|authorizing)|no devices|closed)/m;
 
@@ -26,7 +31,7 @@ export class Adb {
 
   constructor(env: Env, serial?: string) {
     this.#words = [...findAdb(env), ...(serial === undefined ? [] : ["-s", serial])];
-    // A child's environment can be read by other processes, and the adb server outlives us.
+    // This call may start the adb server, which would keep the secrets in its environment long after we have ended.
     this.#env = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("TAPHOUND_VAR_")));
     this.serial = serial;
   }
@@ -36,7 +41,11 @@ export class Adb {
     const done = await run([...this.#words, ...args], { env: this.#env, timeoutMs, signal }).catch((error) => {
       throw this.#unstartable(error);
     });
-    this.record(`adb ${args.join(" ")}`, `${done.stdout.subarray(0, 100_000)}${done.stderr}`, done.exitCode);
+    this.record(
+      `adb ${args.join(" ")}`,
+      `${done.stdout.subarray(0, MAX_TRANSCRIPT_BYTES_A_CALL)}${done.stderr}`,
+      done.exitCode,
+    );
     if (done.timedOut) throw hung(`adb ${args.slice(0, 4).join(" ")}`, timeoutMs);
     if (done.exitCode !== 0 && DEVICE_GONE.test(done.stderr.toString())) throw this.lost(done.stderr.toString());
     return done;

@@ -1,5 +1,6 @@
 import { Failure } from "../../platform/failure.ts";
 import { type Child, collect, eachLine, killTree } from "../../platform/process.ts";
+import { shorten } from "../../platform/text.ts";
 import { within } from "../../platform/time.ts";
 import { type Adb, CALL_TIMEOUT_MS, hung } from "./adb.ts";
 
@@ -8,6 +9,15 @@ export interface ShellResult {
   output: string;
   exitCode: number;
 }
+
+export interface RunOptions {
+  timeoutMs?: number;
+  /** Exit codes besides 0 that are an answer and no failure. */
+  okExits?: readonly number[];
+}
+
+const NO_MATCH = 1;
+const MAX_MESSAGE_LENGTH = 300;
 
 /** Makes any text one word of the device's shell, which expands nothing in it. */
 export function shellWord(text: string | number): string {
@@ -18,6 +28,16 @@ export function shellWord(text: string | number): string {
 
 export function shellLine(...words: (string | number)[]): string {
   return words.map(shellWord).join(" ");
+}
+
+/** A message names a command by its first two words, since the rest may hold a secret. */
+function nameOf(command: string): string {
+  return command.split(" ", 2).join(" ");
+}
+
+function withoutStackTrace(output: string): string {
+  const lines = output.split("\n").filter((line) => !/^\s+at /.test(line));
+  return lines.join(" ").trim();
 }
 
 /** One long-lived `adb shell`. Commands go in on stdin, so that they are in no process's arguments on the host. */
@@ -42,7 +62,7 @@ class Session {
 
   run(command: string): Promise<ShellResult> {
     this.#pending = Promise.withResolvers();
-    // The answer is one write: a second small one would wait 40 ms for TCP to acknowledge the first.
+    // The output and the marker go out in one write. TCP would hold a second small one back for up to 40 ms.
     this.#child.write(`o=$({ ${command}\n} </dev/null 2>&1); print -r -- "\${o}${this.#marker} $?"\n`);
     return this.#pending.promise;
   }
@@ -83,28 +103,39 @@ export class Shell {
     this.#adb = adb;
   }
 
-  async run(command: string, timeoutMs = CALL_TIMEOUT_MS): Promise<ShellResult> {
+  /** Gives what a command printed. A bad exit code fails, with the device's own message. */
+  async run(command: string, { timeoutMs, okExits = [] }: RunOptions = {}): Promise<string> {
+    const { output, exitCode } = await this.attempt(command, timeoutMs);
+    if (exitCode === 0 || okExits.includes(exitCode)) return output;
+    const said = shorten(withoutStackTrace(output), MAX_MESSAGE_LENGTH) || "it printed nothing";
+    throw new Failure("DEVICE_UNAVAILABLE", `\`${nameOf(command)}\` failed on the device (exit ${exitCode}): ${said}`, {
+      hint: 'Check that the device has finished booting. Some phones also need "USB debugging (Security settings)" switched on.',
+    });
+  }
+
+  /** The lines of a command's output that match an extended pattern. The device filters them, since a dump is large. */
+  grep(command: string, pattern: string): Promise<string> {
+    return this.run(`${command} | grep -E ${shellWord(pattern)}`, { okExits: [NO_MATCH] });
+  }
+
+  /** For a caller that judges the exit code itself. Only a device that is lost or hangs fails. */
+  async attempt(command: string, timeoutMs = CALL_TIMEOUT_MS): Promise<ShellResult> {
     if (this.lost) throw this.lost;
     if (this.#closed) throw new Failure("INTERNAL_ERROR", "The device is already closed.");
     const session = this.#takeSession();
     try {
       const result = await within(session.run(command), timeoutMs, () => {
-        // Only the command's name: its arguments may be secret.
-        throw hung(`adb shell ${command.split(" ", 2).join(" ")}`, timeoutMs);
+        throw hung(`adb shell ${nameOf(command)}`, timeoutMs);
       });
       this.#adb.record(`adb shell ${command}`, result.output, result.exitCode);
       this.#idle.push(session);
       return result;
     } catch (error) {
       this.lost ??= error as Failure;
-      // A command with a longer deadline would wait for the same device.
+      // The other commands are waiting for the same device, and some have a much longer deadline.
       for (const other of this.#sessions) other.fail(this.lost);
       throw this.lost;
     }
-  }
-
-  async output(command: string, timeoutMs?: number): Promise<string> {
-    return (await this.run(command, timeoutMs)).output;
   }
 
   #takeSession(): Session {

@@ -1,15 +1,20 @@
+import * as v from "valibot";
 import { Failure } from "../../platform/failure.ts";
 import { shorten } from "../../platform/text.ts";
 import { MAX_DEPTH } from "../../screen/parse-tree.ts";
+import type { Change } from "../changes/change.ts";
 import type { DeviceConnection } from "../connection.ts";
 import { singleWindowReader } from "../windows.ts";
-import { describeBackend, type UiBackend } from "./backend.ts";
+import { type Backend, type BackendConfig, type BackendOptions, describeBackend, type UiBackend } from "./backend.ts";
 import { shellInput } from "./shell-input.ts";
 
-export const DEFAULT_APPIUM_URL = "http://127.0.0.1:4723";
+const DEFAULT_URL = "http://127.0.0.1:4723";
 
 /** Creating a session may install APKs. */
 const SESSION_TIMEOUT_MS = 90_000;
+const SETTINGS_TIMEOUT_MS = 10_000;
+const REQUEST_TIMEOUT_MS = 5_000;
+const MAX_MESSAGE_LENGTH = 300;
 
 const SETTINGS = { waitForIdleTimeout: 0, snapshotMaxDepth: MAX_DEPTH };
 
@@ -35,7 +40,7 @@ async function request(
   signal?: AbortSignal,
 ): Promise<unknown> {
   const unavailable = (problem: string): Failure =>
-    new Failure("UI_BACKEND_UNAVAILABLE", `Appium at ${new URL(url).origin} ${shorten(problem, 300)}`, {
+    new Failure("UI_BACKEND_UNAVAILABLE", `Appium at ${new URL(url).origin} ${shorten(problem, MAX_MESSAGE_LENGTH)}`, {
       hint: "Start Appium with the UiAutomator2 driver, and set `ui.appiumUrl` if it is elsewhere or has a base path.",
     });
   let answer: { ok: boolean; value?: { error?: string; message?: string } };
@@ -57,36 +62,40 @@ async function request(
   throw unavailable(`answered ${problem}`);
 }
 
-/** The server's version, which also shows that it is up. */
-export async function appiumVersion(url: string, signal?: AbortSignal): Promise<string | undefined> {
-  const status = await request("GET", `${url.replace(/\/$/, "")}/status`, 5_000, undefined, signal);
+const SESSION: Change<{ appiumSession: string }> = {
+  undoing: "end its Appium session",
+  schema: v.object({ appiumSession: v.string() }),
+  async undo(_, { appiumSession }) {
+    // A session that cannot be reached ends by its own `newCommandTimeout`.
+    await request("DELETE", appiumSession, REQUEST_TIMEOUT_MS).catch(() => {});
+  },
+};
+
+/** Takes only the page source from the user's Appium server. Everything else still goes through adb. */
+export default { open, leftover: SESSION, needs: { name: "appium", version } } satisfies Backend;
+
+function serverOf(config: BackendConfig | undefined): string {
+  return (config?.ui?.appiumUrl ?? DEFAULT_URL).replace(/\/$/, "");
+}
+
+async function version(config: BackendConfig | undefined, signal: AbortSignal): Promise<string | undefined> {
+  const status = await request("GET", `${serverOf(config)}/status`, REQUEST_TIMEOUT_MS, undefined, signal);
   return (status as { build?: { version?: string } } | undefined)?.build?.version;
 }
 
-export async function endAppiumSession({ leftovers }: DeviceConnection): Promise<void> {
-  const session = leftovers.changes.appiumSession;
-  if (!session) return;
-  // A session that cannot be reached ends by its own `newCommandTimeout`.
-  await request("DELETE", session, 5_000).catch(() => {});
-  leftovers.note({ appiumSession: undefined });
-}
-
-/** Takes only the page source from the user's Appium server. Everything else still goes through adb. */
-export async function openAppiumBackend(
-  connection: DeviceConnection,
-  api: number,
-  url = DEFAULT_APPIUM_URL,
-): Promise<UiBackend> {
+async function open(connection: DeviceConnection, { config }: BackendOptions): Promise<UiBackend> {
+  const endSession = (): Promise<void> => connection.journal.undo(connection, [SESSION]);
+  const [{ api }] = await Promise.all([connection.facts, endSession()]);
   const own = Object.entries({ ...CAPABILITIES, udid: connection.serial }).map(([name, value]) => [
     `appium:${name}`,
     value,
   ]);
   const capabilities = { alwaysMatch: { platformName: "Android", ...Object.fromEntries(own) }, firstMatch: [{}] };
-  const sessions = `${url.replace(/\/$/, "")}/session`;
+  const sessions = `${serverOf(config)}/session`;
   const created = await request("POST", sessions, SESSION_TIMEOUT_MS, { capabilities }, connection.signal);
   const session = `${sessions}/${encodeURIComponent((created as { sessionId: string }).sessionId)}`;
-  connection.leftovers.note({ appiumSession: session });
-  await request("POST", `${session}/appium/settings`, 10_000, { settings: SETTINGS }, connection.signal);
+  connection.journal.note(SESSION, { appiumSession: session });
+  await request("POST", `${session}/appium/settings`, SETTINGS_TIMEOUT_MS, { settings: SETTINGS }, connection.signal);
   const toTree = singleWindowReader(connection.shell);
   return {
     descriptor: describeBackend("appium-uiautomator2", api, SETTINGS),
@@ -95,6 +104,6 @@ export async function openAppiumBackend(
     input: shellInput(connection.shell),
     read: async (timeoutMs) =>
       toTree(String(await request("GET", `${session}/source`, timeoutMs, undefined, connection.signal))),
-    close: () => endAppiumSession(connection),
+    close: endSession,
   };
 }

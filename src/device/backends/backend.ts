@@ -1,7 +1,11 @@
-import type { BackendDescriptor, BackendId } from "../../platform/backends.ts";
 import { canonicalHash } from "../../platform/hash.ts";
+import type { Env } from "../../platform/runtime.ts";
 import { parseTree } from "../../screen/parse-tree.ts";
 import type { Point, UiTree } from "../../screen/tree.ts";
+import type { Change } from "../changes/change.ts";
+import type { DeviceConnection } from "../connection.ts";
+import type { DeviceFacts } from "../facts.ts";
+import type { BackendDescriptor, BackendId } from "./index.ts";
 
 /** One finger: down at `from`, then to `to` over `durationMs`. */
 export interface Stroke {
@@ -17,6 +21,9 @@ export const DOUBLE_TAP_MS = { least: 40, most: 300 };
 
 export const INPUT_REFUSED_HINT = 'Some phones allow input only with "USB debugging (Security settings)" switched on.';
 
+export const AUTOMATION_TAKEN =
+  "Stop other UI automation on the device (Appium, Maestro, an instrumented test): Android allows one at a time.";
+
 /** Each call acts at most once: after a failure the action may have landed, so nobody sends it again. */
 export interface Input {
   tap(point: Point): Promise<void>;
@@ -31,7 +38,7 @@ export interface Input {
 
 export interface UiBackend {
   descriptor: BackendDescriptor;
-  /** How long the screen had been quiet, by the backend's own wait, when a read was taken. */
+  /** How long the backend itself waits for the screen to settle before each read. */
   quietMs: number;
   /** Whether an empty field's hint can always be told from a value. */
   tellsHints: boolean;
@@ -39,6 +46,35 @@ export interface UiBackend {
   /** One look. UI_SNAPSHOT_FAILED means that looking again may work. */
   read(timeoutMs: number): Promise<UiTree>;
   close(): Promise<void>;
+}
+
+/** The part of the project's config that backends read. */
+export interface BackendConfig {
+  ui?: { appiumUrl?: string };
+}
+
+export interface BackendOptions {
+  config: BackendConfig | undefined;
+  mayInstall: boolean;
+  /** Stay running after `close`, for a generation session's next command. */
+  keepWarm: boolean;
+}
+
+/** The default export of a backend's file. */
+export interface Backend {
+  /** Whether `auto` should take it on this device, and why. Without this, only its name selects it. */
+  suitsAuto?(facts: DeviceFacts, env: Env): { suits: boolean; reason: string };
+  /** Fails with UI_BACKEND_UNAVAILABLE if it cannot start. It deals with its own `leftover` first. */
+  open(connection: DeviceConnection, options: BackendOptions): Promise<UiBackend>;
+  /** What it notes in the journal while it runs, so that a later command can clean up. */
+  leftover?: Change;
+  /** For `doctor`: a program outside the device that it needs. */
+  needs?: {
+    name: string;
+    version(config: BackendConfig | undefined, signal: AbortSignal): Promise<string | undefined>;
+  };
+  /** For `doctor`: fails as `open` would, but changes nothing. It may give a remark. */
+  check?(connection: DeviceConnection): Promise<string | undefined>;
 }
 
 export function describeBackend(id: BackendId, api: number, settings: object = {}): BackendDescriptor {

@@ -1,77 +1,62 @@
-import type { BackendChoice, BackendId } from "../../platform/backends.ts";
 import { Failure } from "../../platform/failure.ts";
-import { adbServer } from "../adb/adb.ts";
+import type { Change } from "../changes/change.ts";
 import type { DeviceConnection } from "../connection.ts";
-import type { DeviceFacts } from "../open.ts";
-import { endAppiumSession, openAppiumBackend } from "./appium.ts";
-import type { UiBackend } from "./backend.ts";
-import { connectHelper, type ResidentOptions, residentBackend } from "./resident/backend.ts";
-import { clearHelper } from "./resident/helper.ts";
-import { openDumpBackend } from "./uiautomator.ts";
+import type { Backend, BackendOptions, UiBackend } from "./backend.ts";
+import { BACKEND_IDS, BACKENDS, type BackendChoice, type BackendId, FALLBACK_BACKEND, isAuto } from "./index.ts";
 
-export interface BackendRequest extends ResidentOptions {
+export interface BackendRequest {
   choice: BackendChoice;
   /** Why `auto` must read with `uiautomator dump`, if it must. */
   needsDump?: string;
-  appiumUrl?: string;
 }
 
 export interface ChosenBackend extends UiBackend {
   reason: string;
 }
 
-export function isAuto(choice: BackendChoice): choice is "auto" | "android-cli" {
-  return choice === "auto" || choice === "android-cli";
+export async function loadBackend(id: BackendId): Promise<Backend> {
+  return (await BACKENDS[id].load()).default;
 }
 
-/** The backend to try first. The helper takes any connection, so `auto` keeps it to an emulator on this machine. */
-export function preferredBackend(
+/** What these backends may have left on a device. */
+export async function leftoversOf(ids: readonly BackendId[]): Promise<Change[]> {
+  return (await Promise.all(ids.map(loadBackend))).flatMap(({ leftover }) => leftover ?? []);
+}
+
+/**
+ * Calls `use` with the backend that was named. For `auto` it goes down the table, past each backend that does not
+ * suit the device or for which `use` fails with UI_BACKEND_UNAVAILABLE, and ends at the fallback.
+ */
+export async function withChosenBackend<T>(
   connection: DeviceConnection,
-  facts: DeviceFacts,
-  request: Pick<BackendRequest, "choice" | "needsDump">,
-): { id: BackendId; reason: string } {
-  if (!isAuto(request.choice)) return { id: request.choice, reason: "it was named" };
-  const against =
-    request.needsDump ??
-    (adbServer(connection.env).remote ? "the adb server is remote" : undefined) ??
-    (facts.emulator ? undefined : "the device is not an emulator");
-  return against
-    ? { id: "system-uiautomator", reason: `auto: ${against}` }
-    : { id: "resident", reason: "auto: the device is an emulator" };
+  { choice, needsDump }: BackendRequest,
+  use: (id: BackendId, reason: string) => Promise<T>,
+): Promise<T> {
+  if (!isAuto(choice)) return use(choice, "it was named");
+  const facts = await connection.facts;
+  let against = needsDump;
+  for (const id of needsDump ? [] : BACKEND_IDS) {
+    const opinion = (await loadBackend(id)).suitsAuto?.(facts, connection.env);
+    if (!opinion) continue;
+    against = opinion.reason;
+    try {
+      if (opinion.suits) return await use(id, `auto: ${opinion.reason}`);
+    } catch (error) {
+      if (!(error instanceof Failure) || error.code !== "UI_BACKEND_UNAVAILABLE") throw error;
+      against = error.message;
+    }
+  }
+  return use(FALLBACK_BACKEND, `auto: ${against}`);
 }
 
 /** Opens one backend for good: nothing is swapped in later. */
-export async function openBackend(
+export function openBackend(
   connection: DeviceConnection,
-  knownFacts: Promise<DeviceFacts>,
-  request: BackendRequest,
+  request: BackendRequest & BackendOptions,
 ): Promise<ChosenBackend> {
-  // Whatever we left behind holds the device's one UiAutomation connection.
-  await endAppiumSession(connection);
-  if (request.choice === "resident") {
-    const helper = await connectHelper(connection, request);
-    const facts = await knownFacts.catch(async (error) => {
-      await helper.leave();
-      throw error;
-    });
-    return { ...residentBackend(connection, facts.api, helper, request), reason: "it was named" };
-  }
-  const facts = await knownFacts;
-  const { id, reason } = preferredBackend(connection, facts, request);
-  if (id !== "resident") {
-    await clearHelper(connection);
-    const appium = id === "appium-uiautomator2";
-    return {
-      ...(appium
-        ? await openAppiumBackend(connection, facts.api, request.appiumUrl)
-        : openDumpBackend(connection, facts.api)),
-      reason,
-    };
-  }
-  try {
-    return { ...residentBackend(connection, facts.api, await connectHelper(connection, request), request), reason };
-  } catch (error) {
-    if (!(error instanceof Failure) || error.code !== "UI_BACKEND_UNAVAILABLE") throw error;
-    return { ...openDumpBackend(connection, facts.api), reason: `auto: ${error.message}` };
-  }
+  return withChosenBackend(connection, request, async (id, reason) => {
+    // Android has one UiAutomation connection, and a backend that an earlier command left running still holds it.
+    await connection.journal.undo(connection, await leftoversOf(BACKEND_IDS.filter((other) => other !== id)));
+    return { ...(await (await loadBackend(id)).open(connection, request)), reason };
+  });
 }

@@ -15,9 +15,10 @@ const DRAG_PRESS_MS = 400;
 
 const CHARACTERS_PER_CALL = 64;
 const KEYS_PER_CALL = 200;
+const SLOW_TYPING_PAUSE_S = 0.08;
 
 async function send(shell: Shell, command: string, durationMs = 0): Promise<void> {
-  const { output, exitCode } = await shell.run(command, INPUT_TIMEOUT_MS + durationMs);
+  const { output, exitCode } = await shell.attempt(command, INPUT_TIMEOUT_MS + durationMs);
   const problem = /^(?:[\w.]+Exception|Error):.*|^Killed/m.exec(output)?.[0];
   if (exitCode === 0 && !problem) return;
   throw new Failure("INPUT_UNAVAILABLE", `The device's \`input\` command failed: ${problem ?? `exit ${exitCode}`}`, {
@@ -47,7 +48,7 @@ export function shellInput(shell: Shell): Input {
           .then(() => tap(point))
           .then(now);
       const [first, second] = await Promise.all([tapAfter(0), tapAfter((least + most) / 2 - least)]);
-      // The answers' own delays are not known, hence the margins.
+      // Only the times of the answers are known, and each comes a little after its tap, so both limits get a margin.
       return Math.abs(second - first) >= 2 * least && Math.abs(second - first) <= most - least;
     },
     press: (point, durationMs) => stroke({ from: point, to: point, durationMs, style: "fling" }),
@@ -79,6 +80,6 @@ export function textArguments(text: string, perCall = CHARACTERS_PER_CALL): stri
 export async function typeText(shell: Shell, text: string, slowly: boolean, signal: AbortSignal): Promise<void> {
   for (const argument of textArguments(text, slowly ? 1 : undefined)) {
     signal.throwIfAborted();
-    await send(shell, `${shellLine("input", "text", argument)}${slowly ? " && sleep 0.08" : ""}`);
+    await send(shell, `${shellLine("input", "text", argument)}${slowly ? ` && sleep ${SLOW_TYPING_PAUSE_S}` : ""}`);
   }
 }

@@ -1,18 +1,21 @@
 import { Failure } from "../../platform/failure.ts";
 import { shorten } from "../../platform/text.ts";
+import { TIMEOUT_MARGIN_MS } from "../adb/adb.ts";
 import type { DeviceConnection } from "../connection.ts";
 import { singleWindowReader } from "../windows.ts";
-import { describeBackend, type UiBackend } from "./backend.ts";
+import { AUTOMATION_TAKEN, type Backend, describeBackend, type UiBackend } from "./backend.ts";
 import { shellInput } from "./shell-input.ts";
 
-/** `uiautomator dump` waits for this much quiet before it reads. */
+/** `uiautomator dump` reads only once the screen has been unchanged for this long. */
 const DUMP_QUIET_MS = 1_000;
 
-export const AUTOMATION_TAKEN =
-  "Stop other UI automation on the device (Appium, Maestro, an instrumented test): Android allows one at a time.";
+const MAX_MESSAGE_LENGTH = 200;
 
 /** Reads with `uiautomator dump` and acts with `input`. It installs nothing and writes no file. */
-export function openDumpBackend({ adb, shell, signal }: DeviceConnection, api: number): UiBackend {
+export default { open } satisfies Backend;
+
+async function open({ adb, shell, facts, signal }: DeviceConnection): Promise<UiBackend> {
+  const { api } = await facts;
   const toTree = singleWindowReader(shell);
   return {
     descriptor: describeBackend("system-uiautomator", api),
@@ -22,7 +25,7 @@ export function openDumpBackend({ adb, shell, signal }: DeviceConnection, api: n
     async read(timeoutMs) {
       // Ending the dump on the device frees UiAutomation at once; ending adb would leave it taken.
       const command = ["exec-out", "timeout", String(Math.ceil(timeoutMs / 1000)), "uiautomator", "dump", "/dev/tty"];
-      const output = (await adb.call(command, { timeoutMs: timeoutMs + 2_000, signal })).stdout.toString();
+      const output = (await adb.call(command, { timeoutMs: timeoutMs + TIMEOUT_MARGIN_MS, signal })).stdout.toString();
       if (output.includes("</hierarchy>")) return toTree(output);
       throw explain(output);
     },
@@ -35,7 +38,7 @@ function explain(output: string): Failure {
     new Failure("UI_SNAPSHOT_FAILED", `uiautomator dump ${problem}`, { hint });
   if (output.includes("could not get idle state")) {
     return failed(
-      "could not read the screen, because it never rests (an endless animation or a ticking text)",
+      "could not read the screen, because it never settles (an endless animation or a ticking text)",
       "Use `--backend resident`, which reads a moving screen, or stop the animation.",
     );
   }
@@ -43,5 +46,5 @@ function explain(output: string): Failure {
   if (output.includes("<?xml")) return failed("was cut short");
   if (/Killed|already registered/.test(output))
     return failed("was refused: another tool holds UiAutomation", AUTOMATION_TAKEN);
-  return failed(output.trim() ? `failed: ${shorten(output.trim(), 200)}` : "gave no answer in time");
+  return failed(output.trim() ? `failed: ${shorten(output.trim(), MAX_MESSAGE_LENGTH)}` : "gave no answer in time");
 }

@@ -1,4 +1,3 @@
-import { restoreRotation } from "../../device/changes/rotation.ts";
 import type { Device } from "../../device/open.ts";
 import { type Journey, type Launch, parseJourney } from "../../journey/schema.ts";
 import { locatorOf } from "../../journey/step-schema.ts";
@@ -38,7 +37,7 @@ export async function launchFresh(
 ): Promise<void> {
   await using app = new AppSession(device, { ...host, project, secrets: variables.secrets });
   try {
-    await restoreRotation(device);
+    await device.restore();
     await launchApp(app, variables.fill(launch));
     await arrive(app);
   } catch (error) {

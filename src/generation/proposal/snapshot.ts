@@ -1,5 +1,5 @@
+import type { BackendDescriptor } from "../../device/backends/index.ts";
 import { listWindows } from "../../device/windows.ts";
-import type { BackendDescriptor } from "../../platform/backends.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { type FileContent, jsonText } from "../../platform/files.ts";
 import { canonicalHash, sha256 } from "../../platform/hash.ts";

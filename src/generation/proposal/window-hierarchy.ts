@@ -1,5 +1,5 @@
+import { BACKENDS, type BackendId } from "../../device/backends/index.ts";
 import type { WindowRecord } from "../../device/parse/windows.ts";
-import type { BackendId } from "../../platform/backends.ts";
 import { count } from "../../platform/text.ts";
 import { belongsTo, type Screen } from "../../screen/screen.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
@@ -39,12 +39,13 @@ export function hierarchyOf(
   if (appWindows.length === 0) {
     return judged("unknown", "WINDOW_TOPOLOGY_UNAVAILABLE", "Android lists no window of the app.");
   }
+  const { readsEveryWindow } = BACKENDS[backend];
   if (reachable.length > roots) {
     const message = `The app shows ${count(reachable.length, "window")}, and ${backend} reads ${roots} of them.`;
-    const code = backend === "resident" ? "APP_WINDOW_WITHOUT_SEMANTIC_ROOT" : "APP_WINDOW_NOT_ACCESSIBILITY_READABLE";
+    const code = readsEveryWindow ? "APP_WINDOW_WITHOUT_SEMANTIC_ROOT" : "APP_WINDOW_NOT_ACCESSIBILITY_READABLE";
     return judged("incomplete", code, message);
   }
-  return backend === "resident"
+  return readsEveryWindow
     ? judged("complete")
     : judged("unknown", "SEMANTIC_WINDOW_IDS_UNAVAILABLE", `${backend} reads only the active window.`);
 }

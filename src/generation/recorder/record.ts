@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { restoreRotation } from "../../device/changes/rotation.ts";
 import { openDevice } from "../../device/open.ts";
 import { describeExpectation } from "../../journey/describe.ts";
 import type { Expectation } from "../../journey/expectation-schema.ts";
@@ -80,7 +79,7 @@ export async function record(flags: RecordFlags, host: CommandContext): Promise<
   };
   let failure: Failure;
   try {
-    await restoreRotation(device);
+    await device.restore();
     await launchApp(app, launch);
     const finished = await recorder.run(await arrive(app));
     const stepsRecorded = recorder.steps.length;

@@ -1,8 +1,8 @@
 import process from "node:process";
 import type { ContextSelection, InteractionPolicy } from "../../context/store/schema.ts";
+import type { BackendDescriptor } from "../../device/backends/index.ts";
 import type { Settings } from "../../journey/flows/settings.ts";
 import type { Step } from "../../journey/step-schema.ts";
-import type { BackendDescriptor } from "../../platform/backends.ts";
 import { Failure, type FailureData } from "../../platform/failure.ts";
 import { identityOf, isAlive } from "../../platform/process.ts";
 

@@ -1,6 +1,4 @@
 import { projectHash } from "../../context/index.ts";
-import { clearHelper } from "../../device/backends/resident/helper.ts";
-import { restoreRotation } from "../../device/changes/rotation.ts";
 import { type Device, openDevice } from "../../device/open.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
@@ -75,9 +73,7 @@ export function openBoundDevice(
 
 /** Ends what a session keeps on a device between its commands. */
 export async function tidyDevice(device: Device): Promise<void> {
-  await device.closeUi();
-  await clearHelper(device);
-  await restoreRotation(device);
+  await device.reset();
 }
 
 /** Waits for the backend, which must be exactly the one that the session bound. */

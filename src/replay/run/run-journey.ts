@@ -1,5 +1,4 @@
 import { apkHashes } from "../../device/app.ts";
-import { restoreRotation } from "../../device/changes/rotation.ts";
 import type { Device } from "../../device/open.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
@@ -107,7 +106,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
     }
   }
   if (passed) await attempt("collection", () => confirmHealth(app), lastIndex);
-  if (!options.last && !options.continued) await restoreRotation(device);
+  if (!options.continued) await device.restore().catch((error) => app.notes.push(toFailure(error).message));
   return recordOf(app, plan, state);
 }
 
@@ -122,7 +121,7 @@ async function checkInstalled(app: AppSession, { apk }: RunPlan): Promise<void> 
       });
     }
   }
-  await Promise.all([prepareLaunch(app), restoreRotation(app.device)]);
+  await Promise.all([prepareLaunch(app), app.device.restore()]);
 }
 
 /** A pass needs the last step's `after` to hold on a settled screen too. */

@@ -2,27 +2,50 @@ import { Failure } from "../../../platform/failure.ts";
 import { now } from "../../../platform/time.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
 import type { UiTree } from "../../../screen/tree.ts";
+import { adbServer } from "../../adb/adb.ts";
 import type { DeviceConnection } from "../../connection.ts";
-import { describeBackend, rememberingParser, type UiBackend } from "../backend.ts";
+import {
+  AUTOMATION_TAKEN,
+  type Backend,
+  type BackendOptions,
+  describeBackend,
+  rememberingParser,
+  type UiBackend,
+} from "../backend.ts";
 import { INPUT_TIMEOUT_MS } from "../shell-input.ts";
-import { AUTOMATION_TAKEN } from "../uiautomator.ts";
-import { clearHelper, type Helper, reachWarmHelper, startHelper } from "./helper.ts";
+import { clearHelper, type Helper, RUNNING_HELPER, reachWarmHelper, startHelper } from "./helper.ts";
 import { residentInput } from "./input.ts";
-import { ensureHelper, HELPER } from "./install.ts";
+import { ensureHelper, HELPER, needsInstall } from "./install.ts";
 import type { Reply } from "./protocol.ts";
 
 const SELF_CHECK_TIMEOUT_MS = 10_000;
+const DEVICE_CHECK_TIMEOUT_MS = 3_000;
 const MAX_RESTARTS_A_MINUTE = 2;
+const MINUTE_MS = 60_000;
 
-export interface ResidentOptions {
-  mayInstall: boolean;
-  keepWarm: boolean;
-}
+/** Reads and acts through a helper app that stays running on the device. */
+export default {
+  // The helper takes any connection, so `auto` keeps it to an emulator on this machine.
+  suitsAuto({ emulator }, env) {
+    if (adbServer(env).remote) return { suits: false, reason: "the adb server is remote" };
+    return { suits: emulator, reason: `the device is ${emulator ? "" : "not "}an emulator` };
+  },
+  async open(connection, options) {
+    const helper = await connectHelper(connection, options);
+    const { api } = await connection.facts.catch(async (error) => {
+      await helper.leave();
+      throw error;
+    });
+    return residentBackend(connection, api, helper, options);
+  },
+  leftover: RUNNING_HELPER,
+  check: async (connection) => ((await needsInstall(connection)) ? "the first run installs its helper" : undefined),
+} satisfies Backend;
 
 /** Connects to the warm helper, or installs and starts one, and proves with a first read that it works. */
-export async function connectHelper(connection: DeviceConnection, options: ResidentOptions): Promise<Helper> {
+async function connectHelper(connection: DeviceConnection, options: BackendOptions): Promise<Helper> {
   const warm = options.keepWarm ? await reachWarmHelper(connection) : undefined;
-  // It has passed its self-check, and if it has expired since, the first read starts another.
+  // A warm helper passed its self-check when it started. If it has expired since, the first read starts another.
   if (warm) return warm;
   await clearHelper(connection);
   await ensureHelper(connection, options.mayInstall);
@@ -35,7 +58,7 @@ export async function connectHelper(connection: DeviceConnection, options: Resid
   });
 }
 
-/** Being ready is not working: the helper asks for UiAutomation only at its first command. */
+/** The helper reports ready before it has asked for UiAutomation, so only a first read shows that it works. */
 async function selfCheck({ channel }: Helper): Promise<string | undefined> {
   const reply = await channel.send("snapshot-immediate", undefined, SELF_CHECK_TIMEOUT_MS);
   if (!reply) return "it did not answer";
@@ -45,11 +68,11 @@ async function selfCheck({ channel }: Helper): Promise<string | undefined> {
   return message.includes("already registered") ? "another tool holds UiAutomation" : message;
 }
 
-export function residentBackend(
+function residentBackend(
   connection: DeviceConnection,
   api: number,
   connected: Helper,
-  options: ResidentOptions,
+  options: BackendOptions,
 ): UiBackend {
   const parse = rememberingParser();
   let helper = connected;
@@ -60,16 +83,16 @@ export function residentBackend(
   const send = (command: string, payload: object | undefined, timeoutMs: number): Promise<Reply | undefined> =>
     helper.channel.send(command, payload, timeoutMs, connection.signal);
 
-  /** Silence may be the device's, and then the shell says so. */
+  /** When the helper gives no answer, the whole device may be gone. This fails with that reason if it is. */
   const checkDevice = async (): Promise<void> => {
     connection.signal.throwIfAborted();
-    await connection.shell.run("true", 3_000);
+    await connection.shell.run("true", { timeoutMs: DEVICE_CHECK_TIMEOUT_MS });
   };
 
   const restart = async (): Promise<void> => {
     await checkDevice();
     if ((await selfCheck(helper)) === undefined) return;
-    deaths = [...deaths.filter((at) => now() - at < 60_000), now()];
+    deaths = [...deaths.filter((at) => now() - at < MINUTE_MS), now()];
     if (deaths.length > MAX_RESTARTS_A_MINUTE)
       throw new Failure("UI_BACKEND_UNAVAILABLE", "The resident helper keeps dying.");
     await helper.stop();

@@ -1,21 +1,38 @@
+import * as v from "valibot";
 import { Failure } from "../../../platform/failure.ts";
 import { killTree } from "../../../platform/process.ts";
 import { abortable, inBackground, within } from "../../../platform/time.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
 import { adbServer } from "../../adb/adb.ts";
 import { type DeviceProcess, follow, startDeviceProcess } from "../../adb/device-process.ts";
+import type { Change } from "../../changes/change.ts";
 import type { DeviceConnection } from "../../connection.ts";
 import { HELPER } from "./install.ts";
 import { type Address, Channel } from "./protocol.ts";
 
 const READY_TIMEOUT_MS = 15_000;
 const CLEAN_UP_TIMEOUT_MS = 2_000;
+const PORTS = { first: 20_000, count: 10_000 };
 const STOP = `am force-stop ${HELPER.packageName}`;
 
-/** A warm helper's watchdog takes this file away once a minute, and stops the helper when it is not there. */
+/**
+ * A warm helper must stop by itself when no command follows. So a loop on the device deletes this file once a minute,
+ * and stops the helper if the file was not there. Each command writes it again.
+ */
 const LEASE = "/data/local/tmp/taphound-lease";
 const RENEW_LEASE = `echo >${LEASE}`;
 const RENEW_EVERY_MS = 20_000;
+const LEASE_CHECK_EVERY_S = 60;
+
+/** A helper that may be running on this port of the device, with a forward to it. A `warm` one was left on purpose. */
+export const RUNNING_HELPER: Change<{ helperPort: number; warm?: boolean }> = {
+  undoing: "stop its helper",
+  schema: v.object({ helperPort: v.number(), warm: v.optional(v.boolean()) }),
+  async undo(connection, { helperPort, warm }) {
+    await connection.shell.run(warm ? `${STOP} && rm -f ${LEASE}` : STOP);
+    await removeForwards(connection, helperPort);
+  },
+};
 
 /** A running helper, and the forward that reaches it. */
 export interface Helper {
@@ -28,8 +45,8 @@ export interface Helper {
 
 /** Starts the installed helper. A `warm` one outlives this process by two idle minutes at most. */
 export async function startHelper(connection: DeviceConnection, warm: boolean): Promise<Helper> {
-  const port = 20_000 + Math.floor(Math.random() * 10_000);
-  connection.leftovers.note({ helperPort: port, warm: warm || undefined });
+  const port = PORTS.first + Math.floor(Math.random() * PORTS.count);
+  connection.journal.note(RUNNING_HELPER, { helperPort: port, warm: warm || undefined });
   const limits = `-e maxNodes ${MAX_NODES + 1} -e maxDepth ${MAX_DEPTH + 1}`;
   const command = `am instrument -w -e sessionPort ${port} ${limits} ${HELPER.packageName}/.SnapshotInstrumentation`;
   const ready = Promise.withResolvers<string | undefined>();
@@ -59,24 +76,18 @@ export async function startHelper(connection: DeviceConnection, warm: boolean): 
 
 /** Reaches the helper that an earlier command left warm, if there is one. It may have expired since. */
 export async function reachWarmHelper(connection: DeviceConnection): Promise<Helper | undefined> {
-  const { helperPort, warm } = connection.leftovers.changes;
-  if (!warm || helperPort === undefined) return undefined;
-  return handle(connection, await forward(connection, helperPort), true);
+  const left = connection.journal.find(RUNNING_HELPER);
+  return left?.warm ? handle(connection, await forward(connection, left.helperPort), true) : undefined;
 }
 
 /** Removes what an earlier command left of a helper: a warm one, or a killed command's forward. */
-export async function clearHelper(connection: DeviceConnection): Promise<void> {
-  const { helperPort, warm } = connection.leftovers.changes;
-  if (helperPort === undefined) return;
-  await Promise.all([
-    removeForwards(connection, helperPort),
-    connection.shell.run(warm ? `${STOP}; rm -f ${LEASE}` : STOP),
-  ]);
-  connection.leftovers.note({ helperPort: undefined, warm: undefined });
+export function clearHelper(connection: DeviceConnection): Promise<void> {
+  return connection.journal.undo(connection, [RUNNING_HELPER]);
 }
 
 function handle(connection: DeviceConnection, address: Address, warm: boolean, running?: DeviceProcess): Helper {
-  const renew = (): Promise<unknown> => connection.shell.run(RENEW_LEASE, CLEAN_UP_TIMEOUT_MS).catch(() => {});
+  const renew = (): Promise<unknown> =>
+    connection.shell.run(RENEW_LEASE, { timeoutMs: CLEAN_UP_TIMEOUT_MS }).catch(() => {});
   const renewing = warm ? setInterval(renew, RENEW_EVERY_MS) : undefined;
   if (warm) void renew();
   const channel = new Channel(address);
@@ -90,7 +101,7 @@ function handle(connection: DeviceConnection, address: Address, warm: boolean, r
     }
     // What could not be undone stays noted, for the next command.
     const [, removal] = await Promise.allSettled([running?.stop(), unforward()]);
-    if (removal.status === "fulfilled" && !connection.shell.lost) connection.leftovers.note({ helperPort: undefined });
+    if (removal.status === "fulfilled" && !connection.shell.lost) connection.journal.forget(RUNNING_HELPER);
   };
   return {
     channel,
@@ -98,13 +109,14 @@ function handle(connection: DeviceConnection, address: Address, warm: boolean, r
     async leave() {
       if (!warm) return stop();
       clearInterval(renewing);
-      await Promise.allSettled([renew(), unforward(), channel.close()]);
+      // Removing the forward, or ending this process, would cut off a reply, and that ends the helper.
+      await Promise.allSettled([renew(), within(channel.close(), CLEAN_UP_TIMEOUT_MS, () => {}).then(unforward)]);
     },
   };
 }
 
 function startWarm({ adb }: DeviceConnection, command: string, onLine: (line: string) => void): DeviceProcess {
-  const watchdog = `while rm ${LEASE}; do sleep 60; done; ${STOP}`;
+  const watchdog = `while rm ${LEASE}; do sleep ${LEASE_CHECK_EVERY_S}; done; ${STOP}`;
   const script = `trap '${STOP}; kill 0' HUP; ${RENEW_LEASE}; { ${watchdog}; } >/dev/null 2>&1 & ${command} & wait $!; kill 0`;
   const child = adb.start(["shell", "-T", script]);
   child.unref();

@@ -6,8 +6,10 @@ import type { Reply } from "./protocol.ts";
 
 const SAMPLE_MS = 16;
 
-/** Android measures a finger's speed over its last 100 ms, so one that rests longer throws nothing. */
-const REST_BEFORE_LIFT_MS = 128;
+const DOUBLE_TAP_GAP_MS = DOUBLE_TAP_MS.least * 1.5;
+
+/** Android measures a finger's speed over its last 100 ms, so a list does not glide on if the finger has stopped for longer. */
+const PAUSE_BEFORE_LIFT_MS = 128;
 
 /** Above the longest long-press delay of Android's default settings. */
 const LONG_PRESS_MS = 640;
@@ -17,7 +19,7 @@ export type Send = (command: "input" | "gesture", payload: object, durationMs?: 
 /** The helper plays samples as they are given, without filling in between. */
 export function touchPlan({ from, to, durationMs, style }: Stroke): { durationMs: number } & Record<string, unknown> {
   const before = style === "drag" ? LONG_PRESS_MS : 0;
-  const total = before + durationMs + (style === "fling" ? 0 : REST_BEFORE_LIFT_MS);
+  const total = before + durationMs + (style === "fling" ? 0 : PAUSE_BEFORE_LIFT_MS);
   const offsets = Array.from({ length: Math.ceil(total / SAMPLE_MS) }, (_, at) => at * SAMPLE_MS);
   const samples = [...offsets, total].map((offsetMs) => {
     const share = Math.min(1, Math.max(0, (offsetMs - before) / durationMs));
@@ -48,7 +50,7 @@ export function residentInput(send: Send): Input {
     async doubleTap(point) {
       const begun = now();
       await tap(point);
-      await sleep(DOUBLE_TAP_MS.least * 1.5);
+      await sleep(DOUBLE_TAP_GAP_MS);
       await tap(point);
       return now() - begun <= DOUBLE_TAP_MS.most;
     },

@@ -14,29 +14,32 @@ export const HELPER = {
   sha256: "1cd408c9a561e62f82a92e6faee2180e340d7a9283190d38d33703c8897b8328",
 } as const;
 
-/** Some phones wait on a dialog for ever. */
+/** Some phones ask their user before each install, and `adb install` waits for the answer for ever. */
 const INSTALL_TIMEOUT_MS = 30_000;
 
 /** `other` is an older or altered build, which ours may replace; a `newer` one belongs to the user's own tools. */
-export type HelperState = "ours" | "missing" | "other" | "newer";
+type HelperState = "ours" | "missing" | "other" | "newer";
 
-export async function helperState({ shell }: DeviceConnection): Promise<HelperState> {
+async function helperState({ shell }: DeviceConnection): Promise<HelperState> {
   const hashes = await apkHashes(shell, HELPER.packageName);
   if (hashes.length === 0) return "missing";
   if (hashes[0] === HELPER.sha256) return "ours";
-  const listed = await shell.output(`cmd package list packages --show-versioncode ${HELPER.packageName}`);
+  const listed = await shell.run(`cmd package list packages --show-versioncode ${HELPER.packageName}`);
   return Number(/versionCode:(\d+)/.exec(listed)?.[1]) > HELPER.versionCode ? "newer" : "other";
 }
 
-export async function ensureHelper(connection: DeviceConnection, mayInstall: boolean): Promise<void> {
+/** Whether ours must still be installed. Fails if a newer build is in the way. */
+export async function needsInstall(connection: DeviceConnection): Promise<boolean> {
   const state = await helperState(connection);
-  if (state === "ours") return;
-  if (state === "newer") {
-    throw unavailable(
-      "a newer build of the helper is installed, and is left alone",
-      `Run \`adb uninstall ${HELPER.packageName}\``,
-    );
-  }
+  if (state !== "newer") return state !== "ours";
+  throw unavailable(
+    "a newer build of the helper is installed, and is left alone",
+    `Run \`adb uninstall ${HELPER.packageName}\``,
+  );
+}
+
+export async function ensureHelper(connection: DeviceConnection, mayInstall: boolean): Promise<void> {
+  if (!(await needsInstall(connection))) return;
   if (!mayInstall)
     throw unavailable("the helper is not installed, and this command installs nothing", "Run `taphound verify` once");
   const apk = readHelperApk();

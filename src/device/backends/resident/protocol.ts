@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { connect, type Socket } from "node:net";
+import { connect } from "node:net";
 
 export interface Reply {
   fields: Record<string, string>;
@@ -10,11 +10,6 @@ export interface Address {
   host: string;
   port: number;
 }
-
-/** An unknown command: the helper answers it with an error, and goes on. */
-const NOTHING = "nothing";
-const UNBLOCK_AFTER_MS = 700;
-const CLOSE_TIMEOUT_MS = 1_000;
 
 /** Reads `key=value` lines, an empty line and a body. Undefined unless it is a whole reply to this request. */
 export function parseReply(bytes: Buffer, id: string): Reply | undefined {
@@ -29,51 +24,34 @@ export function parseReply(bytes: Buffer, id: string): Reply | undefined {
   return whole ? { fields, body } : undefined;
 }
 
-/** Carries one command. Hanging up early can kill the helper, so it is never half-closed, nor dropped before its time is up. */
-class Connection {
-  readonly #socket: Socket;
-  readonly #received: Promise<Buffer>;
-
-  constructor(address: Address) {
+/**
+ * Sends one command over a connection of its own, and reads until the helper closes it. The helper ends when it cannot
+ * write a reply, so we hang up only once the time is over.
+ */
+function exchange(address: Address, request: string, timeoutMs: number): Promise<Buffer> {
+  return new Promise((resolve) => {
     const chunks: Buffer[] = [];
-    this.#socket = connect({ ...address, noDelay: true });
-    this.#received = new Promise((resolve) => {
-      const finish = (): void => {
-        this.#socket.destroy();
-        resolve(Buffer.concat(chunks));
-      };
-      this.#socket.on("data", (chunk: Buffer) => chunks.push(chunk));
-      this.#socket.on("end", finish).on("close", finish).on("error", finish);
-    });
-  }
-
-  get open(): boolean {
-    return !this.#socket.destroyed;
-  }
-
-  async send(command: string, payload: object | undefined, timeoutMs: number): Promise<Reply | undefined> {
-    const id = crypto.randomUUID().slice(0, 8);
-    const encoded = payload ? ` ${Buffer.from(JSON.stringify(payload)).toString("base64")}` : "";
-    const timer = setTimeout(() => this.#socket.destroy(), timeoutMs);
-    this.#socket.write(`${command} ${id}${encoded}\n`);
-    const bytes = await this.#received;
-    clearTimeout(timer);
-    return parseReply(bytes, id);
-  }
+    const socket = connect({ ...address, noDelay: true });
+    const finish = (): void => {
+      clearTimeout(timer);
+      socket.destroy();
+      resolve(Buffer.concat(chunks));
+    };
+    const timer = setTimeout(finish, timeoutMs);
+    socket.on("data", (chunk: Buffer) => chunks.push(chunk));
+    socket.on("end", finish).on("close", finish).on("error", finish);
+    socket.write(request);
+  });
 }
 
-/**
- * Sends commands to the helper, which takes one connection for each and serves one at a time. Opening one through adb
- * costs half as much as a read, so the next is opened while the present command runs.
- */
+/** Sends commands to the helper in turn, since it serves one at a time. */
 export class Channel {
-  readonly address: Address;
-  #spare: Connection | undefined;
+  readonly #address: Address;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   constructor(address: Address) {
-    this.address = address;
+    this.#address = address;
   }
 
   /** Undefined when no whole reply came in time. A command still waiting its turn when `signal` aborts is never sent. */
@@ -83,35 +61,20 @@ export class Channel {
     timeoutMs: number,
     signal?: AbortSignal,
   ): Promise<Reply | undefined> {
-    const turn = this.#queue.then(() => {
+    const turn = this.#queue.then(async () => {
       signal?.throwIfAborted();
-      return this.#closed ? undefined : this.#exchange(command, payload, timeoutMs);
+      if (this.#closed) return undefined;
+      const id = crypto.randomUUID().slice(0, 8);
+      const encoded = payload ? ` ${Buffer.from(JSON.stringify(payload)).toString("base64")}` : "";
+      return parseReply(await exchange(this.#address, `${command} ${id}${encoded}\n`, timeoutMs), id);
     });
     this.#queue = turn.catch(() => {});
     return turn;
   }
 
-  async #exchange(command: string, payload: object | undefined, timeoutMs: number): Promise<Reply | undefined> {
-    const established = this.#spare?.open ? this.#spare : undefined;
-    const reply = (established ?? new Connection(this.address)).send(command, payload, timeoutMs);
-    this.#spare = established && new Connection(this.address);
-    // Should the spare have overtaken this connection, the helper is waiting for it to speak.
-    const unblock = setTimeout(() => void this.#spendSpare(timeoutMs), UNBLOCK_AFTER_MS);
-    const answer = await reply;
-    clearTimeout(unblock);
-    if (answer && !this.#closed) this.#spare ??= new Connection(this.address);
-    return answer;
-  }
-
-  async #spendSpare(timeoutMs: number): Promise<void> {
-    const spare = this.#spare;
-    this.#spare = undefined;
-    if (spare?.open) await spare.send(NOTHING, undefined, timeoutMs);
-  }
-
-  /** Leaves the helper waiting for nobody. */
-  close(): Promise<void> {
+  /** Sends nothing more, and resolves once the command under way has its reply. */
+  close(): Promise<unknown> {
     this.#closed = true;
-    return this.#spendSpare(CLOSE_TIMEOUT_MS);
+    return this.#queue;
   }
 }

@@ -1,0 +1,39 @@
+import type { Backend } from "./backend.ts";
+
+interface Row {
+  /** Whether a read holds every window on the screen, and not only the active one. */
+  readsEveryWindow: boolean;
+  /** Every command needs the names for its flags, so a backend's code is loaded only when it is wanted. */
+  load(): Promise<{ default: Backend }>;
+}
+
+/** Every way to read the screen, in the order in which `auto` considers them. */
+export const BACKENDS = {
+  resident: { readsEveryWindow: true, load: () => import("./resident/backend.ts") },
+  "system-uiautomator": { readsEveryWindow: false, load: () => import("./uiautomator.ts") },
+  "appium-uiautomator2": { readsEveryWindow: false, load: () => import("./appium.ts") },
+} satisfies Record<string, Row>;
+
+export type BackendId = keyof typeof BACKENDS;
+
+export const BACKEND_IDS = Object.keys(BACKENDS) as BackendId[];
+
+/** What `auto` takes when no other backend will do. It needs nothing on the device. */
+export const FALLBACK_BACKEND: BackendId = "system-uiautomator";
+
+/** What a user may ask for. `android-cli`, from the original TapHound's configs, reads as `auto`. */
+export const BACKEND_CHOICES = ["auto", ...BACKEND_IDS, "android-cli"] as const;
+
+export type BackendChoice = (typeof BACKEND_CHOICES)[number];
+
+export function isAuto(choice: BackendChoice): choice is "auto" | "android-cli" {
+  return choice === "auto" || choice === "android-cli";
+}
+
+/** Names one exact way of reading the screen. A generation session is bound to it. */
+export interface BackendDescriptor {
+  id: BackendId;
+  adapterVersion: string;
+  engineVersion: string;
+  configSha256: string;
+}
