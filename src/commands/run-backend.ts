@@ -18,6 +18,6 @@ export default defineCommand({
   envelope: true,
   // It starts whatever program its input names.
   cliOnly: true,
-  run: async (input, context) => (await import("../harness/run.ts")).runBackend(input, context),
+  run: async (input, context) => (await import("../harness/run/run.ts")).runBackend(input, context),
   render: async (answer) => (await import("../harness/render.ts")).renderRun(answer),
 });

@@ -12,6 +12,6 @@ export default defineCommand({
   envelope: true,
   // Its input holds the permission to write, which no capability's input may.
   cliOnly: true,
-  run: async (input, context) => (await import("../harness/run.ts")).runFromFile(input, context),
+  run: async (input, context) => (await import("../harness/run/run.ts")).runFromFile(input, context),
   render: async (answer) => (await import("../harness/render.ts")).renderRun(answer),
 });

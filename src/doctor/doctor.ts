@@ -7,10 +7,10 @@ import {
   type Trouble,
   withTrouble,
 } from "../harness/envelope.ts";
-import type { SideEffect } from "../harness/manifest-schema.ts";
-import { OWN_TOOL } from "../harness/own-tool.ts";
-import { findTool, loadRegistry, type Registry, type RegistryFlags } from "../harness/registry.ts";
-import { type Check, checksOf } from "../harness/requirements.ts";
+import type { SideEffect } from "../harness/registry/manifest-schema.ts";
+import { OWN_TOOL } from "../harness/registry/own-tool.ts";
+import { findTool, loadRegistry, type Registry, type RegistryFlags } from "../harness/registry/registry.ts";
+import { type Check, checksOf } from "../harness/registry/requirements.ts";
 import type { Host, Tool } from "../harness/tool.ts";
 import { exitCodeOf } from "../platform/failure.ts";
 import { checkEnvironment, type Environment } from "./environment.ts";

@@ -11,7 +11,7 @@ import { BUNDLE_PROTOCOL, type BundleSummary, MANIFEST_FILE } from "../report/bu
 import { readJson } from "../workspace/json-file.ts";
 import { resolveProject } from "../workspace/layout.ts";
 import { type Envelope, HarnessError, okEnvelope, withTrouble } from "./envelope.ts";
-import { type Redactor, redactor } from "./redact.ts";
+import { type Redactor, redactor } from "./redaction/redact.ts";
 import type { Host } from "./tool.ts";
 
 const SHOWN_PROBLEMS = 5;

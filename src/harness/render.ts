@@ -1,7 +1,7 @@
 import type { Envelope } from "./envelope.ts";
 import type { Inspection } from "./inspect.ts";
-import type { ToolList } from "./registry.ts";
-import type { RunAnswer } from "./run.ts";
+import type { ToolList } from "./registry/registry.ts";
+import type { RunAnswer } from "./run/run.ts";
 
 /** The harness's answers as text for a person. */
 

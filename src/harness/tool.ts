@@ -2,7 +2,7 @@ import type * as v from "valibot";
 import type { Answer, CommandContext } from "../platform/command-context.ts";
 import type { Env } from "../platform/runtime.ts";
 import type { Trouble } from "./envelope.ts";
-import type { BackendSpec, InputSchema, Requirement, SideEffect } from "./manifest-schema.ts";
+import type { BackendSpec, InputSchema, Requirement, SideEffect } from "./registry/manifest-schema.ts";
 
 export type Input = Record<string, unknown>;
 

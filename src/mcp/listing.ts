@@ -1,7 +1,7 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
-import type { InputSchema } from "../harness/manifest-schema.ts";
-import { CONFIRM_CHALLENGE } from "../harness/permissions.ts";
-import { capabilitiesOf, type Registry } from "../harness/registry.ts";
+import type { InputSchema } from "../harness/registry/manifest-schema.ts";
+import { capabilitiesOf, type Registry } from "../harness/registry/registry.ts";
+import { CONFIRM_CHALLENGE } from "../harness/run/permissions.ts";
 import type { Capability } from "../harness/tool.ts";
 
 /** The tool list is in the model's context on every turn, so this file's job is to keep it short. */

@@ -11,7 +11,7 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/cfworker";
-import { loadRegistry } from "../harness/registry.ts";
+import { loadRegistry } from "../harness/registry/registry.ts";
 import type { Host } from "../harness/tool.ts";
 import { VERSION } from "../platform/runtime.ts";
 import { quote } from "../platform/text.ts";

@@ -4,7 +4,7 @@ import { sortArguments } from "../../src/cli/parse.ts";
 import { readCommandLine } from "../../src/cli/run.ts";
 import { IndexSchema, InteractionPolicySchema, ShardSchema } from "../../src/context/store/schema.ts";
 import { EnvelopeSchema } from "../../src/generation/proposal/parse.ts";
-import { ManifestSchema } from "../../src/harness/manifest-schema.ts";
+import { ManifestSchema } from "../../src/harness/registry/manifest-schema.ts";
 import { ExpectationSchema } from "../../src/journey/expectation-schema.ts";
 import { ExternalFlowSchema, FlowSchema, JourneySourceSchema } from "../../src/journey/flows/schema.ts";
 import { JourneySchema } from "../../src/journey/schema.ts";

@@ -12,6 +12,6 @@ export default defineCommand({
   examples: ["taphound registry list", "taphound registry list personal-site --json"],
   sideEffect: "none",
   envelope: true,
-  run: async (input, context) => (await import("../../harness/registry.ts")).listTools(input, context),
+  run: async (input, context) => (await import("../../harness/registry/registry.ts")).listTools(input, context),
   render: async (answer) => (await import("../../harness/render.ts")).renderTools(answer),
 });

@@ -1,6 +1,6 @@
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
 import { IndexSchema, ShardSchema } from "../../context/store/schema.ts";
-import { ManifestSchema } from "../../harness/manifest-schema.ts";
+import { ManifestSchema } from "../../harness/registry/manifest-schema.ts";
 import { ExpectSchema } from "../../journey/expectation-schema.ts";
 import { ExternalFlowSchema, FlowSchema, JourneySourceSchema } from "../../journey/flows/schema.ts";
 import { JourneySchema } from "../../journey/schema.ts";

@@ -12,6 +12,6 @@ export default defineCommand({
   examples: ["taphound skill export personal-site > SKILL.md", "taphound skill export taphound.verify --json"],
   sideEffect: "none",
   envelope: true,
-  run: async (input, context) => (await import("../../harness/skill.ts")).exportSkill(input, context),
+  run: async (input, context) => (await import("../../harness/registry/skill.ts")).exportSkill(input, context),
   render: ({ data }) => data?.skill_md ?? "",
 });

@@ -1,4 +1,4 @@
-import type { Job } from "../backends.ts";
+import type { Job } from "../run/backends.ts";
 import type { Outcome } from "../tool.ts";
 
 /** The capabilities of the built-in manifests that wrap no program. */

@@ -1,8 +1,8 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Job } from "../backends.ts";
 import { HarnessError } from "../envelope.ts";
+import type { Job } from "../run/backends.ts";
 import type { Outcome } from "../tool.ts";
 import { builtFiles, distOf, type Git, gitIn, notBuilt, orNothing } from "./site.ts";
 

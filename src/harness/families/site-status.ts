@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readJson } from "../../workspace/json-file.ts";
-import type { Job } from "../backends.ts";
+import type { Job } from "../run/backends.ts";
 import type { Outcome } from "../tool.ts";
 import { builtFiles, gitIn, orNothing, pagesIn } from "./site.ts";
 

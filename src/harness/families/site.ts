@@ -2,9 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { portablePath } from "../../platform/files.ts";
 import type { Env } from "../../platform/runtime.ts";
-import type { Job } from "../backends.ts";
 import { HarnessError } from "../envelope.ts";
-import { runProgram } from "../program.ts";
+import type { Job } from "../run/backends.ts";
+import { runProgram } from "../run/program.ts";
 
 const GIT_TIMEOUT_SECONDS = 300;
 

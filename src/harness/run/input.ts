@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
-import { nearest, quote, shorten } from "../platform/text.ts";
-import { HarnessError } from "./envelope.ts";
-import { MANIFEST_HINT } from "./manifest.ts";
+import { nearest, quote, shorten } from "../../platform/text.ts";
+import { HarnessError } from "../envelope.ts";
+import { MANIFEST_HINT } from "../registry/manifest.ts";
+import type { DeclaredCapability, Input, Workplace } from "../tool.ts";
 import { resolvePath } from "./template.ts";
-import type { DeclaredCapability, Input, Workplace } from "./tool.ts";
 
 const MAX_PROBLEMS = 5;
 

@@ -1,8 +1,8 @@
-import type { Ask } from "../platform/ask.ts";
-import { Failure } from "../platform/failure.ts";
-import { printable } from "../platform/text.ts";
-import { HarnessError } from "./envelope.ts";
-import type { Capability, Input } from "./tool.ts";
+import type { Ask } from "../../platform/ask.ts";
+import { Failure } from "../../platform/failure.ts";
+import { printable } from "../../platform/text.ts";
+import { HarnessError } from "../envelope.ts";
+import type { Capability, Input } from "../tool.ts";
 
 /** What the user allowed. It comes from a command line, never from a capability's input. */
 export interface Permissions {

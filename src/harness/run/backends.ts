@@ -1,18 +1,18 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { jsonText } from "../platform/files.ts";
-import { canonicalJson } from "../platform/hash.ts";
-import { quote, shorten } from "../platform/text.ts";
-import { HarnessError } from "./envelope.ts";
+import { jsonText } from "../../platform/files.ts";
+import { canonicalJson } from "../../platform/hash.ts";
+import { quote, shorten } from "../../platform/text.ts";
+import { HarnessError } from "../envelope.ts";
+import { type Examined, examineBundle } from "../inspect.ts";
+import type { Redactor } from "../redaction/redact.ts";
+import { redactBundle } from "../redaction/redact-bundle.ts";
+import type { ProcessSpec } from "../registry/manifest-schema.ts";
+import type { Input, Outcome, Workplace } from "../tool.ts";
 import { isObject } from "./input.ts";
-import { type Examined, examineBundle } from "./inspect.ts";
-import type { ProcessSpec } from "./manifest-schema.ts";
 import { type Ran, runProgram } from "./program.ts";
-import type { Redactor } from "./redact.ts";
-import { redactBundle } from "./redact-bundle.ts";
 import { argumentsOf, fill, resolvePath } from "./template.ts";
-import type { Input, Outcome, Workplace } from "./tool.ts";
 
 export interface Job extends Workplace {
   id: string;

@@ -1,11 +1,11 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { chmodSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isInside, jsonText, portablePath, writeFileAtomic } from "../platform/files.ts";
-import { sha256 } from "../platform/hash.ts";
-import { count, shorten } from "../platform/text.ts";
-import { MANIFEST_FILE } from "../report/bundle.ts";
-import { bareHash, type Examined } from "./inspect.ts";
+import { isInside, jsonText, portablePath, writeFileAtomic } from "../../platform/files.ts";
+import { sha256 } from "../../platform/hash.ts";
+import { count, shorten } from "../../platform/text.ts";
+import { MANIFEST_FILE } from "../../report/bundle.ts";
+import { bareHash, type Examined } from "../inspect.ts";
 import type { Redactor } from "./redact.ts";
 
 const MAX_TEXT_BYTES = 64 * 1024 * 1024;

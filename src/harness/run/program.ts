@@ -1,10 +1,10 @@
 import process from "node:process";
 import { stripVTControlCharacters } from "node:util";
-import { run } from "../platform/process.ts";
-import { HarnessError } from "./envelope.ts";
-import type { Redactor } from "./redact.ts";
-import { locateProgram } from "./requirements.ts";
-import type { Workplace } from "./tool.ts";
+import { run } from "../../platform/process.ts";
+import { HarnessError } from "../envelope.ts";
+import type { Redactor } from "../redaction/redact.ts";
+import { locateProgram } from "../registry/requirements.ts";
+import type { Workplace } from "../tool.ts";
 
 const TAIL_LENGTH = 600;
 

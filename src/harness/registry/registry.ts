@@ -1,16 +1,16 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { listAssets, readAssetText } from "../platform/assets.ts";
-import { Failure, toFailure } from "../platform/failure.ts";
-import { nearest, quote, shorten } from "../platform/text.ts";
-import { BUNDLE_PROTOCOL } from "../report/bundle.ts";
-import { readJson } from "../workspace/json-file.ts";
-import { resolveProject, WORKSPACE } from "../workspace/layout.ts";
-import { type Envelope, HarnessError, okEnvelope } from "./envelope.ts";
+import { listAssets, readAssetText } from "../../platform/assets.ts";
+import { Failure, toFailure } from "../../platform/failure.ts";
+import { nearest, quote, shorten } from "../../platform/text.ts";
+import { BUNDLE_PROTOCOL } from "../../report/bundle.ts";
+import { readJson } from "../../workspace/json-file.ts";
+import { resolveProject, WORKSPACE } from "../../workspace/layout.ts";
+import { type Envelope, HarnessError, okEnvelope } from "../envelope.ts";
+import type { Capability, Host, Tool } from "../tool.ts";
 import { MANIFEST_HINT, toolOf } from "./manifest.ts";
 import { SIDE_EFFECTS } from "./manifest-schema.ts";
 import { ownTool } from "./own-tool.ts";
-import type { Capability, Host, Tool } from "./tool.ts";
 
 export interface RegistryFlags {
   project?: string;

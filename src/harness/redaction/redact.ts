@@ -1,4 +1,4 @@
-import type { Env } from "../platform/runtime.ts";
+import type { Env } from "../../platform/runtime.ts";
 
 const MARK = "[REDACTED]";
 /** Shorter values of secret variables ("1", "true") would blot out ordinary text. */

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { EDITOR_KEYS, TextSchema } from "../platform/fields.ts";
-import { strict } from "../platform/validate.ts";
+import { EDITOR_KEYS, TextSchema } from "../../platform/fields.ts";
+import { strict } from "../../platform/validate.ts";
 
 export const SIDE_EFFECTS = ["none", "local_files", "network", "external_write"] as const;
 

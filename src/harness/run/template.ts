@@ -1,11 +1,11 @@
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import { split } from "shlex";
-import type { Env } from "../platform/runtime.ts";
-import { quote, shorten } from "../platform/text.ts";
-import { HarnessError } from "./envelope.ts";
-import type { ProcessSpec } from "./manifest-schema.ts";
-import type { Input } from "./tool.ts";
+import type { Env } from "../../platform/runtime.ts";
+import { quote, shorten } from "../../platform/text.ts";
+import { HarnessError } from "../envelope.ts";
+import type { ProcessSpec } from "../registry/manifest-schema.ts";
+import type { Input } from "../tool.ts";
 
 /** `{name}`, or `{first|second}` for the first that is given. `${NAME}` belongs to the program. */
 const PLACEHOLDER = /(?<!\$)\{([A-Za-z_][\w|-]*)\}/g;

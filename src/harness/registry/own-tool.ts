@@ -1,10 +1,10 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { type FailureData, toFailure } from "../platform/failure.ts";
-import { validate } from "../platform/validate.ts";
-import { type Envelope, errorTypeOf, failureEnvelope, type Trouble } from "./envelope.ts";
+import { type FailureData, toFailure } from "../../platform/failure.ts";
+import { validate } from "../../platform/validate.ts";
+import { type Envelope, errorTypeOf, failureEnvelope, type Trouble } from "../envelope.ts";
+import { clear, type Permissions } from "../run/permissions.ts";
+import type { Answer, Host, Input, OwnCapability, OwnCommand, Tool } from "../tool.ts";
 import type { InputSchema } from "./manifest-schema.ts";
-import { clear, type Permissions } from "./permissions.ts";
-import type { Answer, Host, Input, OwnCapability, OwnCommand, Tool } from "./tool.ts";
 
 export const OWN_TOOL = "taphound";
 

@@ -1,10 +1,10 @@
 import type * as v from "valibot";
-import { Failure } from "../platform/failure.ts";
-import type { Env } from "../platform/runtime.ts";
-import { validate } from "../platform/validate.ts";
+import { Failure } from "../../platform/failure.ts";
+import type { Env } from "../../platform/runtime.ts";
+import { validate } from "../../platform/validate.ts";
+import { RUN_PATHS, resolvePath, specProblem, unknownNameProblem } from "../run/template.ts";
+import type { Tool } from "../tool.ts";
 import { ManifestSchema } from "./manifest-schema.ts";
-import { RUN_PATHS, resolvePath, specProblem, unknownNameProblem } from "./template.ts";
-import type { Tool } from "./tool.ts";
 
 type Manifest = v.InferOutput<typeof ManifestSchema>;
 

@@ -1,6 +1,6 @@
-import { type Envelope, okEnvelope } from "./envelope.ts";
+import { type Envelope, okEnvelope } from "../envelope.ts";
+import type { Capability, Host } from "../tool.ts";
 import { findCapability, findTool, loadRegistry, type RegistryFlags } from "./registry.ts";
-import type { Capability, Host } from "./tool.ts";
 
 const MAX_DESCRIPTION = 1024;
 

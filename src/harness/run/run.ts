@@ -1,23 +1,29 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { join as shellWords } from "shlex";
-import { Failure } from "../platform/failure.ts";
-import { jsonText, writeFolderAtomic } from "../platform/files.ts";
-import { validate } from "../platform/validate.ts";
-import { type BundleSummary, bundleFiles } from "../report/bundle.ts";
-import { parseJson, readJson } from "../workspace/json-file.ts";
+import { Failure } from "../../platform/failure.ts";
+import { jsonText, writeFolderAtomic } from "../../platform/files.ts";
+import { validate } from "../../platform/validate.ts";
+import { type BundleSummary, bundleFiles } from "../../report/bundle.ts";
+import { parseJson, readJson } from "../../workspace/json-file.ts";
+import { type Envelope, HarnessError, okEnvelope, type Trouble, withTrouble } from "../envelope.ts";
+import { runBuiltIn } from "../families/built-in.ts";
+import { redactor } from "../redaction/redact.ts";
+import { BareBackendSchema, type ProcessSpec } from "../registry/manifest-schema.ts";
+import { callCommand, troubleIn } from "../registry/own-tool.ts";
+import {
+  capabilitiesOf,
+  findCapability,
+  loadRegistry,
+  type RegistryFlags,
+  requireAllLoaded,
+} from "../registry/registry.ts";
+import { requireMet } from "../registry/requirements.ts";
+import type { Capability, Host, Outcome } from "../tool.ts";
 import { type Job, runCommand, runSubprocess } from "./backends.ts";
-import { type Envelope, HarnessError, okEnvelope, type Trouble, withTrouble } from "./envelope.ts";
-import { runBuiltIn } from "./families/built-in.ts";
 import { isObject, prepareInput } from "./input.ts";
-import { BareBackendSchema, type ProcessSpec } from "./manifest-schema.ts";
-import { callCommand, troubleIn } from "./own-tool.ts";
 import { clear, type Permissions } from "./permissions.ts";
-import { redactor } from "./redact.ts";
-import { capabilitiesOf, findCapability, loadRegistry, type RegistryFlags, requireAllLoaded } from "./registry.ts";
-import { requireMet } from "./requirements.ts";
 import { specProblem } from "./template.ts";
-import type { Capability, Host, Outcome } from "./tool.ts";
 
 /** Another program's output rides along in the answer up to this size; past it, only in the bundle. */
 const MAX_INLINE_OUTPUT = 8192;

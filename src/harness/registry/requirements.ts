@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { findProgram } from "../platform/process.ts";
-import { HarnessError } from "./envelope.ts";
+import { findProgram } from "../../platform/process.ts";
+import { HarnessError } from "../envelope.ts";
+import { fill, programOf, resolvePath } from "../run/template.ts";
+import type { DeclaredCapability, Workplace } from "../tool.ts";
 import type { Requirement } from "./manifest-schema.ts";
-import { fill, programOf, resolvePath } from "./template.ts";
-import type { DeclaredCapability, Workplace } from "./tool.ts";
 
 export interface Check {
   name: string;
