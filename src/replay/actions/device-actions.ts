@@ -1,14 +1,14 @@
 import { startActivity } from "../../device/app.ts";
 import { rotate as setOrientation } from "../../device/changes/rotation.ts";
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { KEY_CODES, type KeyName, type StepOf } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { slug } from "../../platform/files.ts";
+import { ready, readyForKey } from "../rules/ready.ts";
 import { takeScreenshot } from "../run/evidence.ts";
 import { launchApp, resumeApp } from "../run/launch.ts";
-import { ready, readyForKey } from "../step/ready.ts";
 import type { StepRun } from "../step/step-run.ts";
 import { NotYet, settle, waitFor } from "../step/wait.ts";
-import type { ScreenSample } from "../watch/sample.ts";
 
 export async function pressKey(run: StepRun, key: KeyName): Promise<void> {
   await run.act(await readyForKey(run), (input) => input.key(KEY_CODES[key]));

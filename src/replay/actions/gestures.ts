@@ -1,16 +1,16 @@
 import { resolveLabel } from "../../device/android-cli.ts";
 import type { Stroke } from "../../device/backends/backend.ts";
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import type { StepOf } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { type SwipePath, swipePath } from "../../screen/swipe-path.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
+import { moving, ready, readyTarget, touchable } from "../rules/ready.ts";
 import { maskImage } from "../run/evidence.ts";
-import { moving, ready, readyTarget, touchable } from "../step/ready.ts";
 import type { StepRun } from "../step/step-run.ts";
 import { NotYet } from "../step/wait.ts";
-import type { ScreenSample } from "../watch/sample.ts";
 
 export async function tap(run: StepRun, locator: Locator): Promise<void> {
   const { step } = run;

@@ -1,3 +1,4 @@
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import type { StepOf } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { count } from "../../platform/text.ts";
@@ -8,10 +9,9 @@ import type { Screen } from "../../screen/screen.ts";
 import { nearMisses } from "../../screen/suggest.ts";
 import { swipePath } from "../../screen/swipe-path.ts";
 import type { Rect, UiNode } from "../../screen/tree.ts";
-import { keyboardCloser, notFound, ready, unique } from "../step/ready.ts";
+import { keyboardCloser, notFound, ready, unique } from "../rules/ready.ts";
 import type { StepRun } from "../step/step-run.ts";
 import { NotYet, restless, SETTLE_PATIENCE_MS } from "../step/wait.ts";
-import type { ScreenSample } from "../watch/sample.ts";
 import { stroke } from "./gestures.ts";
 
 /** Successive views must overlap, or a row could pass unseen. */

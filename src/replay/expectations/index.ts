@@ -1,3 +1,4 @@
+import { apart, isPermissionPrompt, type ScreenSample } from "../../device/screen/sample.ts";
 import { describeExpectation } from "../../journey/describe.ts";
 import {
   DEFAULT_EXPECT_TIMEOUT_MS,
@@ -14,9 +15,8 @@ import { STATES } from "../../screen/locator-schema.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { candidateOf, nearMisses } from "../../screen/suggest.ts";
 import type { UiNode } from "../../screen/tree.ts";
-import { notFound } from "../step/ready.ts";
+import { notFound } from "../rules/ready.ts";
 import { NotYet } from "../step/wait.ts";
-import { apart, isPermissionPrompt, type ScreenSample } from "../watch/sample.ts";
 import type { LogWatch } from "./logcat.ts";
 
 const CODES: Record<Expectation["type"], FailureCode> = {

@@ -1,12 +1,12 @@
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { captureScreen } from "../../device/screenshot.ts";
 import { Failure } from "../../platform/failure.ts";
 import { inBackground } from "../../platform/time.ts";
 import { savedLayoutOf } from "../../screen/layout.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { Rect, UiTree } from "../../screen/tree.ts";
+import { looksSame } from "../rules/settle.ts";
 import type { AppSession } from "../step/app-session.ts";
-import type { ScreenSample } from "../watch/sample.ts";
-import { looksSame } from "../watch/settle.ts";
 
 const READ_TIMEOUT_MS = 5_000;
 const MAX_EARLY_SHOTS = 3;

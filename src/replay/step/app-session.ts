@@ -3,6 +3,7 @@ import { AppLog } from "../../device/app-log.ts";
 import type { Device } from "../../device/open.ts";
 import type { Incident } from "../../device/parse/logcat.ts";
 import type { PackageInfo } from "../../device/parse/package.ts";
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import type { Launch } from "../../journey/schema.ts";
 import type { ExternalStep } from "../../journey/step-schema.ts";
 import type { Progress } from "../../platform/ask.ts";
@@ -13,7 +14,6 @@ import { inBackground, now } from "../../platform/time.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Project } from "../../workspace/config.ts";
 import { foreignDialog } from "../watch/obstruction.ts";
-import type { ScreenSample } from "../watch/sample.ts";
 import { ScreenWatch } from "../watch/screen-watch.ts";
 
 /** A dump, a launch or a tap on a hung app may rightly take long, so something else must notice a device that hangs. */

@@ -1,3 +1,4 @@
+import { isPermissionPrompt, type ScreenSample } from "../../device/screen/sample.ts";
 import { expectationsOf, isNegative } from "../../journey/expectation-schema.ts";
 import { type GroupStep, locatorOf, type Step } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
@@ -8,15 +9,14 @@ import type { Locator } from "../../screen/locator-schema.ts";
 import { bridge, type RunNested } from "../actions/bridge.ts";
 import { hideKeyboard, openLink, pressKey, relaunch, rotate, screenshot } from "../actions/device-actions.ts";
 import { drag, swipe, tap } from "../actions/gestures.ts";
+import { clearText, inputText } from "../actions/input-text.ts";
 import { scrollTo } from "../actions/scroll-to.ts";
-import { clearText, inputText } from "../actions/text/typing.ts";
+import { PERMISSION_HINT } from "../rules/foreground-check.ts";
+import { prove } from "../rules/prove.ts";
+import { ready } from "../rules/ready.ts";
 import { saveLayout } from "../run/evidence.ts";
-import { isPermissionPrompt, type ScreenSample } from "../watch/sample.ts";
 import type { AppSession } from "./app-session.ts";
 import { diagnose } from "./diagnose.ts";
-import { PERMISSION_HINT } from "./foreground-check.ts";
-import { prove } from "./prove.ts";
-import { ready } from "./ready.ts";
 import { blankReport, type StepOptions, StepRun } from "./step-run.ts";
 import { NotYet, settle, waitFor } from "./wait.ts";
 

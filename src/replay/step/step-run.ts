@@ -1,4 +1,5 @@
 import type { Input } from "../../device/backends/backend.ts";
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { describeStep } from "../../journey/describe.ts";
 import type { Step } from "../../journey/step-schema.ts";
 import { abortable, now } from "../../platform/time.ts";
@@ -6,7 +7,6 @@ import type { StepReport } from "../../report/report.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { LogWatch } from "../expectations/logcat.ts";
 import { saveLayout } from "../run/evidence.ts";
-import type { ScreenSample } from "../watch/sample.ts";
 import type { AppSession } from "./app-session.ts";
 
 export interface StepOptions {

@@ -1,7 +1,7 @@
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { now, seconds, sleep } from "../../platform/time.ts";
 import type { Candidate } from "../../screen/suggest.ts";
-import type { ScreenSample } from "../watch/sample.ts";
 import type { ScreenWatch } from "../watch/screen-watch.ts";
 
 /** How long a settle that nothing depends on may take, so that a Journey can run beside a video. */

@@ -1,15 +1,15 @@
 import type { UiBackend } from "../../device/backends/backend.ts";
 import type { Device } from "../../device/open.ts";
+import { StatusProbe, type WatchedApp } from "../../device/screen/foreground-probe.ts";
+import { type ScreenSample, showsLeftWindow } from "../../device/screen/sample.ts";
 import { Failure } from "../../platform/failure.ts";
 import { abortable, now, seconds, sleep } from "../../platform/time.ts";
 import { centerOf } from "../../screen/rect.ts";
 import { type Screen, screenOf, structureKey } from "../../screen/screen.ts";
 import type { UiNode, UiTree } from "../../screen/tree.ts";
 import type { Config } from "../../workspace/config.ts";
-import { StatusProbe, type WatchedApp } from "./foreground-probe.ts";
+import { Rest } from "../rules/settle.ts";
 import { errorDialogButton, findObstruction, foreignDialog } from "./obstruction.ts";
-import { type ScreenSample, showsLeftWindow } from "./sample.ts";
-import { Rest } from "./settle.ts";
 
 /** Nothing on a screen changes faster than it is drawn. */
 export const FRAME_MS = 17;

@@ -1,12 +1,12 @@
+import type { ScreenSample } from "../../../device/screen/sample.ts";
 import type { StepOf } from "../../../journey/step-schema.ts";
 import { touchPoint } from "../../../screen/reach.ts";
 import { focusedFields, type Screen } from "../../../screen/screen.ts";
 import { candidateOf } from "../../../screen/suggest.ts";
 import type { Point, UiNode } from "../../../screen/tree.ts";
-import { moving, ready, readyTarget, type Target } from "../../step/ready.ts";
+import { moving, ready, readyTarget, type Target } from "../../rules/ready.ts";
 import type { StepRun } from "../../step/step-run.ts";
 import { NotYet, SETTLE_PATIENCE_MS, waitFor } from "../../step/wait.ts";
-import type { ScreenSample } from "../../watch/sample.ts";
 
 export interface Field {
   sample: ScreenSample;

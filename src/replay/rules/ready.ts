@@ -1,3 +1,4 @@
+import { apart, type ScreenSample } from "../../device/screen/sample.ts";
 import { KEY_CODES } from "../../journey/step-schema.ts";
 import { count } from "../../platform/text.ts";
 import { now } from "../../platform/time.ts";
@@ -7,11 +8,10 @@ import { isEnabled, touchPoint } from "../../screen/reach.ts";
 import { focusedFields, type Screen } from "../../screen/screen.ts";
 import { candidateOf, nearMisses } from "../../screen/suggest.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
-import { apart, type ScreenSample } from "../watch/sample.ts";
+import type { StepRun } from "../step/step-run.ts";
+import { NotYet, restless, SETTLE_PATIENCE_MS, waitFor } from "../step/wait.ts";
 import { FRAME_MS, type ScreenWatch } from "../watch/screen-watch.ts";
 import { misplaced } from "./foreground-check.ts";
-import type { StepRun } from "./step-run.ts";
-import { NotYet, restless, SETTLE_PATIENCE_MS, waitFor } from "./wait.ts";
 
 const STILL_MS = 2 * FRAME_MS;
 const SLOW_ROUND_TRIP_MS = 45;

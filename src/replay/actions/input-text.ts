@@ -1,12 +1,12 @@
-import { isTypeable, pressKeys, typeText } from "../../../device/backends/shell-input.ts";
-import { KEY_CODES, type StepOf } from "../../../journey/step-schema.ts";
-import { Failure } from "../../../platform/failure.ts";
-import { count, quote, shorten } from "../../../platform/text.ts";
-import type { Screen } from "../../../screen/screen.ts";
-import type { UiNode } from "../../../screen/tree.ts";
-import type { StepRun } from "../../step/step-run.ts";
-import { type Field, fieldsOf, focusField, type ReadBack, readBack, readyField } from "./field.ts";
-import { aroundCursor, tookText } from "./field-text.ts";
+import { isTypeable, pressKeys, typeText } from "../../device/backends/shell-input.ts";
+import { KEY_CODES, type StepOf } from "../../journey/step-schema.ts";
+import { Failure } from "../../platform/failure.ts";
+import { count, quote, shorten } from "../../platform/text.ts";
+import type { Screen } from "../../screen/screen.ts";
+import type { UiNode } from "../../screen/tree.ts";
+import type { StepRun } from "../step/step-run.ts";
+import { type Field, fieldsOf, focusField, type ReadBack, readBack, readyField } from "./text/field.ts";
+import { aroundCursor, tookText } from "./text/field-text.ts";
 
 const MAX_RETYPES = 2;
 

@@ -1,5 +1,5 @@
-import { isPermissionPrompt, type ScreenSample } from "../watch/sample.ts";
-import { NotYet } from "./wait.ts";
+import { isPermissionPrompt, type ScreenSample } from "../../device/screen/sample.ts";
+import { NotYet } from "../step/wait.ts";
 
 export const PERMISSION_HINT =
   "A permission prompt is in front. Grant the permission under `launch.permissions`, or add a step that answers the prompt.";

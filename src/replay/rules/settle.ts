@@ -1,9 +1,9 @@
 import type { Shell } from "../../device/adb/shell.ts";
 import { frameCount } from "../../device/app.ts";
+import { apart, type ScreenSample } from "../../device/screen/sample.ts";
 import { inBackground, now } from "../../platform/time.ts";
 import { layoutKey } from "../../screen/screen.ts";
 import type { Config } from "../../workspace/config.ts";
-import { apart, type ScreenSample } from "./sample.ts";
 
 /** Judges, by the config's idle strategy, whether the screen has come to rest since the last action. */
 export class Rest {

@@ -1,7 +1,7 @@
-import type { Shell } from "../../device/adb/shell.ts";
-import { foreground, locked, pidsOf } from "../../device/app.ts";
-import type { Component } from "../../device/parse/activities.ts";
 import { inBackground, now } from "../../platform/time.ts";
+import type { Shell } from "../adb/shell.ts";
+import { foreground, locked, pidsOf } from "../app.ts";
+import type { Component } from "../parse/activities.ts";
 
 export interface Status {
   askedAt: number;

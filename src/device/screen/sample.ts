@@ -1,5 +1,5 @@
-import type { Component } from "../../device/parse/activities.ts";
 import { type Screen, structureKey } from "../../screen/screen.ts";
+import type { Component } from "../parse/activities.ts";
 
 /** One good look at the device: the Activity in front, and what its package shows. */
 export interface ScreenSample {

@@ -1,13 +1,13 @@
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { expectationsOf } from "../../journey/expectation-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { now } from "../../platform/time.ts";
 import type { ExpectationReport } from "../../report/report.ts";
 import { locate } from "../../screen/locate.ts";
 import { Judge } from "../expectations/index.ts";
-import type { ScreenSample } from "../watch/sample.ts";
+import type { StepRun } from "../step/step-run.ts";
+import { type NotYet, restless, SETTLE_PATIENCE_MS, waitFor } from "../step/wait.ts";
 import { misplaced } from "./foreground-check.ts";
-import type { StepRun } from "./step-run.ts";
-import { type NotYet, restless, SETTLE_PATIENCE_MS, waitFor } from "./wait.ts";
 
 export interface ProofOptions {
   /** The screen must come to rest, or the step fails. */
