@@ -1,7 +1,7 @@
 import { commands } from "../src/cli/commands.ts";
 import { valueHintOf } from "../src/cli/help.ts";
 import { type Parameter, parametersOf } from "../src/cli/parameters.ts";
-import type { Command } from "../src/commands/command.ts";
+import type { Command } from "../src/platform/command.ts";
 import { FAILURES } from "../src/platform/failure-codes.ts";
 
 const BLAME = {

@@ -1,6 +1,6 @@
 import { catalogue } from "../commands/catalogue.ts";
-import type { Command } from "../commands/command.ts";
 import mcp from "../mcp/command.ts";
+import type { Command } from "../platform/command.ts";
 import { Failure } from "../platform/failure.ts";
 import { nearest, quote } from "../platform/text.ts";
 

@@ -1,5 +1,5 @@
 import { type ArgDef, renderUsage } from "citty";
-import type { Command } from "../commands/command.ts";
+import type { Command } from "../platform/command.ts";
 import { VERSION } from "../platform/runtime.ts";
 import { commandNamed, commands } from "./commands.ts";
 import { type Parameter, parametersOf } from "./parameters.ts";

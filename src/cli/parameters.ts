@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Command } from "../commands/command.ts";
+import type { Command } from "../platform/command.ts";
 
 /** One key of a command's input, as the command line takes it. */
 export interface Parameter {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Command } from "../commands/command.ts";
+import type { Command } from "../platform/command.ts";
 import { Failure } from "../platform/failure.ts";
 import { nearest, quote, shorten } from "../platform/text.ts";
 import { helpHint } from "./commands.ts";

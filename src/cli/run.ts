@@ -1,7 +1,8 @@
 import process from "node:process";
 import { catalogue } from "../commands/catalogue.ts";
-import type { Answer, CatalogueContext, Command } from "../commands/command.ts";
-import { type ExitCode, toFailure } from "../platform/failure.ts";
+import type { Command } from "../platform/command.ts";
+import type { Answer, CommandContext } from "../platform/command-context.ts";
+import { type ExitCode, errorAnswer, toFailure } from "../platform/failure.ts";
 import { VERSION } from "../platform/runtime.ts";
 import { printable } from "../platform/text.ts";
 import { terminalAsk } from "./ask.ts";
@@ -65,10 +66,10 @@ async function explain(error: unknown, command: Command | undefined): Promise<{ 
     return { answer, text: `${answer.error.type}: ${answer.error.message}\n  ${answer.error.fix}` };
   }
   const failure = toFailure(error);
-  return { answer: { status: "error", exitCode: failure.exitCode, failure } as Answer, text: failureText(failure) };
+  return { answer: errorAnswer(failure), text: failureText(failure) };
 }
 
-function contextOf(signal: AbortSignal, json: boolean): CatalogueContext {
+function contextOf(signal: AbortSignal, json: boolean): CommandContext {
   return {
     catalogue,
     ask: terminalAsk(signal),

@@ -1,5 +1,5 @@
 import process from "node:process";
-import type { Answer } from "../commands/command.ts";
+import type { Answer } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

@@ -1,4 +1,4 @@
-import type { Answer } from "../commands/command.ts";
+import type { Answer } from "../platform/command-context.ts";
 import type { Failure } from "../platform/failure.ts";
 
 /** An answer's fields, one a line, for a command that has no `render`. */

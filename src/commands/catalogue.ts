@@ -1,4 +1,4 @@
-import type { Command } from "./command.ts";
+import type { Command } from "../platform/command.ts";
 import * as list from "./list.ts";
 
 export const catalogue: readonly Command[] = Object.values(list);

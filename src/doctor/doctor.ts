@@ -1,18 +1,12 @@
 import { basename } from "node:path";
-import {
-  type Envelope,
-  errorTypeOf,
-  HarnessError,
-  okEnvelope,
-  type Trouble,
-  withTrouble,
-} from "../harness/envelope.ts";
-import type { SideEffect } from "../harness/registry/manifest-schema.ts";
+import { type Envelope, type FailedEnvelope, failureEnvelope, okEnvelope } from "../harness/envelope.ts";
 import { OWN_TOOL } from "../harness/registry/own-tool.ts";
 import { findTool, loadRegistry, type Registry, type RegistryFlags } from "../harness/registry/registry.ts";
 import { type Check, checksOf } from "../harness/registry/requirements.ts";
-import type { Host, Tool } from "../harness/tool.ts";
-import { exitCodeOf } from "../platform/failure.ts";
+import type { Tool } from "../harness/tool.ts";
+import type { SideEffect } from "../platform/command.ts";
+import type { CommandContext } from "../platform/command-context.ts";
+import { Failure, type FailureCode } from "../platform/failure.ts";
 import { checkEnvironment, type Environment } from "./environment.ts";
 
 type EnvironmentFlags = Parameters<typeof checkEnvironment>[0];
@@ -29,22 +23,22 @@ export type Diagnosis = Envelope<{ statuses: ToolStatus[] }> & Partial<Environme
 
 export async function doctor(
   flags: EnvironmentFlags & RegistryFlags & { tool?: string; all?: boolean },
-  host: Host,
+  context: CommandContext,
 ): Promise<Diagnosis> {
   const { tool = OWN_TOOL, all } = flags;
   if (all && flags.tool)
-    throw new HarnessError("invalid_input", "Both a tool and --all are given.", "Give one of them.");
+    throw new Failure("CONFIG_INVALID", "Both a tool and --all are given.", { hint: "Give one of them." });
   if (tool !== OWN_TOOL) {
-    const registry = loadRegistry(flags, host);
-    const status = statusOf(findTool(registry, tool), registry, host);
-    return withTrouble(envelopeOf([status]), firstTrouble(status));
+    const registry = loadRegistry(flags, context);
+    const status = statusOf(findTool(registry, tool), registry, context);
+    return { ...envelopeOf([status]), ...firstFailure(status) };
   }
-  const registry = all ? loadRegistry(flags, host) : undefined;
-  const environment = await checkEnvironment(flags, host);
+  const registry = all ? loadRegistry(flags, context) : undefined;
+  const environment = await checkEnvironment(flags, context);
   const own = ownStatus(environment);
   // `--all` is a survey: a tool that is not set up here is one of its findings, not its failure.
-  if (registry) return { ...envelopeOf([own, ...otherStatuses(registry, host)]), ...environment };
-  return { ...withTrouble(envelopeOf([own]), firstTrouble(own, environment.failureCode)), ...environment };
+  if (registry) return { ...envelopeOf([own, ...otherStatuses(registry, context)]), ...environment };
+  return { ...envelopeOf([own]), ...firstFailure(own, environment.failureCode), ...environment };
 }
 
 function envelopeOf(statuses: ToolStatus[]): Envelope<{ statuses: ToolStatus[] }> {
@@ -58,11 +52,13 @@ function envelopeOf(statuses: ToolStatus[]): Envelope<{ statuses: ToolStatus[] }
   );
 }
 
-function firstTrouble({ ok, checks }: ToolStatus, code?: Environment["failureCode"]): Trouble | undefined {
+function firstFailure(
+  { ok, checks }: ToolStatus,
+  code: FailureCode = "ENVIRONMENT_MISSING_TOOL",
+): FailedEnvelope | undefined {
   if (ok) return undefined;
   const { detail = "", fix = "" } = checks.find((check) => !check.ok && check.fix) ?? {};
-  const exitCode = code ? exitCodeOf(code) : 3;
-  return { exitCode, error: { type: errorTypeOf(exitCode), message: detail, fix, code } };
+  return failureEnvelope(new Failure(code, detail, { hint: fix }));
 }
 
 function ownStatus({ status, checks, transcriptPath }: Environment): ToolStatus {
@@ -81,16 +77,16 @@ function ownStatus({ status, checks, transcriptPath }: Environment): ToolStatus 
   };
 }
 
-function otherStatuses(registry: Registry, host: Host): ToolStatus[] {
+function otherStatuses(registry: Registry, context: CommandContext): ToolStatus[] {
   const broken = registry.broken.map(({ file, failure }): ToolStatus => {
     const check = { name: "manifest", ok: false, detail: failure.message, fix: failure.hint };
     return { name: basename(file), ok: false, side_effect: "none", checks: [check] };
   });
   const declared = registry.tools.filter(({ name }) => name !== OWN_TOOL);
-  return [...declared.map((tool) => statusOf(tool, registry, host)), ...broken];
+  return [...declared.map((tool) => statusOf(tool, registry, context)), ...broken];
 }
 
-function statusOf(tool: Tool, { root }: Registry, { env, signal }: Host): ToolStatus {
+function statusOf(tool: Tool, { root }: Registry, { env, signal }: CommandContext): ToolStatus {
   const all = tool.capabilities.flatMap((each) => ("backend" in each ? checksOf(each, { root, env, signal }) : []));
   const checks = [...new Map(all.map((check) => [`${check.name} ${check.detail}`, check])).values()];
   return { name: tool.name, ok: checks.every(({ ok }) => ok), side_effect: "none", checks };

@@ -1,24 +1,25 @@
 import { type ExitCode, type FailureCode, toFailure } from "../platform/failure.ts";
 
-const EXIT_CODES = {
-  backend_failed: 1,
-  backend_timeout: 1,
-  invalid_backend_output: 1,
-  invalid_input: 2,
-  invalid_backend_spec: 2,
-  unknown_tool: 2,
-  unknown_capability: 2,
-  unsafe_side_effect: 2,
-  missing_dependency: 3,
-} as const satisfies Record<string, ExitCode>;
+/** The envelope's own names for failures. Any other code takes its name from its exit code. */
+const ERROR_TYPES = {
+  TOOL_FAILED: "backend_failed",
+  TOOL_TIMEOUT: "backend_timeout",
+  TOOL_OUTPUT_INVALID: "invalid_backend_output",
+  CONFIG_INVALID: "invalid_input",
+  TOOL_SPEC_INVALID: "invalid_backend_spec",
+  UNKNOWN_TOOL: "unknown_tool",
+  UNKNOWN_CAPABILITY: "unknown_capability",
+  SIDE_EFFECT_NOT_ALLOWED: "unsafe_side_effect",
+  ENVIRONMENT_MISSING_TOOL: "missing_dependency",
+} as const satisfies Partial<Record<FailureCode, string>>;
 
-export type ErrorType = keyof typeof EXIT_CODES;
+type ErrorType = (typeof ERROR_TYPES)[keyof typeof ERROR_TYPES];
 
 export interface EnvelopeError {
   type: ErrorType;
   message: string;
   fix: string;
-  /** Set where one of TapHound's own failures is the cause. */
+  /** Absent when a command ended with a bad exit code and named no failure. */
   code?: FailureCode;
 }
 
@@ -44,32 +45,16 @@ export interface Envelope<Data = Record<string, unknown>> extends Partial<Extras
   error?: EnvelopeError;
 }
 
-/** What went wrong, as an envelope says it. */
-export interface Trouble {
+export interface FailedEnvelope {
+  ok: false;
   exitCode: ExitCode;
   error: EnvelopeError;
 }
 
-export class HarnessError extends Error implements Trouble {
-  readonly exitCode: ExitCode;
-  readonly error: EnvelopeError;
-
-  constructor(type: ErrorType, message: string, fix: string) {
-    super(message);
-    this.exitCode = EXIT_CODES[type];
-    this.error = { type, message, fix };
-  }
-}
-
-export function errorTypeOf(exitCode: ExitCode): ErrorType {
-  if (exitCode === 2) return "invalid_input";
-  return exitCode === 3 ? "missing_dependency" : "backend_failed";
-}
-
-export function troubleOf(thrown: unknown): Trouble {
-  if (thrown instanceof HarnessError) return { exitCode: thrown.exitCode, error: thrown.error };
-  const { exitCode, code, message, hint } = toFailure(thrown);
-  return { exitCode, error: { type: errorTypeOf(exitCode), message, fix: hint, code } };
+export function errorTypeOf(exitCode: ExitCode, code?: FailureCode): ErrorType {
+  const named: Partial<Record<FailureCode, ErrorType>> = ERROR_TYPES;
+  const byExitCode = exitCode === 2 ? "invalid_input" : exitCode === 3 ? "missing_dependency" : "backend_failed";
+  return (code && named[code]) ?? byExitCode;
 }
 
 export function okEnvelope<Data>(data: Data, extras: Partial<Extras> = {}): Envelope<Data> {
@@ -77,11 +62,7 @@ export function okEnvelope<Data>(data: Data, extras: Partial<Extras> = {}): Enve
   return { ok: true, exitCode: 0, data, artifacts, warnings, next_actions };
 }
 
-export function failureEnvelope(thrown: unknown): Envelope<never> & Trouble {
-  return { ok: false, ...troubleOf(thrown) };
-}
-
-/** Turns a result into a failure that still carries its data and artifacts. */
-export function withTrouble<Data>(envelope: Envelope<Data>, trouble: Trouble | undefined): Envelope<Data> {
-  return trouble ? { ...envelope, ok: false, exitCode: trouble.exitCode, error: trouble.error } : envelope;
+export function failureEnvelope(thrown: unknown): FailedEnvelope {
+  const { exitCode, code, message, hint } = toFailure(thrown);
+  return { ok: false, exitCode, error: { type: errorTypeOf(exitCode, code), message, fix: hint, code } };
 }

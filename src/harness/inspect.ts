@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import * as v from "valibot";
-import { toFailure } from "../platform/failure.ts";
+import type { CommandContext } from "../platform/command-context.ts";
+import { Failure, toFailure } from "../platform/failure.ts";
 import { TextSchema } from "../platform/fields.ts";
 import { isInside, portablePath } from "../platform/files.ts";
 import { quote, shorten } from "../platform/text.ts";
@@ -10,9 +11,8 @@ import { validate } from "../platform/validate.ts";
 import { BUNDLE_PROTOCOL, type BundleSummary, MANIFEST_FILE } from "../report/bundle.ts";
 import { readJson } from "../workspace/json-file.ts";
 import { resolveProject } from "../workspace/layout.ts";
-import { type Envelope, HarnessError, okEnvelope, withTrouble } from "./envelope.ts";
+import { type Envelope, failureEnvelope, okEnvelope } from "./envelope.ts";
 import { type Redactor, redactor } from "./redaction/redact.ts";
-import type { Host } from "./tool.ts";
 
 const SHOWN_PROBLEMS = 5;
 
@@ -141,13 +141,18 @@ export type Inspection = Envelope<
   }
 >;
 
-export async function inspect(flags: { bundle: string; project?: string }, host: Host): Promise<Inspection> {
-  const path = resolve(resolveProject(host.cwd, flags.project), flags.bundle);
+export async function inspect(
+  flags: { bundle: string; project?: string },
+  context: CommandContext,
+): Promise<Inspection> {
+  const path = resolve(resolveProject(context.cwd, flags.project), flags.bundle);
   const folder = basename(path) === MANIFEST_FILE ? dirname(path) : path;
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new HarnessError("invalid_input", `${folder} is not a folder.`, "Pass the folder that holds manifest.json.");
+    throw new Failure("CONFIG_INVALID", `${folder} is not a folder.`, {
+      hint: "Pass the folder that holds manifest.json.",
+    });
   }
-  const { manifest, summary, problems } = await examineBundle(folder, redactor(host.env));
+  const { manifest, summary, problems } = await examineBundle(folder, redactor(context.env));
   const warnings = [...(summary?.warnings ?? [])];
   const unlisted = manifest ? unlistedFiles(folder, manifest) : [];
   if (unlisted.length > 0) warnings.push(`Not in the manifest, so not checked: ${shorten(unlisted.join(", "), 300)}`);
@@ -170,8 +175,6 @@ export async function inspect(flags: { bundle: string; project?: string }, host:
   });
   if (problems.length === 0) return envelope;
   const message = `The bundle ${folder} is not intact: ${problems.slice(0, SHOWN_PROBLEMS).join("; ")}`;
-  return withTrouble(
-    envelope,
-    new HarnessError("invalid_backend_output", message, "Do not rely on it; run what made it again."),
-  );
+  const hint = "Do not rely on it; run what made it again.";
+  return { ...envelope, ...failureEnvelope(new Failure("TOOL_OUTPUT_INVALID", message, { hint })) };
 }

@@ -1,30 +1,9 @@
-import type * as v from "valibot";
-import type { Answer, CommandContext } from "../platform/command-context.ts";
+import type { Command, SideEffect } from "../platform/command.ts";
 import type { Env } from "../platform/runtime.ts";
-import type { Trouble } from "./envelope.ts";
-import type { BackendSpec, InputSchema, Requirement, SideEffect } from "./registry/manifest-schema.ts";
+import type { FailedEnvelope } from "./envelope.ts";
+import type { BackendSpec, InputSchema, Requirement } from "./registry/manifest-schema.ts";
 
 export type Input = Record<string, unknown>;
-
-/** The part of a command's context that the harness uses; it hands the whole on to TapHound's own commands. */
-export interface Host extends CommandContext {
-  catalogue: readonly OwnCommand[];
-}
-
-export type { Answer };
-
-/** A command of the catalogue, which lies above this folder and so arrives as data. */
-export interface OwnCommand {
-  name: string;
-  summary: string;
-  input: v.StrictObjectSchema<v.ObjectEntries, undefined>;
-  examples: readonly string[];
-  sideEffect: SideEffect;
-  envelope?: boolean;
-  cliOnly?: boolean;
-  run(input: Input, host: Host): Promise<Answer>;
-  image?(answer: Answer): string | undefined;
-}
 
 interface Described {
   /** `<prefix>.<name>`. */
@@ -38,7 +17,7 @@ interface Described {
 }
 
 export interface OwnCapability extends Described {
-  command: OwnCommand;
+  command: Command;
 }
 
 export interface DeclaredCapability extends Described {
@@ -77,5 +56,5 @@ export interface Outcome {
   stderr?: string;
   warnings?: string[];
   nextActions?: string[];
-  trouble?: Trouble;
+  failed?: FailedEnvelope;
 }

@@ -6,7 +6,8 @@ import { callCommand, failedAnswer } from "../harness/registry/own-tool.ts";
 import { findCapability, type Registry } from "../harness/registry/registry.ts";
 import type { Permissions } from "../harness/run/permissions.ts";
 import { runCapability } from "../harness/run/run.ts";
-import type { Answer, Capability, Host, Input, OwnCapability } from "../harness/tool.ts";
+import type { Capability, Input, OwnCapability } from "../harness/tool.ts";
+import type { Answer, CommandContext } from "../platform/command-context.ts";
 import { TextSchema } from "../platform/fields.ts";
 import { strict, validate } from "../platform/validate.ts";
 import type { ServerFlags } from "./command.ts";
@@ -19,7 +20,7 @@ const RunSchema = strict({ capability: TextSchema, input: v.optional(v.unknown()
 export interface Call {
   registry: Registry;
   flags: ServerFlags;
-  host: Host;
+  host: CommandContext;
 }
 
 /** Without a capability, the arguments name one: that is the `run` tool. */

@@ -12,7 +12,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/cfworker";
 import { loadRegistry } from "../harness/registry/registry.ts";
-import type { Host } from "../harness/tool.ts";
+import type { CommandContext } from "../platform/command-context.ts";
 import { VERSION } from "../platform/runtime.ts";
 import { quote } from "../platform/text.ts";
 import { inBackground } from "../platform/time.ts";
@@ -27,7 +27,7 @@ const HEARTBEAT_MS = 15_000;
 type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** Serves until the client goes away or the host's signal aborts, and returns once every call has cleaned up. */
-export async function serve(flags: ServerFlags, host: Host): Promise<void> {
+export async function serve(flags: ServerFlags, host: CommandContext): Promise<void> {
   // Loaded once: a manifest that the model writes later declares nothing.
   const registry = loadRegistry(flags, host);
   for (const { failure } of registry.broken) host.progress(failure.message, "warn");

@@ -1,9 +1,12 @@
 import type { Ask, Progress } from "./ask.ts";
+import type { Command } from "./command.ts";
 import type { ExitCode } from "./failure.ts";
 import type { Env } from "./runtime.ts";
 
-/** What a front end hands to a command, but for the catalogue, whose type lies above this folder. */
+/** What a front end hands to a command. */
 export interface CommandContext {
+  /** Every command, for those that list or run others. */
+  catalogue: readonly Command[];
   /** Undefined when nobody can be asked. */
   ask: Ask | undefined;
   progress: Progress;

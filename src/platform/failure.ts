@@ -51,6 +51,18 @@ export function toFailure(error: unknown): Failure {
   });
 }
 
+export interface ErrorAnswer {
+  status: "error";
+  exitCode: ExitCode;
+  failure: FailureData;
+}
+
+/** What a command answers when it throws. */
+export function errorAnswer(error: unknown): ErrorAnswer {
+  const failure = toFailure(error);
+  return { status: "error", exitCode: failure.exitCode, failure: failure.toJSON() };
+}
+
 export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }

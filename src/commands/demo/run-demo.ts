@@ -2,12 +2,12 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listAssets, readAsset } from "../../platform/assets.ts";
+import type { CommandContext } from "../../platform/command-context.ts";
 import { writeFileAtomic } from "../../platform/files.ts";
 import { verify } from "../../replay/run/verify.ts";
 import { HTML_FILE } from "../../report/html.ts";
 import type { Device } from "../../virtual/device.ts";
 import { startVirtualDevice } from "../../virtual/index.ts";
-import type { CatalogueContext } from "../command.ts";
 
 const EXAMPLE = "examples/shop";
 
@@ -20,7 +20,7 @@ function copyExample(): string {
   return project;
 }
 
-export async function runDemo(context: CatalogueContext) {
+export async function runDemo(context: CommandContext) {
   const { progress, signal } = context;
   const project = copyExample();
   await using virtual = await startVirtualDevice({ profile: "emulator" });

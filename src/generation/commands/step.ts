@@ -1,6 +1,7 @@
 import type { Step } from "../../journey/step-schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
-import { type ExitCode, type FailureData, toFailure } from "../../platform/failure.ts";
+import type { ErrorAnswer } from "../../platform/failure.ts";
+import { errorAnswer } from "../../platform/failure.ts";
 import type { Succeeded } from "../proposal/attempt.ts";
 import { type Envelope, parseEnvelope, parseProposals, readInput } from "../proposal/parse.ts";
 import { type StepAnswer, stepOnce } from "../proposal/propose.ts";
@@ -15,11 +16,8 @@ export interface StepFlags extends SessionFlags, ViewFlags {
 
 /** A later step of a list was refused. The screen is the one that the step before it left. */
 export interface Stopped
-  extends Pick<Succeeded, "generationId" | "revision" | "nextBinding" | "nextSnapshotRef" | "outline"> {
-  status: "error";
-  exitCode: ExitCode;
-  failure: FailureData;
-}
+  extends ErrorAnswer,
+    Pick<Succeeded, "generationId" | "revision" | "nextBinding" | "nextSnapshotRef" | "outline"> {}
 
 /** What a list adds to the answer of the last step that was tried. */
 export interface Progress {
@@ -72,9 +70,8 @@ function stoppedAfter(
   { generationId, revision, nextBinding, nextSnapshotRef, outline }: Succeeded,
   error: unknown,
 ): Stopped {
-  const failure = toFailure(error);
   const screen = { generationId, revision, nextBinding, nextSnapshotRef, outline };
-  return { status: "error", exitCode: failure.exitCode, failure: failure.toJSON(), ...screen };
+  return { ...errorAnswer(error), ...screen };
 }
 
 function briefly({

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CommandContext } from "../../platform/command-context.ts";
-import { toFailure } from "../../platform/failure.ts";
+import { errorAnswer, toFailure } from "../../platform/failure.ts";
 import { writeFileAtomic } from "../../platform/files.ts";
 import { spawn } from "../../platform/process.ts";
 import { type Env, selfCommand } from "../../platform/runtime.ts";
@@ -84,7 +84,7 @@ export async function asJob<T>(
     return answer;
   } catch (error) {
     const failure = toFailure(error);
-    save({ status: "error", exitCode: failure.exitCode, failure });
+    save(errorAnswer(failure));
     throw failure;
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { HarnessError } from "../envelope.ts";
+import { Failure } from "../../platform/failure.ts";
 import type { Job } from "../run/backends.ts";
 import type { Outcome } from "../tool.ts";
 import { builtFiles, distOf, type Git, gitIn, notBuilt, orNothing } from "./site.ts";
@@ -23,7 +23,9 @@ export async function deploySite(site: string, job: Job): Promise<Outcome> {
   // Git would otherwise take a repository further up, and publish to that one's remote.
   if (!existsSync(join(site, ".git")) || !(await orNothing(git(["remote", "get-url", "origin"])))) {
     const message = `${site} is not the top of a git repository with a remote named origin.`;
-    throw new HarnessError("invalid_input", message, "Run `git remote add origin URL` in the site's own repository.");
+    throw new Failure("CONFIG_INVALID", message, {
+      hint: "Run `git remote add origin URL` in the site's own repository.",
+    });
   }
   const parent = await fetchTip(git);
   const tree = await writeTree(git, distOf(site), files, parent);

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
 import { Parser } from "htmlparser2";
+import { Failure } from "../../platform/failure.ts";
 import { count } from "../../platform/text.ts";
-import { HarnessError } from "../envelope.ts";
+import { failureEnvelope } from "../envelope.ts";
 import type { Outcome } from "../tool.ts";
 import { builtFiles, distOf, notBuilt, pagesIn } from "./site.ts";
 
@@ -11,12 +12,12 @@ import { builtFiles, distOf, notBuilt, pagesIn } from "./site.ts";
 const ORIGIN = "https://site.invalid";
 const SHOWN_LINKS = 3;
 
-/** Finds the local links that a static host would answer with 404. `base` is the path that the site is served under. */
+/** Finds the local links that a static context would answer with 404. `base` is the path that the site is served under. */
 export function checkLinks(site: string, base = "/"): Outcome {
   const listed = builtFiles(site);
   const pages = pagesIn(listed);
   if (pages.length === 0) throw notBuilt(site, "HTML pages");
-  // Names are compared exactly, as the host does, whatever this file system allows.
+  // Names are compared exactly, as the context does, whatever this file system allows.
   const files = new Set(listed);
   const prefix = `/${base}/`.replace(/\/+/g, "/");
   const served = (url: URL): boolean => {
@@ -45,7 +46,7 @@ export function checkLinks(site: string, base = "/"): Outcome {
   const shown = missing.slice(0, SHOWN_LINKS).map(({ page, link }) => `${link} in ${page}`);
   const message = `${count(missing.length, "link")} without a target: ${shown.join(", ")}${missing.length > SHOWN_LINKS ? ", …" : "."}`;
   const fix = "Correct them and build again. For a site that is served under a path, give that path as `base`.";
-  return { output, trouble: new HarnessError("backend_failed", message, fix) };
+  return { output, failed: failureEnvelope(new Failure("TOOL_FAILED", message, { hint: fix })) };
 }
 
 function linksIn(html: string): { links: Set<string>; baseHref?: string } {

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { Failure } from "../../platform/failure.ts";
 import { portablePath } from "../../platform/files.ts";
 import type { Env } from "../../platform/runtime.ts";
-import { HarnessError } from "../envelope.ts";
 import type { Job } from "../run/backends.ts";
 import { runProgram } from "../run/program.ts";
 
@@ -28,12 +28,10 @@ export function pagesIn(files: string[]): string[] {
   return files.filter((path) => path.endsWith(".html"));
 }
 
-export function notBuilt(site: string, missing: string): HarnessError {
-  return new HarnessError(
-    "invalid_input",
-    `${distOf(site)} has no ${missing}.`,
-    "Build the site first, with site.build.",
-  );
+export function notBuilt(site: string, missing: string): Failure {
+  return new Failure("CONFIG_INVALID", `${distOf(site)} has no ${missing}.`, {
+    hint: "Build the site first, with site.build.",
+  });
 }
 
 export type Git = (args: string[], env?: Env) => Promise<string>;
@@ -43,8 +41,8 @@ export function gitIn(site: string, job: Job): Git {
   return async (args, extra) => {
     const env = { ...job.env, ...REPOSITORY_VARIABLES, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", ...extra };
     const options = { ...job, env, cwd: site, timeoutSeconds: GIT_TIMEOUT_SECONDS };
-    const { stdout, trouble } = await runProgram(["git", "-c", "core.fsmonitor=false", ...args], options);
-    if (trouble) throw trouble;
+    const { stdout, failure } = await runProgram(["git", "-c", "core.fsmonitor=false", ...args], options);
+    if (failure) throw failure;
     return stdout.trimEnd();
   };
 }
@@ -52,7 +50,7 @@ export function gitIn(site: string, job: Job): Git {
 /** For a question that git answers with "no" by failing. */
 export function orNothing(answer: Promise<string>): Promise<string | undefined> {
   return answer.catch((error) => {
-    if (error instanceof HarnessError && error.error.type !== "backend_timeout") return undefined;
+    if (error instanceof Failure && ["TOOL_FAILED", "ENVIRONMENT_MISSING_TOOL"].includes(error.code)) return undefined;
     throw error;
   });
 }

@@ -1,8 +1,7 @@
 import * as v from "valibot";
+import { SIDE_EFFECTS } from "../../platform/command.ts";
 import { EDITOR_KEYS, TextSchema } from "../../platform/fields.ts";
 import { strict } from "../../platform/validate.ts";
-
-export const SIDE_EFFECTS = ["none", "local_files", "network", "external_write"] as const;
 
 const NAME = "[a-z][a-z0-9-]{0,29}";
 
@@ -99,7 +98,6 @@ export const ManifestSchema = strict({
   ),
 });
 
-export type SideEffect = (typeof SIDE_EFFECTS)[number];
 export type InputSchema = v.InferOutput<typeof InputSchemaSchema>;
 export type Requirement = v.InferOutput<typeof RequirementSchema>;
 export type BackendSpec = v.InferOutput<typeof BackendSchema>;

@@ -1,14 +1,16 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { type FailureData, toFailure } from "../../platform/failure.ts";
+import type { Command } from "../../platform/command.ts";
+import type { Answer, CommandContext } from "../../platform/command-context.ts";
+import { errorAnswer, type FailureData } from "../../platform/failure.ts";
 import { validate } from "../../platform/validate.ts";
-import { type Envelope, errorTypeOf, failureEnvelope, type Trouble } from "../envelope.ts";
-import { clear, type Permissions } from "../run/permissions.ts";
-import type { Answer, Host, Input, OwnCapability, OwnCommand, Tool } from "../tool.ts";
+import { type Envelope, errorTypeOf, type FailedEnvelope, failureEnvelope } from "../envelope.ts";
+import { authorize, type Permissions } from "../run/permissions.ts";
+import type { Input, OwnCapability, Tool } from "../tool.ts";
 import type { InputSchema } from "./manifest-schema.ts";
 
 export const OWN_TOOL = "taphound";
 
-export function ownTool(catalogue: readonly OwnCommand[]): Tool {
+export function ownTool(catalogue: readonly Command[]): Tool {
   return {
     name: OWN_TOOL,
     displayName: "TapHound",
@@ -21,7 +23,7 @@ export function ownTool(catalogue: readonly OwnCommand[]): Tool {
   };
 }
 
-function capabilityOf(command: OwnCommand): OwnCapability {
+function capabilityOf(command: Command): OwnCapability {
   const name = command.name.replaceAll(" ", "-");
   return {
     id: `${OWN_TOOL}.${name}`,
@@ -46,38 +48,36 @@ export async function callCommand(
   capability: OwnCapability,
   input: unknown,
   permissions: Permissions,
-  host: Host,
+  context: CommandContext,
 ): Promise<Answer> {
   const { command, id } = capability;
-  const cleared = await clear(
+  const authorized = await authorize(
     capability,
     permissions,
     (): Input => validate(command.input, input, `The input of ${id}`),
   );
   try {
-    return await command.run(cleared, { ...host, audience: "program", readStdin: undefined });
+    return await command.run(authorized, { ...context, audience: "program", readStdin: undefined });
   } catch (error) {
     return failedAnswer(command, error);
   }
 }
 
-export function failedAnswer(command: OwnCommand, error: unknown): Answer {
-  if (command.envelope) return failureEnvelope(error);
-  const failure = toFailure(error);
-  const answer = { status: "error", exitCode: failure.exitCode, failure: failure.toJSON() };
-  return answer;
+export function failedAnswer(command: Command, error: unknown): Answer {
+  return command.envelope ? failureEnvelope(error) : errorAnswer(error);
 }
 
 type AnyAnswer = Envelope & { failure?: FailureData; report?: { primaryFailure?: FailureData } };
 
 /** An answer's failure in the envelope's terms. */
-export function troubleIn(answer: Answer, id: string): Trouble | undefined {
+export function failureIn(answer: Answer, id: string): FailedEnvelope | undefined {
   const { exitCode, error, report, failure = report?.primaryFailure } = answer as AnyAnswer;
   if (exitCode === 0) return undefined;
   return {
+    ok: false,
     exitCode,
     error: error ?? {
-      type: errorTypeOf(exitCode),
+      type: errorTypeOf(exitCode, failure?.code),
       message: failure?.message ?? `${id} ended with exit code ${exitCode}.`,
       fix: failure?.hint ?? "Read the answer in data.output.",
       code: failure?.code,

@@ -1,15 +1,16 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { listAssets, readAssetText } from "../../platform/assets.ts";
+import { SIDE_EFFECTS } from "../../platform/command.ts";
+import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
 import { BUNDLE_PROTOCOL } from "../../report/bundle.ts";
 import { readJson } from "../../workspace/json-file.ts";
 import { resolveProject, WORKSPACE } from "../../workspace/layout.ts";
-import { type Envelope, HarnessError, okEnvelope } from "../envelope.ts";
-import type { Capability, Host, Tool } from "../tool.ts";
+import { type Envelope, okEnvelope } from "../envelope.ts";
+import type { Capability, Tool } from "../tool.ts";
 import { MANIFEST_HINT, toolOf } from "./manifest.ts";
-import { SIDE_EFFECTS } from "./manifest-schema.ts";
 import { ownTool } from "./own-tool.ts";
 
 export interface RegistryFlags {
@@ -24,7 +25,7 @@ export interface Registry {
   broken: { file: string; failure: Failure }[];
 }
 
-export function loadRegistry(flags: RegistryFlags, { catalogue, cwd, env }: Host): Registry {
+export function loadRegistry(flags: RegistryFlags, { catalogue, cwd, env }: CommandContext): Registry {
   const root = resolveProject(cwd, flags.project);
   const builtIn = listAssets("assets/tools").map((source) =>
     toolOf(JSON.parse(readAssetText(source)), { source, root, env }),
@@ -95,7 +96,9 @@ function unknown(registry: Registry, kind: "tool" | "capability", name: string, 
   const shown = shorten(name, 80);
   const meant = nearest(shown, known);
   const fix = `${meant ? `Did you mean ${meant}? ` : ""}\`taphound registry list\` shows what there is.`;
-  throw new HarnessError(`unknown_${kind}`, `There is no ${kind} ${quote(shown)}.`, fix);
+  throw new Failure(kind === "tool" ? "UNKNOWN_TOOL" : "UNKNOWN_CAPABILITY", `There is no ${kind} ${quote(shown)}.`, {
+    hint: fix,
+  });
 }
 
 function recordOf(tool: Tool) {
@@ -124,8 +127,8 @@ function recordOf(tool: Tool) {
 
 export type ToolList = Envelope<{ tools: ReturnType<typeof recordOf>[] }>;
 
-export function listTools(flags: RegistryFlags & { tool?: string }, host: Host): ToolList {
-  const registry = loadRegistry(flags, host);
+export function listTools(flags: RegistryFlags & { tool?: string }, context: CommandContext): ToolList {
+  const registry = loadRegistry(flags, context);
   if (!flags.tool) requireAllLoaded(registry);
   const tools = flags.tool ? [findTool(registry, flags.tool)] : registry.tools;
   return okEnvelope(

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
+import { Failure } from "../../platform/failure.ts";
 import { findProgram } from "../../platform/process.ts";
-import { HarnessError } from "../envelope.ts";
 import { fill, programOf, resolvePath } from "../run/template.ts";
 import type { DeclaredCapability, Workplace } from "../tool.ts";
 import type { Requirement } from "./manifest-schema.ts";
@@ -48,5 +48,6 @@ export function checksOf(capability: DeclaredCapability, place: Workplace): Chec
 
 export function requireMet(capability: DeclaredCapability, place: Workplace): void {
   const failed = checksOf(capability, place).find((check) => !check.ok);
-  if (failed) throw new HarnessError("missing_dependency", `${capability.id}: ${failed.detail}`, failed.fix ?? "");
+  if (failed)
+    throw new Failure("ENVIRONMENT_MISSING_TOOL", `${capability.id}: ${failed.detail}`, { hint: failed.fix ?? "" });
 }

@@ -1,13 +1,17 @@
+import type { CommandContext } from "../../platform/command-context.ts";
 import { type Envelope, okEnvelope } from "../envelope.ts";
-import type { Capability, Host } from "../tool.ts";
+import type { Capability } from "../tool.ts";
 import { findCapability, findTool, loadRegistry, type RegistryFlags } from "./registry.ts";
 
 const MAX_DESCRIPTION = 1024;
 
 const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
-export function exportSkill(flags: RegistryFlags & { name: string }, host: Host): Envelope<{ skill_md: string }> {
-  const registry = loadRegistry(flags, host);
+export function exportSkill(
+  flags: RegistryFlags & { name: string },
+  context: CommandContext,
+): Envelope<{ skill_md: string }> {
+  const registry = loadRegistry(flags, context);
   const { name } = flags;
   const single = name.includes(".") ? findCapability(registry, name) : undefined;
   const tool = findTool(registry, single?.tool ?? name);

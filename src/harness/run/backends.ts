@@ -1,10 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { Failure } from "../../platform/failure.ts";
 import { jsonText } from "../../platform/files.ts";
 import { canonicalJson } from "../../platform/hash.ts";
 import { quote, shorten } from "../../platform/text.ts";
-import { HarnessError } from "../envelope.ts";
+import { failureEnvelope } from "../envelope.ts";
 import { type Examined, examineBundle } from "../inspect.ts";
 import type { Redactor } from "../redaction/redact.ts";
 import { redactBundle } from "../redaction/redact-bundle.ts";
@@ -26,30 +27,35 @@ export interface Job extends Workplace {
 
 /** A plain command: what it prints is its result. */
 export async function runCommand(spec: ProcessSpec, job: Job): Promise<Outcome> {
-  const { stdout, stderr, trouble } = await start(spec, job);
+  const { stdout, stderr, failure } = await start(spec, job);
   const json = job.redact.json(stdout);
   const text = json ? (json.changed ? jsonText(json.value) : stdout) : job.redact.text(stdout);
-  return { output: json ? json.value : text, text, stderr: job.redact.text(stderr), trouble };
+  return {
+    output: json ? json.value : text,
+    text,
+    stderr: job.redact.text(stderr),
+    failed: failure && failureEnvelope(failure),
+  };
 }
 
 /** A backend that writes its own bundle, and prints where. */
 export async function runSubprocess(spec: ProcessSpec, job: Job): Promise<Examined> {
-  const { stdout, trouble } = await start(spec, job);
+  const { stdout, failure } = await start(spec, job);
   const refuse = (problem: string): never => {
     const fix = `A backend writes a preview-bundle/v1 for ${job.id} and prints {"bundle_dir": "…"}.`;
-    throw new HarnessError("invalid_backend_output", `The backend of ${job.id} ${job.redact.text(problem)}`, fix);
+    throw new Failure("TOOL_OUTPUT_INVALID", `The backend of ${job.id} ${job.redact.text(problem)}`, { hint: fix });
   };
   const printed = stdout.trim();
   const answer = jsonIn(printed) ?? jsonIn(printed.slice(printed.lastIndexOf("\n") + 1));
   if (!isObject(answer) || typeof answer.bundle_dir !== "string") {
-    if (trouble) throw trouble;
+    if (failure) throw failure;
     return refuse(`printed no JSON with a bundle_dir, but ${quote(shorten(job.redact.text(printed), 200))}.`);
   }
   const bundle = await examineBundle(resolve(folderOf(spec, job), answer.bundle_dir), job.redact);
   // Before any refusal: the bundle of a failed run stays on disk too.
   const warnings = redactBundle(bundle, job.previewDir, job.redact);
   bundle.summary?.warnings.push(...warnings);
-  if (trouble) throw trouble;
+  if (failure) throw failure;
   if (bundle.problems.length > 0) refuse(`wrote a bad bundle: ${bundle.problems.slice(0, 5).join("; ")}`);
   if (bundle.manifest?.capability !== job.id) refuse(`wrote a bundle for ${quote(bundle.manifest?.capability ?? "")}.`);
   return bundle;
@@ -70,11 +76,9 @@ function folderOf(spec: ProcessSpec, job: Job): string {
 async function start(spec: ProcessSpec, job: Job): Promise<Ran> {
   const cwd = folderOf(spec, job);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new HarnessError(
-      "missing_dependency",
-      `${job.id} runs in ${cwd}, which is not a folder.`,
-      "Create it, or correct `cwd`.",
-    );
+    throw new Failure("ENVIRONMENT_MISSING_TOOL", `${job.id} runs in ${cwd}, which is not a folder.`, {
+      hint: "Create it, or correct `cwd`.",
+    });
   }
   using input = inputFile(job);
   const argv = argumentsOf(spec, { ...job.input, ...job.folders, input: input.path, preview_dir: job.previewDir });

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
+import { Failure } from "../../platform/failure.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
-import { HarnessError } from "../envelope.ts";
 import { MANIFEST_HINT } from "../registry/manifest.ts";
 import type { DeclaredCapability, Input, Workplace } from "../tool.ts";
 import { resolvePath } from "./template.ts";
@@ -20,7 +20,7 @@ export function prepareInput(capability: DeclaredCapability, value: unknown, pla
   const { id, inputSchema } = capability;
   const refuse = (problems: string[]): never => {
     const message = `The input of ${id}: ${problems.slice(0, MAX_PROBLEMS).join("; ")}`;
-    throw new HarnessError("invalid_input", message, `\`taphound skill export ${id}\` describes the input.`);
+    throw new Failure("CONFIG_INVALID", message, { hint: `\`taphound skill export ${id}\` describes the input.` });
   };
   if (!isObject(value)) return refuse(["must be a JSON object"]);
   const properties = Object.entries(inputSchema.properties ?? {});
@@ -61,7 +61,7 @@ function schemaProblems({ id, inputSchema }: DeclaredCapability, input: Input): 
     errors = new Validator(structuredClone(inputSchema) as Schema, "2020-12").validate(input).errors;
   } catch (error) {
     const message = `The input_schema of ${id} cannot be used: ${shorten((error as Error).message, 200)}`;
-    throw new HarnessError("invalid_backend_spec", message, MANIFEST_HINT);
+    throw new Failure("TOOL_SPEC_INVALID", message, { hint: MANIFEST_HINT });
   }
   const specific = errors.filter(({ keyword }) => !WRAPPERS.has(keyword));
   return (specific.length > 0 ? specific : errors).map(({ instanceLocation, error }) => {

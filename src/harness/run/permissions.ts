@@ -1,7 +1,6 @@
 import type { Ask } from "../../platform/ask.ts";
 import { Failure } from "../../platform/failure.ts";
 import { printable } from "../../platform/text.ts";
-import { HarnessError } from "../envelope.ts";
 import type { Capability, Input } from "../tool.ts";
 
 /** What the user allowed. It comes from a command line, never from a capability's input. */
@@ -16,29 +15,27 @@ export interface Permissions {
 export const CONFIRM_CHALLENGE = "taphound.generation-confirm";
 
 /** The one gate before every capability: gives the input that it may run with, or throws. */
-export async function clear(
+export async function authorize(
   { id, sideEffect, summary }: Pick<Capability, "id" | "sideEffect" | "summary">,
   { externalWrite, riskApproval, askUser }: Permissions,
   checkedInput: () => Input,
 ): Promise<Input> {
   const needsConsent = sideEffect === "external_write" && !externalWrite;
   if (needsConsent && !askUser) {
-    throw new HarnessError(
-      "unsafe_side_effect",
-      `${id} is an external write, and was not run.`,
-      "Ask the user. Only with their approval, start the command or the MCP server with --allow-external-write.",
-    );
+    throw new Failure("SIDE_EFFECT_NOT_ALLOWED", `${id} is an external write, and was not run.`, {
+      hint: "Ask the user. Only with their approval, start the command or the MCP server with --allow-external-write.",
+    });
   }
   const input = checkedInput();
   if (needsConsent) {
     const question = `Allow the external write ${id}?\n${summary}\nInput: ${JSON.stringify(input)}`;
     if (!(await askUser?.confirm(printable(question)))) {
-      throw new HarnessError("unsafe_side_effect", `The user did not allow ${id}.`, "Go on without it.");
+      throw new Failure("SIDE_EFFECT_NOT_ALLOWED", `The user did not allow ${id}.`, { hint: "Go on without it." });
     }
   }
   if (id === "taphound.doctor" && input.selfTest) {
     const message = "The self-test acts on the device, and this capability promises no side effect.";
-    throw new HarnessError("unsafe_side_effect", message, "Run `taphound doctor --self-test` in a terminal.");
+    throw new Failure("SIDE_EFFECT_NOT_ALLOWED", message, { hint: "Run `taphound doctor --self-test` in a terminal." });
   }
   if (id !== CONFIRM_CHALLENGE || input.decision !== "approve" || riskApproval) return input;
   if (!askUser) {

@@ -1,16 +1,17 @@
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { join as shellWords } from "shlex";
+import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import { jsonText, writeFolderAtomic } from "../../platform/files.ts";
 import { validate } from "../../platform/validate.ts";
 import { type BundleSummary, bundleFiles } from "../../report/bundle.ts";
 import { parseJson, readJson } from "../../workspace/json-file.ts";
-import { type Envelope, HarnessError, okEnvelope, type Trouble, withTrouble } from "../envelope.ts";
+import { type Envelope, type FailedEnvelope, failureEnvelope, okEnvelope } from "../envelope.ts";
 import { runBuiltIn } from "../families/built-in.ts";
 import { redactor } from "../redaction/redact.ts";
 import { BareBackendSchema, type ProcessSpec } from "../registry/manifest-schema.ts";
-import { callCommand, troubleIn } from "../registry/own-tool.ts";
+import { callCommand, failureIn } from "../registry/own-tool.ts";
 import {
   capabilitiesOf,
   findCapability,
@@ -19,10 +20,10 @@ import {
   requireAllLoaded,
 } from "../registry/registry.ts";
 import { requireMet } from "../registry/requirements.ts";
-import type { Capability, Host, Outcome } from "../tool.ts";
+import type { Capability, Outcome } from "../tool.ts";
 import { type Job, runCommand, runSubprocess } from "./backends.ts";
 import { isObject, prepareInput } from "./input.ts";
-import { clear, type Permissions } from "./permissions.ts";
+import { authorize, type Permissions } from "./permissions.ts";
 import { specProblem } from "./template.ts";
 
 /** Another program's output rides along in the answer up to this size; past it, only in the bundle. */
@@ -47,31 +48,38 @@ interface RunFlags extends RegistryFlags {
   allowExternalWrite?: boolean;
 }
 
-export async function runFromFile(flags: RunFlags, host: Host): Promise<RunAnswer> {
-  const registry = loadRegistry(flags, host);
+export async function runFromFile(flags: RunFlags, context: CommandContext): Promise<RunAnswer> {
+  const registry = loadRegistry(flags, context);
   const capability = findCapability(registry, flags.capability);
-  return runCapability(capability, await requestOf(flags, registry.root, host), host);
+  return runCapability(capability, await requestOf(flags, registry.root, context), context);
 }
 
-export async function runBackend(flags: RunFlags & { backendJson: string }, host: Host): Promise<RunAnswer> {
+export async function runBackend(
+  flags: RunFlags & { backendJson: string },
+  context: CommandContext,
+): Promise<RunAnswer> {
   const spec = parseBackendSpec(flags.backendJson);
-  const registry = loadRegistry(flags, host);
+  const registry = loadRegistry(flags, context);
   const id = flags.capability;
   // Another backend under a registered id is gated as that id is.
   const registered = capabilitiesOf(registry).find((capability) => capability.id === id);
   if (!registered) requireAllLoaded(registry);
-  const request = await requestOf(flags, registry.root, host);
-  const input = await clear(registered ?? { id, sideEffect: "local_files", summary: "" }, request.permissions, () => {
-    if (isObject(request.input)) return request.input;
-    throw new HarnessError("invalid_input", `The input of ${id}: must be a JSON object`, "Correct the input.");
-  });
-  return adopt(spec, { ...jobBase(request, host), id, input, folders: {}, redact: redactor(host.env, input) });
+  const request = await requestOf(flags, registry.root, context);
+  const input = await authorize(
+    registered ?? { id, sideEffect: "local_files", summary: "" },
+    request.permissions,
+    () => {
+      if (isObject(request.input)) return request.input;
+      throw new Failure("CONFIG_INVALID", `The input of ${id}: must be a JSON object`, { hint: "Correct the input." });
+    },
+  );
+  return adopt(spec, { ...jobBase(request, context), id, input, folders: {}, redact: redactor(context.env, input) });
 }
 
 function parseBackendSpec(text: string): ProcessSpec {
   const refuse = (message: string): never => {
     const example = '{"kind":"subprocess","target":"python3 backend.py {input} {preview_dir}"}';
-    throw new HarnessError("invalid_backend_spec", message, `A spec looks like ${example}.`);
+    throw new Failure("TOOL_SPEC_INVALID", message, { hint: `A spec looks like ${example}.` });
   };
   try {
     const spec = validate(BareBackendSchema, parseJson(text, "--backend-json"), "--backend-json");
@@ -84,35 +92,40 @@ function parseBackendSpec(text: string): ProcessSpec {
 }
 
 /** Whoever writes the command line could pass `generation confirm --decision approve` as well. */
-async function requestOf(flags: RunFlags, root: string, host: Host): Promise<RunRequest> {
+async function requestOf(flags: RunFlags, root: string, context: CommandContext): Promise<RunRequest> {
   const permissions = { externalWrite: flags.allowExternalWrite ?? false, riskApproval: true };
   const common = { root, previewDir: flags.previewDir, permissions };
-  if (flags.input === "-" && host.readStdin) return { ...common, input: parseJson(await host.readStdin(), "stdin") };
+  if (flags.input === "-" && context.readStdin)
+    return { ...common, input: parseJson(await context.readStdin(), "stdin") };
   const inputPath = resolve(root, flags.input);
   return { ...common, input: readJson(inputPath), inputPath };
 }
 
 /** Makes the preview folder first: a write whose result cannot be kept must not start. */
-function jobBase({ root, inputPath, previewDir = ".preview" }: RunRequest, { env, signal }: Host) {
+function jobBase({ root, inputPath, previewDir = ".preview" }: RunRequest, { env, signal }: CommandContext) {
   const folder = resolve(root, previewDir);
   mkdirSync(folder, { recursive: true });
   accessSync(folder, constants.W_OK);
   return { root, env, signal, inputPath, previewDir: folder };
 }
 
-export async function runCapability(capability: Capability, request: RunRequest, host: Host): Promise<RunAnswer> {
+export async function runCapability(
+  capability: Capability,
+  request: RunRequest,
+  context: CommandContext,
+): Promise<RunAnswer> {
   const { id } = capability;
   if ("command" in capability) {
-    const { previewDir } = jobBase(request, host);
-    const output = await callCommand(capability, request.input, request.permissions, { ...host, cwd: request.root });
-    return bundle(capability, { output, trouble: troubleIn(output, id) }, request, previewDir);
+    const { previewDir } = jobBase(request, context);
+    const output = await callCommand(capability, request.input, request.permissions, { ...context, cwd: request.root });
+    return bundle(capability, { output, failed: failureIn(output, id) }, request, previewDir);
   }
-  const place = { root: request.root, env: host.env, signal: host.signal };
-  const input = await clear(capability, request.permissions, () => prepareInput(capability, request.input, place));
+  const place = { root: request.root, env: context.env, signal: context.signal };
+  const input = await authorize(capability, request.permissions, () => prepareInput(capability, request.input, place));
   requireMet(capability, place);
   const { backend, folders } = capability;
-  const job = { ...jobBase(request, host), id, input, folders, redact: redactor(host.env, input) };
-  host.progress(`Running ${id}`);
+  const job = { ...jobBase(request, context), id, input, folders, redact: redactor(context.env, input) };
+  context.progress(`Running ${id}`);
   if (backend.kind === "subprocess") return adopt(backend, job);
   const outcome = backend.kind === "command" ? await runCommand(backend, job) : await runBuiltIn(job);
   return bundle(capability, outcome, request, job.previewDir);
@@ -120,16 +133,18 @@ export async function runCapability(capability: Capability, request: RunRequest,
 
 async function adopt(spec: ProcessSpec, job: Job): Promise<RunAnswer> {
   const { folder, manifest, summary } = await runSubprocess(spec, job);
-  const trouble =
+  const failed =
     manifest?.status === "failed"
-      ? new HarnessError("backend_failed", `${job.id} failed: ${summary?.headline}`, `Read the bundle ${folder}.`)
+      ? failureEnvelope(
+          new Failure("TOOL_FAILED", `${job.id} failed: ${summary?.headline}`, { hint: `Read the bundle ${folder}.` }),
+        )
       : undefined;
-  return answerOf(folder, summary as BundleSummary, trouble);
+  return answerOf(folder, summary as BundleSummary, failed);
 }
 
 function bundle(capability: Capability, outcome: Outcome, request: RunRequest, previewDir: string): RunAnswer {
   const { id, name, tool } = capability;
-  const { output, text = jsonText(output), stderr, trouble } = outcome;
+  const { output, text = jsonText(output), stderr, failed } = outcome;
   const declared = "backend" in capability && capability.backend.kind === "command" && capability.backend.artifact;
   const artifact = `artifacts/${declared || `${name}.${typeof output === "string" ? "txt" : "json"}`}`;
   const wrapped = typeof output === "string" && artifact.endsWith(".json");
@@ -138,19 +153,19 @@ function bundle(capability: Capability, outcome: Outcome, request: RunRequest, p
   const stamp = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
   const folder = join(previewDir, tool, `${stamp}_${crypto.randomUUID().slice(0, 8)}_${name}`);
   const summary = {
-    headline: trouble ? `${id} failed: ${trouble.error.message}` : `${id} succeeded`,
+    headline: failed ? `${id} failed: ${failed.error.message}` : `${id} succeeded`,
     facts: { ...factsOf(output), artifact },
     warnings: outcome.warnings ?? [],
     next_actions: outcome.nextActions ?? [],
   };
   const { input, inputPath } = request;
-  const status = trouble ? "failed" : "ok";
+  const status = failed ? "failed" : "ok";
   writeFolderAtomic(
     folder,
     bundleFiles({ tool, capability: id, status, input, inputPath, summary, files, primary: [artifact] }),
   );
   const inline = "command" in capability || text.length <= MAX_INLINE_OUTPUT;
-  return answerOf(folder, { ...summary, facts: { ...summary.facts, ...(inline && { output }) } }, trouble);
+  return answerOf(folder, { ...summary, facts: { ...summary.facts, ...(inline && { output }) } }, failed);
 }
 
 /** The short values at the top of a JSON result, such as `status` and `allow_preview`. */
@@ -161,7 +176,7 @@ function factsOf(output: unknown): Record<string, unknown> {
   return Object.fromEntries(facts.slice(0, MAX_FACTS));
 }
 
-function answerOf(folder: string, summary: BundleSummary, trouble: Trouble | undefined): RunAnswer {
+function answerOf(folder: string, summary: BundleSummary, failed: FailedEnvelope | undefined): RunAnswer {
   const envelope = okEnvelope(
     { ...summary.facts, bundle_dir: folder },
     {
@@ -170,5 +185,5 @@ function answerOf(folder: string, summary: BundleSummary, trouble: Trouble | und
       next_actions: [...summary.next_actions, shellWords(["taphound", "inspect", folder, "--json"])],
     },
   );
-  return withTrouble(envelope, trouble);
+  return { ...envelope, ...failed };
 }

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
 import { split } from "shlex";
+import { Failure } from "../../platform/failure.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { quote, shorten } from "../../platform/text.ts";
-import { HarnessError } from "../envelope.ts";
 import type { ProcessSpec } from "../registry/manifest-schema.ts";
 import type { Input } from "../tool.ts";
 
@@ -75,10 +75,10 @@ function fillWord(word: string, values: Input): string[] {
     : [fill(word, values)];
   const option = !word.startsWith("-") && filled.find((text) => text.startsWith("-"));
   if (!option) return filled;
-  throw new HarnessError(
-    "invalid_input",
+  throw new Failure(
+    "CONFIG_INVALID",
     `${namesIn(word).join(" or ")}: ${quote(shorten(option, 60))} begins with "-", so the program would read it as an option.`,
-    "Begin the value with another character; write a file's name as ./-name.",
+    { hint: "Begin the value with another character; write a file's name as ./-name." },
   );
 }
 
@@ -86,7 +86,9 @@ export function fill(template: string, values: Input): string {
   return template.replace(PLACEHOLDER, (_, names: string) => {
     const value = lookUp(names, values);
     const refuse = (problem: string): never => {
-      throw new HarnessError("invalid_input", `${names.replaceAll("|", " or ")}: ${problem}.`, "Correct the input.");
+      throw new Failure("CONFIG_INVALID", `${names.replaceAll("|", " or ")}: ${problem}.`, {
+        hint: "Correct the input.",
+      });
     };
     if (value === undefined) refuse("is required");
     const text = typeof value === "string" ? value : JSON.stringify(value);
