@@ -2,7 +2,8 @@ import { describeLocator, nestedLocators } from "../screen/locate.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { expectationsOf, isNegative } from "./expectation-schema.ts";
 import type { Journey, Variables } from "./schema.ts";
-import type { ExternalStep, Step } from "./step-schema.ts";
+import type { Step } from "./step-schema.ts";
+import { locatorsOf, placedSteps } from "./steps.ts";
 import { PLACEHOLDER } from "./variables.ts";
 
 export interface LintFinding {
@@ -17,7 +18,7 @@ export interface LintFinding {
 export function lintJourney({ steps, launch, variables = {} }: Journey): LintFinding[] {
   return [
     ...assertionFindings(steps),
-    ...indexFindings(steps, "steps"),
+    ...indexFindings(steps),
     ...undeclaredFindings(launch, "launch", variables),
     ...undeclaredFindings(steps, "steps", variables),
   ];
@@ -70,7 +71,7 @@ function alwaysAsserts(step: Step): boolean {
   );
 }
 
-/** "If it is there, it must go" asserts something whether or not the group runs. */
+/** A group that runs when an element is there, and expects it gone, ends without that element whether it runs or not. */
 function expectsGone(step: Step, locator: Locator): boolean {
   return expectationsOf(step).some(
     (each) => each.type === "element" && isNegative(each) && describeLocator(each.locator) === describeLocator(locator),
@@ -81,33 +82,16 @@ function mayAssert(step: Step): boolean {
   return alwaysAsserts(step) || (step.action === "group" && step.steps.some(mayAssert));
 }
 
-function indexFindings(steps: readonly (Step | ExternalStep)[], path: string): LintFinding[] {
-  return steps.flatMap((step, at) => [
-    ...locatorsOf(step).flatMap(([key, locator]) => bareIndexes(locator, `${path}.${at}.${key}`)),
-    ...(step.action === "group" ? indexFindings(step.steps, `${path}.${at}.steps`) : []),
-    ...(step.action === "bridge" ? indexFindings(step.externalSteps ?? [], `${path}.${at}.externalSteps`) : []),
-  ]);
-}
-
-function locatorsOf(step: Step | ExternalStep): [string, Locator][] {
-  const own: [string, Locator | undefined][] = [
-    ["locator", "locator" in step ? step.locator : undefined],
-    ["container", step.action === "scrollTo" ? step.container : undefined],
-    ["to", step.action === "drag" ? step.to : undefined],
-    ["triggerLocator", step.action === "bridge" ? step.triggerLocator : undefined],
-    ["when.locator", step.action === "group" ? step.when.locator : undefined],
-  ];
-  for (const [at, expectation] of expectationsOf(step).entries()) {
-    const key = Array.isArray(step.expect) ? `expect.${at}.locator` : "expect.locator";
-    if (expectation.type === "element") own.push([key, expectation.locator]);
-  }
-  return own.filter((entry): entry is [string, Locator] => entry[1] !== undefined);
+function indexFindings(steps: readonly Step[]): LintFinding[] {
+  return placedSteps(steps).flatMap(({ path, step }) =>
+    locatorsOf(step).flatMap((placed) => bareIndexes(placed.locator, `${path}.${placed.path}`)),
+  );
 }
 
 function bareIndexes(locator: Locator, path: string): LintFinding[] {
   const nested = nestedLocators(locator).flatMap(([relation, inner]) => bareIndexes(inner, `${path}.${relation}`));
   if (locator.index === undefined || locator.evidence) return nested;
-  const message = `${describeLocator(locator)} rests on a bare index, so it takes another element when the order changes`;
+  const message = `${describeLocator(locator)} depends on a bare index, so it takes another element when the order changes`;
   const hint = "Tell the element apart by `text`, `has` or `within`; `taphound observe --outline` suggests how.";
   return [{ rule: "bare-index", path, message, hint }, ...nested];
 }

@@ -1,8 +1,9 @@
+import { nestedLocators } from "../screen/locate.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { POLICY_VARIANTS } from "./actions/definition.ts";
 import { expectationDefinitionOf, expectationsOf } from "./expectation-schema.ts";
 import { type LocatorRole, locatorsIn, type PlacedLocator, withValueAt } from "./keys.ts";
-import { ACTIONS, type Action, type AnyStep, definitionOf } from "./step-schema.ts";
+import { ACTIONS, type Action, type AnyStep, definitionOf, type Step } from "./step-schema.ts";
 
 export { whenHolds } from "./actions/group.ts";
 
@@ -84,4 +85,16 @@ export function policyNamesOf(step: AnyStep): PolicyNames[] {
   const alias = alsoCountsAs?.(step);
   const names = alias ? [step.action, alias] : [step.action];
   return [{ restricts: names, allows: names }];
+}
+
+/** A copy of the steps with each, inside groups too, passed through `change`. */
+export function mapSteps(steps: readonly Step[], change: (step: Step) => Step): Step[] {
+  return steps.map((step) => change(step.action === "group" ? { ...step, steps: mapSteps(step.steps, change) } : step));
+}
+
+/** Whether any locator of the steps, at any depth, has evidence of that version. */
+export function hasEvidence(steps: readonly AnyStep[], version: number): boolean {
+  const has = (locator: Locator): boolean =>
+    locator.evidence?.version === version || nestedLocators(locator).some(([, nested]) => has(nested));
+  return placedSteps(steps).some(({ step }) => locatorsOf(step).some(({ locator }) => has(locator)));
 }

@@ -8,6 +8,33 @@ import { innerStepsOf } from "./steps.ts";
 
 export type TextChange = (text: string, kind: Exclude<TextKind, "name">) => string;
 
+/** Whatever holds a Journey's text. */
+export type TextHolder =
+  | string
+  | Locator
+  | Launch
+  | Expectation
+  | AnyStep
+  | { launch?: Launch; steps: AnyStep[] }
+  | readonly TextHolder[]
+  | undefined;
+
+/** A copy of a Journey, or of any part of one, with all its free text changed. */
+export function mapTexts<T extends TextHolder>(holder: T, change: TextChange): T {
+  const map = (part: TextHolder): TextHolder => {
+    if (part === undefined) return undefined;
+    if (typeof part === "string") return change(part, "text");
+    if (Symbol.iterator in part) return part.map(map);
+    if ("action" in part) return mapStepTexts(part, change);
+    if ("type" in part) return mapExpectationTexts(part, change);
+    // A launch and a locator share no key, so each of the two leaves the other as it is.
+    if (!("steps" in part)) return mapLaunchTexts(mapLocatorTexts(part as Locator, change) as Launch, change);
+    const steps = part.steps.map((step) => mapStepTexts(step, change));
+    return { ...part, ...(part.launch && { launch: mapLaunchTexts(part.launch, change) }), steps };
+  };
+  return map(holder) as T;
+}
+
 /** A copy of the step with all its free text changed: its own, its locators', its expectations' and its inner steps'. */
 export function mapStepTexts<S extends AnyStep>(step: S, change: TextChange): S {
   const definition = definitionOf(step);

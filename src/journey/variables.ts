@@ -1,11 +1,21 @@
 import { Failure } from "../platform/failure.ts";
-import { mapStrings } from "../platform/map-strings.ts";
 import type { Env } from "../platform/runtime.ts";
 import { escapePattern, nearest, quote } from "../platform/text.ts";
 import type { Variables } from "./schema.ts";
+import { mapTexts, type TextHolder } from "./texts.ts";
 
 /** A use of a variable. */
 export const PLACEHOLDER = /\$\{(\w+)\}/g;
+
+export function placeholder(name: string): string {
+  return `\${${name}}`;
+}
+
+/** A copy of the text with `change` applied to each stretch between its placeholders. */
+export function mapLiterals(text: string, change: (literal: string) => string): string {
+  const parts = text.split(PLACEHOLDER);
+  return parts.map((part, at) => (at % 2 === 0 ? change(part) : placeholder(part))).join("");
+}
 
 export interface VariableValues {
   values: ReadonlyMap<string, string>;
@@ -50,11 +60,11 @@ export function resolveVariables(
         hint: `Set ${variable} instead of --var.`,
       });
     }
-    // CI systems hand an undefined secret over as the empty string.
-    const value = assignments.get(name) ?? (secret ? env[variable] || undefined : env[variable]) ?? fallback;
+    // CI systems hand an undefined variable over as the empty string, which as a pattern would match anything.
+    const value = assignments.get(name) || env[variable] || fallback;
     if (value === undefined) {
       throw new Failure("CONFIG_INVALID", `The variable ${name} has no value.`, {
-        hint: secret ? `Set ${variable}.` : `Set ${variable}, or pass --var ${name}=value.`,
+        hint: `Set ${variable}${secret ? "" : `, or pass --var ${name}=value`}. An empty value counts as none.`,
       });
     }
     values.set(name, value);
@@ -64,13 +74,13 @@ export function resolveVariables(
 }
 
 /** Replaces each `${NAME}` that has a value. Inside a regular expression the value stands for itself. */
-export function fillVariables<T>(data: T, values: ReadonlyMap<string, string>): T {
-  if (values.size === 0) return data;
-  return mapStrings(data, (text, _, parent) =>
-    text.replace(PLACEHOLDER, (placeholder, name: string) => {
+export function fillVariables<T extends TextHolder>(holder: T, values: ReadonlyMap<string, string>): T {
+  if (values.size === 0) return holder;
+  return mapTexts(holder, (text, kind) =>
+    text.replace(PLACEHOLDER, (use, name: string) => {
       const value = values.get(name);
-      if (value === undefined) return placeholder;
-      return parent.match === "regex" ? escapePattern(value) : value;
+      if (value === undefined) return use;
+      return kind === "pattern" ? escapePattern(value) : value;
     }),
   );
 }

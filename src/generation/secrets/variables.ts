@@ -1,4 +1,5 @@
 import type { Variables } from "../../journey/schema.ts";
+import type { TextHolder } from "../../journey/texts.ts";
 import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
 import { mapStrings } from "../../platform/map-strings.ts";
@@ -58,7 +59,7 @@ export class JourneyVariables {
     return new Map([...this.#values].filter(([name, value]) => value && this.declared[name]?.secret));
   }
 
-  fill<T>(data: T): T {
+  fill<T extends TextHolder>(data: T): T {
     return fillVariables(data, this.#values);
   }
 

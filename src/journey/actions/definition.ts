@@ -51,6 +51,8 @@ export interface Behaviour<S> {
   bringsAppBack?: true;
   /** It cannot hit the wrong element, so it may be taken while a window of the app cannot be read. */
   needsNoTarget?: true;
+  /** It sends nothing to the app, so its expectations are judged as those of the action before it. */
+  onlyLooks?: true;
   /** Its rough length, if over a second. A suite balances its shards by it. */
   seconds?: number;
   /** How the audit compares a key. A locator that is not named may only narrow, and any other key must stay. */

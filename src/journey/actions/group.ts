@@ -31,6 +31,7 @@ export const group: ActionDefinition<GroupStep> = {
   describe: ({ when }) => `when there is ${when.absent ? "no " : ""}${describeLocator(when.locator)}`,
   locators: { "when.locator": "condition" },
   policy: "inner",
+  onlyLooks: true,
   audit: {
     steps: () => [],
     // A condition that holds less often skips its steps more often.

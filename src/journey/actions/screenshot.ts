@@ -8,6 +8,7 @@ export const screenshot = defineAction({
   describe: ({ name }) => quote(name),
   texts: { name: "text" },
   policy: "allow",
+  onlyLooks: true,
   audit: { name: () => [] },
   ask: async (questions) => ({ name: await questions.text("Under which name?") }),
 });

@@ -12,6 +12,7 @@ export const wait = defineAction({
     return first && `for ${describeExpectation(first)}`;
   },
   policy: "allow",
+  onlyLooks: true,
   needsNoTarget: true,
   audit: { giveUpAfterMs: (path, was, now) => (was && now ? mayShrink(path, was, now) : mayGo(path, was, now)) },
 });

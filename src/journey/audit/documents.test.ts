@@ -84,7 +84,8 @@ describe("is caught", () => {
     ["steps.2.expect.locator.within.pick", "first", "loosened steps.2.expect.locator"],
     ["steps.2.expect.timeoutMs", 1, "loosened steps.2.expect.timeoutMs"],
     ["steps.2.expect.timeoutMs", 9000, "loosened steps.2.expect.timeoutMs"],
-    ["steps.2.expect", [BASE.steps[2].expect, { type: "activity", value: "a.Home" }], "loosened steps.2.expect"],
+    ["steps.2.expect", [BASE.steps[2].expect, element({ text: "Home" })], "loosened steps.2.expect"],
+    ["steps.0.expect.0.transient", true, "loosened steps.0.expect.0.transient"],
     ["steps.3.when.locator.text", "Never", "changed steps.3.when.locator"],
     ["steps.3.when.absent", true, "changed steps.3.when.absent"],
     ["steps.3.steps.1.giveUpAfterMs", 1, "loosened steps.3.steps.1.giveUpAfterMs"],
@@ -121,6 +122,8 @@ describe("passes", () => {
     ["a group made unconditional", (now) => now.steps.splice(3, 1, ...now.steps[3].steps)],
     ["steps.0.expect.3", { type: "activity", value: "a.Cart" }],
     ["steps.1.expect", [BASE.steps[1].expect]],
+    ["steps.2.expect", [BASE.steps[2].expect, { type: "activity", value: "a.Home" }]],
+    ["steps.0.expect.0.transient", false],
     ["steps.1.activity", { after: "a.Cart" }],
     ["steps.0.locator.within", { resourceId: "form" }],
     ["steps.0.locator.resourceId", "com.x:id/add"],
@@ -135,5 +138,38 @@ describe("passes", () => {
     ["steps.4.direction", "up"],
   ])("%s = %j", (path, value) => {
     expect(audit(path, value)).toEqual([]);
+  });
+});
+
+describe("an absence", () => {
+  const [gone, field, title] = [
+    element({ text: "Row" }, { absent: true }),
+    element({ text: "Field" }),
+    element({ text: "Title" }),
+  ];
+  const back = (...expect) => ({ action: "back", ...(expect.length > 0 && { expect }) });
+  const wait = (...expect) => ({ action: "wait", expect });
+  const findings = (...versions) => {
+    const [was, now] = versions.map((steps) => parseJourney({ version: 1, name: "x", steps }, "x"));
+    return auditDocument(was, now).map(({ kind, path }) => `${kind} ${path}`);
+  };
+
+  test.each([
+    ["beside it", [back(gone)], [back(gone, field)], "steps.0.expect.0"],
+    ["beside it and another", [back(gone, field)], [back(gone, field, title)], "steps.0.expect.0"],
+    ["on the action before its wait", [back(), wait(gone)], [back(field), wait(gone)], "steps.1.expect.0"],
+    ["in a wait before its wait", [back(), wait(gone)], [back(), wait(field), wait(gone)], "steps.1.expect.0"],
+  ])("is loosened by a new element expectation %s", (_, was, now, path) => {
+    expect(findings(was, now)).toEqual([`loosened ${path}`]);
+  });
+
+  test("is not loosened by one that belongs to an earlier action", () => {
+    expect(findings([back(), back(gone)], [back(field), back(gone)])).toEqual([]);
+  });
+
+  test("is loosened by a shorter time-out even beside an element, which may have been there all along", () => {
+    expect(findings([back(gone, field)], [back({ ...gone, timeoutMs: 1 }, field)])).toEqual([
+      "loosened steps.0.expect.0.timeoutMs",
+    ]);
   });
 });

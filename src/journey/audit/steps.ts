@@ -1,23 +1,29 @@
 import type { Locator } from "../../screen/locator-schema.ts";
 import { describeStep } from "../describe.ts";
-import { DEFAULT_ESCAPE_TIMEOUT_MS, type ExternalStep, type GroupStep, type Step } from "../step-schema.ts";
-import { auditExpectations } from "./expectations.ts";
-import { type Finding, mayArrive, mayGo, mayGrow, mayShrink, mustStay } from "./finding.ts";
+import { type AnyStep, definitionOf } from "../step-schema.ts";
+import { innerStepsOf } from "../steps.ts";
+import { auditExpectations, countProofs, type ProofCounts } from "./expectations.ts";
+import { type Finding, mayArrive, mustStay } from "./finding.ts";
 import { auditLocator } from "./locators.ts";
 
-type AnyStep = Step | ExternalStep;
 type Fields = Record<string, unknown>;
+type Comparison = (path: string, was: unknown, now: unknown, step: AnyStep) => Finding[];
 
 /** The steps that were there must all still be, in their order and no weaker. Others may lie between them. */
-export function auditSteps(path: string, was: readonly AnyStep[], now: readonly AnyStep[]): Finding[] {
-  return survive(was, now, true) ? [] : explain(path, was, now);
+export function auditSteps(
+  path: string,
+  was: readonly AnyStep[],
+  now: readonly AnyStep[],
+  proofs: ProofCounts = countProofs(was, now),
+): Finding[] {
+  return survive(was, now, proofs, true) ? [] : explain(path, was, now, proofs);
 }
 
-function survive(was: readonly AnyStep[], now: readonly AnyStep[], mayUngroup: boolean): boolean {
+function survive(was: readonly AnyStep[], now: readonly AnyStep[], proofs: ProofCounts, mayUngroup: boolean): boolean {
   let next = 0;
   const find = (step: AnyStep): boolean => {
     for (let at = next; at < now.length; at++) {
-      if (!keeps(step, now[at] as AnyStep)) continue;
+      if (!keeps(step, now[at] as AnyStep, proofs)) continue;
       next = at + 1;
       return true;
     }
@@ -26,31 +32,30 @@ function survive(was: readonly AnyStep[], now: readonly AnyStep[], mayUngroup: b
   return was.every(find);
 }
 
-function keeps(was: AnyStep, now: AnyStep): boolean {
-  if (was.action !== now.action || auditOwnFields("", was, now).length > 0) return false;
-  return survive(innerOf(was), innerOf(now), false);
+function keeps(was: AnyStep, now: AnyStep, proofs: ProofCounts): boolean {
+  if (was.action !== now.action || auditOwnFields("", was, now, proofs).length > 0) return false;
+  return survive(innerStepsOf(was), innerStepsOf(now), proofs, false);
 }
 
-function innerOf(step: AnyStep): readonly AnyStep[] {
-  return step.action === "group" ? step.steps : step.action === "bridge" ? (step.externalSteps ?? []) : [];
-}
-
-function explain(path: string, was: readonly AnyStep[], now: readonly AnyStep[]): Finding[] {
+function explain(path: string, was: readonly AnyStep[], now: readonly AnyStep[], proofs: ProofCounts): Finding[] {
   const partners = align(was, now);
   const taken = new Set(partners);
   const unpaired = now.filter((step) => !taken.has(step));
   const below = (steps: readonly AnyStep[]): AnyStep[] =>
     steps.flatMap((step) => (step.action === "group" ? [...step.steps, ...below(step.steps)] : []));
-  const grouped = new Set(below(now).map(describe));
-  const moved = new Set(unpaired.map(describe));
+  const grouped = new Set(below(now).map(describeStep));
+  const moved = new Set(unpaired.map(describeStep));
   return was.flatMap((step, at): Finding[] => {
     const here = `${path}.${at}`;
     const partner = partners[at];
     if (partner) {
-      const inner = `${here}.${step.action === "group" ? "steps" : "externalSteps"}`;
-      return [...auditOwnFields(here, step, partner), ...auditSteps(inner, innerOf(step), innerOf(partner))];
+      const inner = `${here}.${definitionOf(step).inner}`;
+      return [
+        ...auditOwnFields(here, step, partner, proofs),
+        ...auditSteps(inner, innerStepsOf(step), innerStepsOf(partner), proofs),
+      ];
     }
-    const name = describe(step);
+    const name = describeStep(step);
     if (moved.has(name)) return [{ kind: "moved", path: here, message: `the step ${name} has changed places` }];
     if (grouped.has(name))
       return [{ kind: "conditional", path: here, message: `the step ${name} is now in a group, which may be skipped` }];
@@ -58,15 +63,11 @@ function explain(path: string, was: readonly AnyStep[], now: readonly AnyStep[])
   });
 }
 
-function describe(step: AnyStep): string {
-  return describeStep(step as Step);
-}
-
 /** Pairs each old step with the new one most like it, keeping their order. */
 function align(was: readonly AnyStep[], now: readonly AnyStep[]): (AnyStep | undefined)[] {
   const ids = new Map<string, number>();
   const idOf = (text: string): number => ids.get(text) ?? ids.set(text, ids.size).size - 1;
-  const traitsOf = (step: AnyStep): number[] => [step.action, describe(step), JSON.stringify(step)].map(idOf);
+  const traitsOf = (step: AnyStep): number[] => [step.action, describeStep(step), JSON.stringify(step)].map(idOf);
   const [before, after] = [was.map(traitsOf), now.map(traitsOf)];
   const likeness = (i: number, j: number): number => {
     const [a, b] = [before[i] as number[], after[j] as number[]];
@@ -89,69 +90,29 @@ function align(was: readonly AnyStep[], now: readonly AnyStep[]): (AnyStep | und
   return partners;
 }
 
-function auditOwnFields(path: string, was: AnyStep, now: AnyStep): Finding[] {
+function auditOwnFields(path: string, was: AnyStep, now: AnyStep, proofs: ProofCounts): Finding[] {
   const keys = [...new Set([...Object.keys(was), ...Object.keys(now)])];
   return [
-    ...keys.flatMap((key) => auditField(`${path}.${key}`, key, was, (was as Fields)[key], (now as Fields)[key])),
-    ...auditExpectations(path, was, now),
+    ...keys.flatMap((key) =>
+      comparisonFor(was, key)(`${path}.${key}`, (was as Fields)[key], (now as Fields)[key], was),
+    ),
+    ...auditExpectations(path, was, now, proofs),
   ];
 }
 
-/** A key that is not named here must stay as it is, so a new one is never overlooked. */
-function auditField(path: string, key: string, step: AnyStep, was: unknown, now: unknown): Finding[] {
-  const number = (value: unknown, fallback: number): number => (value as number | undefined) ?? fallback;
-  switch (key) {
-    case "expect":
-    case "steps":
-    case "description":
-    case "name":
-      return [];
-    case "externalSteps":
-      return was && !now ? mustStay(path, was, now) : [];
-    case "locator":
-    case "container":
-    case "triggerLocator":
-      return auditLocator(
-        path,
-        was as Locator,
-        now as Locator,
-        "optional" in step && step.optional ? "same" : "narrower",
-      );
-    case "to":
-      return step.action === "drag"
-        ? auditLocator(path, step.to, now as Locator, "narrower")
-        : mustStay(path, was, now);
-    case "when":
-      return auditCondition(path, was as GroupStep["when"], now as GroupStep["when"]);
-    case "activity":
-      return ["before", "after"].flatMap((end) =>
-        mayArrive(`${path}.${end}`, (was as Fields)?.[end], (now as Fields)?.[end]),
-      );
-    case "expectedActivity":
-    case "escapedPackageName":
-      return mayArrive(path, was, now);
-    case "fallback":
-    case "optional":
-      return mayGo(path, was, now);
-    case "replayMode":
-      return now === "manual" ? mustStay(path, was, now) : [];
-    case "giveUpAfterMs":
-      return was && now ? mayShrink(path, number(was, 0), number(now, 0)) : mayGo(path, was, now);
-    case "maxSwipes":
-    case "returnTimeoutMs":
-    case "escapeTimeoutMs":
-      return mayShrink(path, number(was, DEFAULT_ESCAPE_TIMEOUT_MS), number(now, DEFAULT_ESCAPE_TIMEOUT_MS));
-    default:
-      return mustStay(path, was, now);
-  }
-}
+/** How the keys that every action has are compared. */
+const COMMON_KEYS: Record<string, Comparison> = {
+  expect: () => [],
+  activity: (path, was, now) =>
+    ["before", "after"].flatMap((end) => mayArrive(`${path}.${end}`, (was as Fields)?.[end], (now as Fields)?.[end])),
+  expectedActivity: mayArrive,
+  replayMode: (path, was, now) => (now === "manual" ? mustStay(path, was, now) : []),
+};
 
-/** A condition that holds less often skips its steps more often. */
-function auditCondition(path: string, was: GroupStep["when"], now: GroupStep["when"]): Finding[] {
-  return [
-    ...auditLocator(`${path}.locator`, was.locator, now.locator, "same"),
-    ...mustStay(`${path}.absent`, was.absent ?? false, now.absent ?? false),
-    ...mayGrow(`${path}.timeoutMs`, was.timeoutMs ?? 0, now.timeoutMs ?? 0),
-    ...mayShrink(`${path}.timeoutMs`, was.timeoutMs ?? 0, now.timeoutMs ?? 0),
-  ];
+const mayNarrow: Comparison = (path, was, now) => auditLocator(path, was as Locator, now as Locator, "narrower");
+
+/** A key with no rule of its own must stay as it is, so a new one is never overlooked. */
+function comparisonFor(step: AnyStep, key: string): Comparison {
+  const { audit = {}, locators = {} } = definitionOf(step);
+  return (audit as Record<string, Comparison>)[key] ?? COMMON_KEYS[key] ?? (key in locators ? mayNarrow : mustStay);
 }

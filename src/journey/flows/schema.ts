@@ -2,11 +2,10 @@ import * as v from "valibot";
 import { Failure } from "../../platform/failure.ts";
 import { EDITOR_KEYS, FlowNameSchema, QualifiedNameSchema, TextSchema } from "../../platform/fields.ts";
 import { strict, validate } from "../../platform/validate.ts";
-import type { Locator } from "../../screen/locator-schema.ts";
 import { FullActivitySchema } from "../activity-schema.ts";
-import { expectationsOf } from "../expectation-schema.ts";
 import { JourneySchema } from "../schema.ts";
 import { type ExternalStep, ExternalStepSchema, MAX_STEPS } from "../step-schema.ts";
+import { locatorsOf } from "../steps.ts";
 
 const IncludesSchema = v.optional(
   v.pipe(
@@ -58,17 +57,9 @@ export function parseExternalFlow(value: unknown, source: string): ExternalFlow 
 /** Another app's texts change with its version and the device's language, so only ids and evidence may pick there. */
 export function checkExternalLocators(steps: readonly ExternalStep[], source: string): void {
   for (const [index, step] of steps.entries()) {
-    const locators: [string, Locator | undefined][] = [
-      ["locator", "locator" in step ? step.locator : undefined],
-      ["to", step.action === "drag" ? step.to : undefined],
-      ...expectationsOf(step).map((expectation): [string, Locator | undefined] => [
-        "expect.locator",
-        expectation.type === "element" ? expectation.locator : undefined,
-      ]),
-    ];
-    const loose = locators.find(([, locator]) => locator && !locator.resourceId && !locator.evidence);
+    const loose = locatorsOf(step).find(({ locator }) => !locator.resourceId && !locator.evidence);
     if (loose) {
-      throw new Failure("EXTERNAL_LOCATOR_STRICTNESS", `${source}: steps.${index}.${loose[0]}: needs a resourceId.`);
+      throw new Failure("EXTERNAL_LOCATOR_STRICTNESS", `${source}: steps.${index}.${loose.path}: needs a resourceId.`);
     }
   }
 }

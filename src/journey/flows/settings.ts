@@ -1,4 +1,5 @@
 import { Failure, type FailureCode } from "../../platform/failure.ts";
+import { permissionAnswers } from "../launch-schema.ts";
 import type { Journey, Launch, Variables } from "../schema.ts";
 
 export type Settings = Pick<Journey, "tags" | "launch" | "variables">;
@@ -8,8 +9,6 @@ export interface SettingsPart {
   path: string;
   settings: Settings;
 }
-
-type Permissions = NonNullable<Launch["permissions"]>;
 
 /** Unites what several documents say about tags, launch and variables. Two values for one setting are an error. */
 export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode): Settings {
@@ -38,7 +37,7 @@ export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode)
     ...agreed(launchKey(""), ({ launch }) => [["clearState", launch?.clearState]]),
     ...unlessEmpty(
       "permissions",
-      agreed(launchKey("permissions."), ({ launch }) => permissionEntries(launch?.permissions ?? [])),
+      agreed(launchKey("permissions."), ({ launch }) => permissionEntries(launch?.permissions)),
     ),
     ...unlessEmpty(
       "extras",
@@ -76,9 +75,10 @@ function unlessEmpty<Value extends object>(key: string, value: Value): Record<st
   return Object.keys(value).length > 0 ? { [key]: value } : {};
 }
 
-function permissionEntries(permissions: Permissions): [string, "allow" | "deny"][] {
-  const entries: [string, "allow" | "deny"][] = Array.isArray(permissions)
-    ? permissions.map((name) => [name, "allow"])
-    : Object.entries(permissions);
-  return entries.map(([name, answer]) => [name.replace(/^android\.permission\.(?=\w+$)/, ""), answer]);
+/** Android's own permissions are written by their short names. */
+function permissionEntries(permissions: Launch["permissions"]): [string, "allow" | "deny"][] {
+  return permissionAnswers(permissions).map(([name, answer]) => [
+    name.replace(/^android\.permission\.(?=\w+$)/, ""),
+    answer,
+  ]);
 }

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { compilePattern, patternProblem } from "../../platform/pattern.ts";
 import { quote } from "../../platform/text.ts";
 import { DIRECTIONS, type Locator } from "../../screen/locator-schema.ts";
-import { PLACEHOLDER } from "../variables.ts";
+import { mapLiterals, PLACEHOLDER } from "../variables.ts";
 import { unsupported } from "./problem.ts";
 import type { Inputs } from "./scope.ts";
 import { Flag, options, read, Text, Whole } from "./values.ts";
@@ -148,6 +148,5 @@ function textPattern(pattern: string): string {
 }
 
 function escaped(text: string): string {
-  const parts = text.split(/(\$\{\w+\})/);
-  return parts.map((part, at) => (at % 2 ? part : part.replace(SYNTAX, "\\$&"))).join("");
+  return mapLiterals(text, (literal) => literal.replace(SYNTAX, "\\$&"));
 }

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
+import { withExternalFlow } from "../../journey/flows/bind-external.ts";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
-import { type ExternalStep, flattenSteps } from "../../journey/step-schema.ts";
+import type { ExternalStep } from "../../journey/step-schema.ts";
+import { hasEvidence, mapSteps } from "../../journey/steps.ts";
 import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import { sha256 } from "../../platform/hash.ts";
 import type { Env } from "../../platform/runtime.ts";
@@ -15,7 +17,7 @@ const MAX_APK_BYTES = 2 ** 31 - 1;
 export interface RunPlan {
   project: Project;
   file: Omit<JourneyFile, "path"> & { path?: string };
-  /** The file's Journey with its variables filled in. It may hold secrets. */
+  /** The file's Journey with its External Flows written in and its variables filled in. It may hold secrets. */
   journey: Journey;
   secrets: ReadonlyMap<string, string>;
   externalFlows: ReadonlyMap<string, readonly ExternalStep[]>;
@@ -40,14 +42,16 @@ export function planRun(
   { assignments = new Map(), env, apk }: { assignments?: ReadonlyMap<string, string>; env: Env; apk?: Apk },
 ): RunPlan {
   const { values, secrets } = resolveVariables(file.journey.variables, assignments, env);
-  // A value may leave a locator empty, which must not come to match everything.
-  const source = `${file.path ?? file.journey.name}, with its variables filled in`;
-  const journey = values.size > 0 ? parseJourney(fillVariables(file.journey, values), source) : file.journey;
-  const flowNames = flattenSteps(journey.steps).flatMap((step) =>
-    step.action === "bridge" && step.flow ? [step.flow] : [],
+  const steps = mapSteps(file.journey.steps, (step) =>
+    step.action === "bridge" && step.flow
+      ? withExternalFlow(step, loadExternalFlow(project.root, step.flow).flow)
+      : step,
   );
-  const externalFlows = new Map(flowNames.map((name) => [name, loadExternalFlow(project.root, name).flow.steps]));
-  const oldEvidence = JSON.stringify(journey.steps).includes('"evidence":{"version":1,');
+  const bound = { ...file.journey, steps };
+  // A value of white space leaves a locator empty, which must not come to match everything.
+  const source = `${file.path ?? file.journey.name}, with its variables filled in`;
+  const journey = values.size > 0 ? parseJourney(fillVariables(bound, values), source) : bound;
+  const oldEvidence = hasEvidence(steps, 1);
   const needsDump = oldEvidence ? "the Journey has version 1 locator evidence, which covers long-clickable" : undefined;
-  return { project, file, journey, secrets, externalFlows, apk, needsDump };
+  return { project, file, journey, secrets, externalFlows: new Map(), apk, needsDump };
 }
