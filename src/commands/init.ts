@@ -26,7 +26,12 @@ export default defineCommand({
       const message = agents ? "No agent was chosen." : "No agent was named, and there is no terminal to ask at.";
       throw new Failure("NO_AGENTS_SELECTED", message, { hint: `Pass --agent with any of ${AGENT_NAMES.join(",")}.` });
     }
-    return { status: "installed", exitCode: 0 as const, agents, root, skills: installSkills(root, agents) };
+    return { status: "installed", exitCode: 0 as const, agents, root, ...installSkills(root, agents) };
   },
-  render: ({ root, skills }) => [`Installed in ${root}:`, ...skills.flatMap(({ paths }) => paths).sort()].join("\n  "),
+  render: ({ root, skills, kept }) =>
+    [
+      `Installed in ${root}:`,
+      ...skills.flatMap(({ paths }) => paths.map((path) => `  ${path}`)).sort(),
+      ...kept.map(({ path, copy }) => `Replaced ${path}, which may hold edits. The old file is now ${copy}.`),
+    ].join("\n"),
 });

@@ -1,10 +1,10 @@
 import { jsonText, portablePath } from "../platform/files.ts";
 import { sha256 } from "../platform/hash.ts";
+import { listed } from "../platform/text.ts";
 import { mapHeeding } from "../platform/yield.ts";
 import { INDEX_SCOPE } from "./check/check.ts";
 import { evidenceFor, isFresh } from "./check/drift.ts";
 import { inventoryOf, pathSetHash } from "./check/inventory.ts";
-import { listed } from "./listed.ts";
 import type { ProjectFiles } from "./store/project-files.ts";
 import type { EvidenceFile, ModuleEntry } from "./store/schema.ts";
 import { namedModules } from "./store/selection.ts";

@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
+import { listFiles } from "./files.ts";
 import { COMPILED } from "./runtime.ts";
 
 /** What build.ts puts into the binary, beside the helper's APK. Paths start at the repository's root. */
@@ -23,13 +24,9 @@ export function readAssetText(path: string): string {
 
 /** Every file under `folder`, at any depth, sorted, as paths that `readAsset` takes. Output of runs is no asset. */
 export function listAssets(folder: string): string[] {
-  return readdirSync(assetPath(folder), { withFileTypes: true })
-    .flatMap((entry) => {
-      const path = `${folder.replace(/\/$/, "")}/${entry.name}`;
-      if (!entry.isDirectory()) return path;
-      return path.endsWith("/.taphound/build") ? [] : listAssets(path);
-    })
-    .sort();
+  const prefix = folder.replace(/\/?$/, "/");
+  const paths = listFiles(assetPath(folder), (_, path) => !(prefix + path).endsWith("/.taphound/build"));
+  return paths.map((path) => prefix + path);
 }
 
 export function readHelperApk(): Uint8Array {

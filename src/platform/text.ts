@@ -39,3 +39,18 @@ export function count(amount: number, noun: string): string {
 export function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
+
+/** The first `most` items, and then "and N more" unless that would stand for only one. */
+export function firstOf(items: readonly string[], most: number): string[] {
+  return items.length <= most + 1 ? [...items] : [...items.slice(0, most), `and ${items.length - most} more`];
+}
+
+/** Names for a message, which stays short however many there are. */
+export function listed(names: readonly string[], most = 5): string {
+  return firstOf(names, most).join(", ");
+}
+
+/** A word of a command that a person will paste into a shell. */
+export function shellWord(word: string): string {
+  return /^[\w./:@=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { Failure, type FailureCode } from "./failure.ts";
-import { nearest, quote, shorten } from "./text.ts";
+import { firstOf, nearest, quote, shorten } from "./text.ts";
 
 const MAX_PROBLEMS = 5;
 
@@ -34,9 +34,8 @@ export function validate<Schema extends v.GenericSchema>(
   if (result.success) return result.output;
   const all = result.issues.flatMap((issue) => problemsOf(issue, []));
   const problems = all.slice(0, MAX_PROBLEMS);
-  const lines = problems.map(({ path, message }) => (path ? `${path}: ${message}` : message));
-  if (all.length > MAX_PROBLEMS) lines.push(`and ${all.length - MAX_PROBLEMS} more`);
-  throw new Failure(code, `${source}: ${lines.join("; ")}`, {
+  const lines = all.map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  throw new Failure(code, `${source}: ${firstOf(lines, MAX_PROBLEMS).join("; ")}`, {
     hint,
     details: { file: source, problems },
   });

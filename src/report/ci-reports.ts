@@ -1,11 +1,12 @@
-import { appendFileSync, statSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Progress } from "../platform/ask.ts";
-import { Failure } from "../platform/failure.ts";
-import { portablePath, writeFileAtomic } from "../platform/files.ts";
+import { portablePath } from "../platform/files.ts";
 import type { Env } from "../platform/runtime.ts";
+import { checkUserFile, followLinks, writeUserFile } from "../platform/user-file.ts";
 import { jobSummary } from "./job-summary.ts";
 import { junitXml } from "./junit.ts";
+import { JUNIT_RULE } from "./junit-file.ts";
 import type { Report } from "./report.ts";
 import { prepareReportsDir } from "./run-folder.ts";
 import { judgeJourney, judgeSuite, type RunSummary, runSummaryOf, type SuiteReport } from "./suite-report.ts";
@@ -25,15 +26,11 @@ export function prepareCiReports(
 ): CiReports {
   const junitPath = junit && resolve(root, junit);
   if (junitPath) {
-    prepareReportsDir(dirname(junitPath), "--junit");
-    if (statSync(junitPath, { throwIfNoEntry: false })?.isFile() === false) {
-      throw new Failure("CONFIG_INVALID", `--junit names ${junitPath}, which is not a plain file.`, {
-        hint: "Name a file, such as junit.xml.",
-      });
-    }
+    checkUserFile(junitPath, JUNIT_RULE);
+    prepareReportsDir(dirname(followLinks(junitPath)), "--junit");
   }
   const write = (suite: SuiteReport, folderOf: (run: RunSummary) => string): void => {
-    if (junitPath) writeFileAtomic(junitPath, junitXml(suite, folderOf));
+    if (junitPath) writeUserFile(junitPath, junitXml(suite, folderOf), JUNIT_RULE);
     if (!env.GITHUB_STEP_SUMMARY) return;
     try {
       appendFileSync(env.GITHUB_STEP_SUMMARY, jobSummary(suite));

@@ -1,8 +1,7 @@
-import { shorten } from "../platform/text.ts";
+import { firstOf, shorten } from "../platform/text.ts";
 import { escapeMarkup, tag } from "./markup.ts";
 import { type JourneyResult, type SuiteReport, tellingRun } from "./suite-report.ts";
 import { explainJourney, suiteHeadline, suiteWarnings, tally, troubledJourneys } from "./suite-summary.ts";
-import { firstOf } from "./summary.ts";
 
 // GitHub drops a step's summary past 1 MiB. These stay below it even if every character needs an entity.
 const MAX_EXPLAINED = 20;

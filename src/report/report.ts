@@ -8,7 +8,7 @@ import type { Point, Rect } from "../screen/tree.ts";
 
 export type Result = "passed" | "failed" | "notRun" | "manualRequired";
 
-export type Phase = "install" | "run" | "readiness" | "replay" | "runtime" | "collection" | "uiSnapshotClose";
+export type Phase = "install" | "run" | "replay" | "runtime" | "collection";
 
 export interface ReportFailure {
   code: FailureCode;

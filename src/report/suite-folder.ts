@@ -1,12 +1,12 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { isInside, jsonText, writeFileAtomic } from "../platform/files.ts";
+import { firstOf } from "../platform/text.ts";
 import { bundleFiles } from "./bundle.ts";
 import { HTML_FILE, Page } from "./html.ts";
 import { REPORT_FILE, SUMMARY_FILE } from "./run-folder.ts";
 import { gravestFirst, type RunSummary, SUITE_FILE, type SuiteReport, tellingRun } from "./suite-report.ts";
 import { suiteHeadline, suiteWarnings, summarizeSuite, troubledJourneys } from "./suite-summary.ts";
-import { firstOf } from "./summary.ts";
 
 /** Past this much, the suite's page links to a run's own page instead of holding it. */
 const MAX_EMBEDDED_CHARACTERS = 16_000_000;
@@ -36,7 +36,7 @@ export function saveSuite(directory: string, report: SuiteReport): SavedSuite {
     summary: {
       headline: suiteHeadline(report),
       facts: { suiteId: report.suiteId, status: report.status, ...report.counts, durationMs: report.durationMs },
-      warnings: [...firstOf(suiteWarnings(report), MAX_WARNINGS)],
+      warnings: firstOf(suiteWarnings(report), MAX_WARNINGS),
       next_actions: [...new Set(hints)].slice(0, MAX_WARNINGS),
     },
     files: new Map([

@@ -2,11 +2,11 @@ import * as v from "valibot";
 import { type ExitCode, exitCodeOf, type FailureCode } from "../platform/failure.ts";
 import { FAILURES } from "../platform/failure-codes.ts";
 import { PositiveSchema, Sha256Schema } from "../platform/fields.ts";
-import { shorten } from "../platform/text.ts";
+import { firstOf, shorten } from "../platform/text.ts";
 import { strict } from "../platform/validate.ts";
 import type { Report } from "./report.ts";
 import { failedStep } from "./steps.ts";
-import { explainRun, firstOf, warningsOf } from "./summary.ts";
+import { explainRun, warningsOf } from "./summary.ts";
 
 export const SUITE_FILE = "suite.json";
 export const RUNS_FOLDER = "runs";
@@ -94,7 +94,7 @@ export function runSummaryOf(report: Report, turn: Pick<RunSummary, "repetition"
         step: failedStep(report)?.number,
         explanation: shorten(explainRun(report), MAX_EXPLANATION),
       },
-      warnings: [...firstOf(warningsOf(report), MAX_WARNINGS)],
+      warnings: firstOf(warningsOf(report), MAX_WARNINGS),
     } satisfies RunSummary),
   );
 }

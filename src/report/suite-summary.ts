@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { count } from "../platform/text.ts";
+import { count, firstOf } from "../platform/text.ts";
 import { seconds } from "../platform/time.ts";
 import { HTML_FILE } from "./html.ts";
 import { gravestFirst, JOURNEY_STATUSES, type JourneyResult, type SuiteReport, tellingRun } from "./suite-report.ts";
-import { describeFailure, firstOf, oneLine } from "./summary.ts";
+import { describeFailure, oneLine } from "./summary.ts";
 
 const MAX_EXPLAINED = 5;
 const MAX_LISTED = 20;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { FailureData } from "../platform/failure.ts";
-import { count, printable, quote, shorten } from "../platform/text.ts";
+import { count, firstOf, printable, quote, shorten } from "../platform/text.ts";
 import { seconds } from "../platform/time.ts";
 import type { Candidate } from "../screen/suggest.ts";
 import type { Report, ReportFailure } from "./report.ts";
@@ -116,8 +116,4 @@ function traceLines(trace: readonly string[]): readonly string[] {
 
 function section(title: string, lines: readonly string[]): string[] {
   return lines.length ? [`${title}:`, ...lines.map((line) => `  ${oneLine(line)}`)] : [];
-}
-
-export function firstOf(lines: readonly string[], most: number): readonly string[] {
-  return lines.length <= most + 1 ? lines : [...lines.slice(0, most), `(${lines.length - most} more)`];
 }

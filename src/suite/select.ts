@@ -1,13 +1,11 @@
-import { resolve } from "node:path";
 import type { Progress } from "../platform/ask.ts";
 import { Failure } from "../platform/failure.ts";
 import { portablePath } from "../platform/files.ts";
-import { count, nearest, quote } from "../platform/text.ts";
+import { count, firstOf, nearest, quote } from "../platform/text.ts";
 import { byPath } from "../report/suite-report.ts";
-import { firstOf } from "../report/summary.ts";
-import { type JourneyFile, loadJourney } from "../workspace/journeys/file.ts";
-import { findJourneyFiles } from "../workspace/journeys/list.ts";
-import { WORKSPACE } from "../workspace/layout.ts";
+import { loadCurrentJourney } from "../workspace/flows/stale.ts";
+import type { JourneyFile } from "../workspace/journeys/file.ts";
+import { requireJourneyFiles } from "../workspace/journeys/list.ts";
 import { estimateLength } from "./shard.ts";
 
 const MAX_PROBLEMS = 10;
@@ -33,13 +31,8 @@ export function selectJourneys(
   progress: Progress,
 ): { all: JourneyFile[]; selected: Selected[] } {
   const { tag: wanted = [], excludeTag: unwanted = [] } = flags;
-  const places = (flags.paths?.length ? flags.paths : [WORKSPACE.journeys]).map((path) => resolve(root, path));
-  const files = mapOrFailForAll(findJourneyFiles(places), loadJourney);
-  if (files.length === 0) {
-    throw new Failure("CONFIG_INVALID", `There is no Journey in ${places.join(", ")}.`, {
-      hint: "Name Journey files, or folders that hold them.",
-    });
-  }
+  const paths = requireJourneyFiles(root, flags.paths, progress);
+  const files = mapOrFailForAll(paths, (path) => loadCurrentJourney(root, path));
   const hasAny = ({ journey }: JourneyFile, tags: string[]): boolean => tags.some((tag) => journey.tags?.includes(tag));
   const selected = files.filter((file) => (!wanted.length || hasAny(file, wanted)) && !hasAny(file, unwanted));
   const known = new Set(files.flatMap(({ journey }) => journey.tags ?? []));

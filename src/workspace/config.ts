@@ -16,7 +16,6 @@ import type { Env } from "../platform/runtime.ts";
 import { strict, validate } from "../platform/validate.ts";
 import { readJson } from "./json-file.ts";
 import { ensureBuildFolder, refuseOldLayout, resolveProject, WORKSPACE } from "./layout.ts";
-import { enclosingProjectHint } from "./missing.ts";
 
 export const ConfigSchema = strict({
   ...EDITOR_KEYS,
@@ -74,7 +73,7 @@ export interface Project {
 export function loadProject(flags: ProjectFlags, host: { cwd: string; env: Env }): Project {
   const root = resolveProject(host.cwd, flags.project);
   const configPath = resolve(root, flags.config ?? WORKSPACE.config);
-  const config = readConfig(root, configPath, flags);
+  const config = readConfig(configPath, flags);
   const packageName = flags.package ?? config.run.packageName;
   const activity = flags.activity ?? config.run.activity;
   return {
@@ -103,13 +102,11 @@ export function parseConfig(value: unknown, source: string): Config {
   return config;
 }
 
-function readConfig(root: string, path: string, flags: ProjectFlags): Config {
+function readConfig(path: string, flags: ProjectFlags): Config {
   if (flags.config || existsSync(path)) return parseConfig(readJson(path), path);
   if (flags.package) return defaultConfig(flags.package);
   throw new Failure("CONFIG_INVALID", `There is no config at ${path}.`, {
-    hint:
-      enclosingProjectHint(root) ??
-      "Pass --package com.example.app, or run `taphound context generate` to write the config.",
+    hint: "Run `taphound context generate` to write it. A command that has --package can do without.",
   });
 }
 

@@ -3,6 +3,7 @@ import { createScanner, printParseErrorCode, visit } from "jsonc-parser";
 import { errnoOf, Failure, type FailureCode } from "../platform/failure.ts";
 import { readStart } from "../platform/files.ts";
 import { quote, shorten } from "../platform/text.ts";
+import { PATH_HINT } from "./missing.ts";
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const MAX_NESTING = 64;
@@ -29,7 +30,7 @@ export function readBytes(
   } catch (error) {
     if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR") throw error;
     throw new Failure(code, `${path} does not exist.`, {
-      hint: "Check the path.",
+      hint: PATH_HINT,
     });
   }
 }

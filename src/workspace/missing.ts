@@ -1,25 +1,18 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { Failure } from "../platform/failure.ts";
 import { nearest } from "../platform/text.ts";
 import { WORKSPACE } from "./layout.ts";
 
-/** For a command that was run in a subfolder: names the project that `folder` lies in, if that is another folder. */
-export function enclosingProjectHint(folder: string): string | undefined {
-  let root = folder;
-  while (!existsSync(join(root, WORKSPACE.config))) {
-    if (dirname(root) === root) return undefined;
-    root = dirname(root);
-  }
-  return root === folder ? undefined : `The project seems to be ${root}: run there, or name it with --project.`;
-}
+export const PATH_HINT = "Check the path. A relative one starts at --project, or else at the working folder.";
 
-/** What was probably meant by a path that does not exist. */
-export function missingPathHint(path: string): string {
+/** The failure for a path that does not exist, with what was probably meant. */
+export function missingFile(path: string): Failure {
   const [folder, name] = [dirname(path), basename(path)];
   const twin = [folder, join(folder, WORKSPACE.journeys)].map((place) => nearestFile(place, name)).find(Boolean);
-  if (twin) return `Did you mean ${twin}?`;
-  const project = basename(folder) === WORKSPACE.root ? enclosingProjectHint(dirname(folder)) : undefined;
-  return project ?? "Check the path; a relative one starts at --project.";
+  return new Failure("CONFIG_INVALID", `${path} does not exist.`, {
+    hint: twin ? `Did you mean ${twin}?` : PATH_HINT,
+  });
 }
 
 function nearestFile(folder: string, name: string): string | undefined {

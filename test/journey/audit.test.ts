@@ -80,7 +80,6 @@ test.concurrent("names each loosening, committed or not", async () => {
 
 test.concurrent.each([
   ["smoke/.cart.json", "removed"],
-  ["smoke/cart.resolve.json", "removed"],
   ["attic/cart.json", "moved"],
 ])("hiding a Journey as %s is caught", async (to, kind) => {
   using repo = await repository();

@@ -8,7 +8,7 @@ export default defineCommand({
   summary: "Check a Journey Brief, and give the path and hash that bind it",
   input: v.strictObject({
     path: required(TextSchema, "The Brief, a taphound-journey-brief.md inside the project"),
-    sha256: optional(Sha256Schema, "Fail unless the file's bytes have this SHA-256"),
+    sha256: optional(Sha256Schema, "Fail unless the file has this SHA-256, line ends aside"),
     goal: optional(TextSchema, "Fail unless the Brief's Goal is this text, white space aside"),
     caseId: optional(TextSchema, "Fail unless the frontmatter has this caseId"),
     ...projectFlag,

@@ -13,10 +13,10 @@ export default defineCommand({
   positionals: ["paths"],
   examples: ["taphound journey lint", "taphound journey lint .taphound/journeys/search.json"],
   sideEffect: "none",
-  async run(input, { cwd }) {
+  async run(input, { cwd, progress }) {
     const { resolveProject } = await import("../../workspace/layout.ts");
     const { lintProject } = await import("../../workspace/journeys/lint.ts");
-    const lint = lintProject(resolveProject(cwd, input.project), input.paths);
+    const lint = lintProject(resolveProject(cwd, input.project), input.paths, progress);
     if (lint.findings.length === 0) return { status: "passed", exitCode: 0 as const, ...lint };
     const { Failure } = await import("../../platform/failure.ts");
     const failure = new Failure("JOURNEY_WEAK", "Some Journeys can pass without showing that the app works.");

@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { QualifiedNameSchema } from "../../platform/fields.ts";
+import { listed } from "../../platform/text.ts";
 import { fullActivityName } from "../../workspace/config.ts";
 import { launchersOf } from "../gradle/launcher.ts";
 import type { Manifests } from "../gradle/manifest.ts";
 import type { GradleModule, GradleProject } from "../gradle/project.ts";
 import { debugVariants, type Variant } from "../gradle/variants.ts";
-import { listed } from "../listed.ts";
 
 /** What the user has already decided. */
 export interface Choice {

@@ -1,6 +1,6 @@
 import { Failure } from "../../platform/failure.ts";
+import { listed } from "../../platform/text.ts";
 import { mapHeeding } from "../../platform/yield.ts";
-import { listed } from "../listed.ts";
 import { REFUSALS, type Refusal } from "../store/project-files.ts";
 import { loadModules, type SelectedModule, selectModules } from "../store/selection.ts";
 import { readContext, type StoredContext } from "../store/store.ts";

@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
 import { posix } from "node:path";
+import { listFiles } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
 import type { ProjectFiles } from "../store/project-files.ts";
 import type { Category } from "../store/schema.ts";
@@ -24,16 +24,13 @@ export function isTestFile(path: string): boolean {
 
 /** The project-relative paths of the files under `folder`, without links and without tools' own folders. */
 export function filesUnder(files: ProjectFiles, folder: string): string[] {
-  const paths: string[] = [];
+  if (!files.isFolder(folder)) return [];
   const start = posix.join(folder, "/");
-  const pending = files.isFolder(folder) ? [start === "./" ? "" : start] : [];
-  for (let prefix = pending.pop(); prefix !== undefined; prefix = pending.pop()) {
-    for (const entry of readdirSync(`${files.root}/${prefix}`, { withFileTypes: true })) {
-      if (entry.isFile()) paths.push(prefix + entry.name);
-      else if (entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name)) pending.push(`${prefix}${entry.name}/`);
-    }
-  }
-  return paths.sort();
+  const paths = listFiles(
+    `${files.root}/${start}`,
+    (entry) => entry.isFile() || (entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name)),
+  );
+  return start === "./" ? paths : paths.map((path) => start + path);
 }
 
 export function inCategories(path: string, categories: readonly Category[]): boolean {

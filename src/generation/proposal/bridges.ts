@@ -53,9 +53,8 @@ export function stampBridge(
       hint: `Start a session with \`--external-flow ${name}\`.`,
     });
   }
-  const { flow, sha256, path } = loadBound(root, name);
-  if (sha256 !== binding.flowSha256)
-    throw new Failure("EXTERNAL_FLOW_STALE", `${path} has changed since it was bound.`);
+  const { flow, hasHash, path } = loadBound(root, name);
+  if (!hasHash(binding.flowSha256)) throw new Failure("EXTERNAL_FLOW_STALE", `${path} has changed since it was bound.`);
   const { escapedPackageName, expectedEscapeActivity, steps } = flow;
   checkScenario(bridge, escapedPackageName);
   const externalSteps = steps.map((step, index) =>

@@ -8,7 +8,7 @@ import { mergeSettings } from "./settings.ts";
 export interface DocumentFile<Document = Flow | JourneySource> {
   /** Relative to the project. */
   path: string;
-  /** Of the file's bytes. */
+  /** The file's `textHash`. */
   sha256: string;
   document: Document;
 }

@@ -7,7 +7,7 @@ import { prepareCiReports } from "../../report/ci-reports.ts";
 import type { Report, RunRecord } from "../../report/report.ts";
 import { prepareReportsDir, type SavedRun, saveRun } from "../../report/run-folder.ts";
 import { loadProject, type ProjectFlags, prepareReports } from "../../workspace/config.ts";
-import { loadJourney } from "../../workspace/journeys/file.ts";
+import { loadCurrentJourney } from "../../workspace/flows/stale.ts";
 import { planRun, readApk } from "./plan.ts";
 import { runJourney } from "./run-journey.ts";
 
@@ -29,7 +29,7 @@ export interface Verdict extends SavedRun {
 export async function verify(flags: VerifyFlags, host: CommandContext): Promise<Verdict> {
   const { env, signal, progress } = host;
   const project = loadProject(flags, host);
-  const file = loadJourney(resolve(project.root, flags.journey));
+  const file = loadCurrentJourney(project.root, resolve(project.root, flags.journey));
   const assignments = parseAssignments(flags.var ?? [], [file.journey.variables]);
   const plan = planRun(project, file, { assignments, env, apk: flags.apk ? readApk(project, flags.apk) : undefined });
   prepareReports(project);

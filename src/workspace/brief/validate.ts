@@ -5,7 +5,7 @@ import { parse as parseYaml } from "yaml";
 import { Failure } from "../../platform/failure.ts";
 import { TextSchema } from "../../platform/fields.ts";
 import { isInside, portablePath } from "../../platform/files.ts";
-import { sha256 } from "../../platform/hash.ts";
+import { hasTextHash, textHash } from "../../platform/hash.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { strict, validate } from "../../platform/validate.ts";
 import { decodeText, readBytes } from "../json-file.ts";
@@ -67,8 +67,8 @@ export function validateBrief(root: string, given: string, binding: BriefBinding
   if (!isInside(realRoot, realFile))
     refuse(given, `it lies outside the project ${root}`, "Move it, or check --project.");
   const path = isInside(root, file) ? portablePath(root, file) : portablePath(realRoot, realFile);
-  const hash = sha256(bytes);
-  if (binding.sha256 !== undefined && binding.sha256 !== hash) {
+  const hash = textHash(bytes);
+  if (binding.sha256 !== undefined && !hasTextHash(bytes, binding.sha256)) {
     refuse(
       path,
       `its SHA-256 is ${hash}, not ${binding.sha256}`,
@@ -94,7 +94,14 @@ export function validateBrief(root: string, given: string, binding: BriefBinding
   }
   const confidences = readMap(path, linesUnder(MAP));
   const edgesVerified = confidences.filter((confidence) => confidence === "source").length;
-  return { caseId, path, sha256: hash, goal, edgesVerified, edgesNeedsObservation: confidences.length - edgesVerified };
+  return {
+    caseId,
+    path,
+    sha256: binding.sha256 ?? hash,
+    goal,
+    edgesVerified,
+    edgesNeedsObservation: confidences.length - edgesVerified,
+  };
 }
 
 function readFrontmatter(path: string, text: string | undefined): v.InferOutput<typeof FrontmatterSchema> {

@@ -1,12 +1,12 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { compose, type DocumentFile, type FlowLoader, type Resolution } from "../../journey/flows/compose.ts";
-import { type ExternalFlow, FlowSchema, parseExternalFlow } from "../../journey/flows/schema.ts";
+import { type ExternalFlow, FlowSchema, JourneySourceSchema, parseExternalFlow } from "../../journey/flows/schema.ts";
 import { listAssets, readAsset } from "../../platform/assets.ts";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { FlowNameSchema } from "../../platform/fields.ts";
-import { portablePath } from "../../platform/files.ts";
-import { sha256 } from "../../platform/hash.ts";
+import { listFiles } from "../../platform/files.ts";
+import { hasTextHash, textHash } from "../../platform/hash.ts";
 import { nearest, quote } from "../../platform/text.ts";
 import { validate } from "../../platform/validate.ts";
 import { decodeText, parseJson, readBytes } from "../json-file.ts";
@@ -25,13 +25,24 @@ export interface ExternalFlowPlace {
 
 export interface ExternalFlowFile extends ExternalFlowPlace {
   flow: ExternalFlow;
-  /** Of the file's bytes. */
+  /** The file's `textHash`. */
   sha256: string;
+  /** Whether a hash that was stored earlier is of this file. */
+  hasHash(stored: string): boolean;
 }
+
+type ReadDocument = DocumentFile<unknown> & { bytes: Uint8Array };
 
 /** A Base Flow with its includes, as one flat Journey. */
 export function resolveFlow(root: string, name: string, load: FlowLoader = flowLoader(root)): Resolution {
   return compose(load(name), load);
+}
+
+/** A source with its includes, as one flat Journey. `path` starts at the project. */
+export function composeSource(root: string, path: string): Resolution {
+  const file = readDocument(root, path, "SOURCE_INVALID");
+  const document = validate(JourneySourceSchema, file.document, path, "SOURCE_INVALID");
+  return compose({ ...file, document }, flowLoader(root));
 }
 
 /** Reads each Base Flow once, however often it is asked for. */
@@ -67,7 +78,7 @@ export function loadExternalFlow(root: string, name: string): ExternalFlowFile {
   const file = source === "project" ? readDocument(root, path, code) : documentOf(readAsset(path), path, code);
   const flow = parseExternalFlow(file.document, path);
   checkName(flow.name, name, path, code);
-  return { flow, sha256: file.sha256, source, path };
+  return { flow, sha256: file.sha256, hasHash: (stored) => hasTextHash(file.bytes, stored), source, path };
 }
 
 export function flowPath(name: string): string {
@@ -90,12 +101,12 @@ export function externalFlowPlace(root: string, name: string): ExternalFlowPlace
   return listAssets(BUILTIN_FOLDER).includes(builtIn) ? { source: "builtin", path: builtIn } : undefined;
 }
 
-export function readDocument(root: string, path: string, code: FailureCode): DocumentFile<unknown> {
+function readDocument(root: string, path: string, code: FailureCode): ReadDocument {
   return documentOf(readBytes(join(root, path), { code, maxBytes: MAX_FLOW_BYTES }), path, code);
 }
 
-function documentOf(bytes: Uint8Array, path: string, code: FailureCode): DocumentFile<unknown> {
-  return { path, sha256: sha256(bytes), document: parseJson(decodeText(bytes, path, code), path, { code }) };
+function documentOf(bytes: Uint8Array, path: string, code: FailureCode): ReadDocument {
+  return { path, bytes, sha256: textHash(bytes), document: parseJson(decodeText(bytes, path, code), path, { code }) };
 }
 
 function checkName(stated: string, name: string, path: string, code: FailureCode): void {
@@ -109,8 +120,6 @@ function suggest(name: string, names: readonly string[]): { hint?: string } {
 
 function namesUnder(folder: string): string[] {
   if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => !entry.isDirectory() && /^[^.].*\.json$/.test(entry.name))
-    .map((entry) => portablePath(folder, join(entry.parentPath, entry.name)).slice(0, -".json".length))
-    .sort();
+  const paths = listFiles(folder, (entry) => entry.isDirectory() || /^[^.].*\.json$/.test(entry.name));
+  return paths.map((path) => path.slice(0, -".json".length)).sort();
 }

@@ -1,15 +1,12 @@
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import * as v from "valibot";
-import { compose, type ResolutionManifest } from "../../journey/flows/compose.ts";
-import { JourneySourceSchema } from "../../journey/flows/schema.ts";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
-import { isInside, jsonText, portablePath, writeFileAtomic } from "../../platform/files.ts";
-import { validate } from "../../platform/validate.ts";
-import { isSidecar, loadJourney, sidecarPath } from "../journeys/file.ts";
-import { readJson } from "../json-file.ts";
+import { isInside, jsonText, portablePath } from "../../platform/files.ts";
+import { checkUserFile, mayReplace, type ReplaceRule, writeUserFile } from "../../platform/user-file.ts";
+import { isSidecar, isUneditedJourney, loadJourney, sidecarPath } from "../journeys/file.ts";
 import { WORKSPACE } from "../layout.ts";
-import { flowLoader, readDocument } from "./files.ts";
+import { composeSource } from "./files.ts";
+import { readResolution } from "./resolution-file.ts";
 
 export interface ResolveFlags {
   source: string;
@@ -35,21 +32,33 @@ export function resolveSource(root: string, flags: ResolveFlags): ResolvedSource
     throw new Failure("CONFIG_INVALID", `--output ${output} has the ending of a Journey's sidecar file.`);
   }
 
-  const file = readDocument(root, sourcePath, "SOURCE_INVALID");
-  const document = validate(JourneySourceSchema, file.document, sourcePath, "SOURCE_INVALID");
-  const { journey, manifest } = compose({ ...file, document }, flowLoader(root));
-
-  if (existsSync(journeyPath) && !holdsOnlyResolvedWork(journeyPath, manifest)) {
-    if (!flags.force) {
-      throw new Failure("CONFIG_INVALID", `${journeyPath} was edited, or was not made from ${sourcePath}.`, {
-        hint: "Choose another --output, or pass --force to replace it.",
-      });
-    }
-    rmSync(sidecarPath(journeyPath, "meta"), { force: true });
-  }
+  const { journey, manifest } = composeSource(root, sourcePath);
   const manifestPath = sidecarPath(journeyPath, "resolve");
-  writeFileAtomic(journeyPath, jsonText(journey));
-  writeFileAtomic(manifestPath, jsonText(manifest));
+  const { force } = flags;
+  const hint = "Choose another --output, or pass --force to replace it.";
+  const manifestRule: ReplaceRule = {
+    force,
+    isOurs: (path) => readResolution(path) !== undefined,
+    problem: "is not what `journey resolve` writes there",
+    hint,
+  };
+  const journeyRule: ReplaceRule = {
+    force,
+    isOurs(path) {
+      const last = readResolution(manifestPath);
+      return last?.source.path === sourcePath && isUneditedJourney(path, last.journey.sha256);
+    },
+    problem: `was edited, or was not made from ${sourcePath}`,
+    hint,
+  };
+  checkUserFile(manifestPath, manifestRule);
+  // A Journey that says the same already stays as it is, with its layout and comments.
+  if (!isJourney(journeyPath, manifest.journey.sha256)) {
+    const isForeign = !mayReplace(journeyPath, { ...journeyRule, force: false });
+    writeUserFile(journeyPath, jsonText(journey), journeyRule);
+    if (isForeign) rmSync(sidecarPath(journeyPath, "meta"), { force: true });
+  }
+  writeUserFile(manifestPath, jsonText(manifest), manifestRule);
   return {
     journeyPath,
     manifestPath,
@@ -66,15 +75,9 @@ function jsonPathUnder(root: string, folder: string, given: string, flag: string
   throw new Failure(code, `${flag} ${given} is not a .json file under ${folder}/.`);
 }
 
-/** Whether replacing the Journey loses nothing: it is the new one already, or this source's last result, unedited. */
-function holdsOnlyResolvedWork(journeyPath: string, next: ResolutionManifest): boolean {
+function isJourney(path: string, sha256: string): boolean {
   try {
-    const { sha256 } = loadJourney(journeyPath);
-    const LastResultSchema = v.object({
-      source: v.object({ path: v.literal(next.source.path) }),
-      journey: v.object({ sha256: v.literal(sha256) }),
-    });
-    return sha256 === next.journey.sha256 || v.is(LastResultSchema, readJson(sidecarPath(journeyPath, "resolve")));
+    return loadJourney(path).sha256 === sha256;
   } catch (error) {
     if (error instanceof Failure) return false;
     throw error;

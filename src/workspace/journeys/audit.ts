@@ -13,7 +13,6 @@ import { validate } from "../../platform/validate.ts";
 import { type Config, fullActivityName, parseConfig } from "../config.ts";
 import { decodeText, parseJson, readBytes } from "../json-file.ts";
 import { WORKSPACE } from "../layout.ts";
-import { isSidecar } from "./file.ts";
 import { filesSince } from "./git-files.ts";
 import { findJourneyFiles } from "./list.ts";
 
@@ -45,9 +44,7 @@ export async function auditProject(
     ? flags.paths.map(inProject)
     : [WORKSPACE.journeys, WORKSPACE.flows, WORKSPACE.sources];
   const isAudited = (path: string): boolean =>
-    path === configPath ||
-    places.includes(path) ||
-    (/\.json$/i.test(path) && !isSidecar(path) && !isHidden(path, places));
+    path === configPath || places.includes(path) || (/\.json$/i.test(path) && !isHidden(path, places));
   const { commit, files } = await filesSince(root, flags.since, [configPath, ...places], isAudited, host);
   const oldConfig = files.get(configPath);
   files.delete(configPath);
@@ -96,7 +93,7 @@ export async function auditProject(
 
   for (const [path, bytes] of files) {
     const was = attempt(() => parseDocument(bytes, path));
-    // What did not load then proved nothing.
+    // A file that was no valid Journey at that commit, such as a sidecar, proved nothing.
     if (was instanceof Failure) continue;
     audit.compared++;
     const now = existsSync(join(root, path)) ? attempt(() => parseDocument(read(path), path)) : undefined;
@@ -120,12 +117,12 @@ function isHidden(path: string, places: readonly string[]): boolean {
 function auditConfig(was: Config, now: Config): Finding[] {
   const activityOf = ({ run }: Config): string | undefined =>
     run.activity && fullActivityName(was.run.packageName, run.activity);
-  const restOf = ({ idle }: Config): number => idle.stablePolls * idle.pollIntervalMs;
+  const settleTimeOf = ({ idle }: Config): number => idle.stablePolls * idle.pollIntervalMs;
   return [
     ...mustStay("run.packageName", was.run.packageName, now.run.packageName),
     ...mustStay("run.activity", activityOf(was), activityOf(now)),
     ...mayShrink("idle.timeoutMs", was.idle.timeoutMs, now.idle.timeoutMs),
-    ...mayGrow("idle.stablePolls × idle.pollIntervalMs", restOf(was), restOf(now)),
+    ...mayGrow("idle.stablePolls × idle.pollIntervalMs", settleTimeOf(was), settleTimeOf(now)),
     ...mustStay("idle.strategy", was.idle.strategy, now.idle.strategy),
   ];
 }

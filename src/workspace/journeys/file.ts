@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
-import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { hasComments } from "../json-comments.ts";
 import { parseJson, readJson, readText } from "../json-file.ts";
-import { missingPathHint } from "../missing.ts";
+import { missingFile } from "../missing.ts";
 
 /** `published`: exactly what a generation published. `edited`: changed since. `unpublished`: never went through one. */
 export type Provenance = "published" | "edited" | "unpublished";
@@ -18,8 +17,7 @@ export interface JourneyFile {
 }
 
 export function loadJourney(path: string): JourneyFile {
-  if (!existsSync(path))
-    throw new Failure("CONFIG_INVALID", `${path} does not exist.`, { hint: missingPathHint(path) });
+  if (!existsSync(path)) throw missingFile(path);
   const journey = parseJourney(readJson(path), path);
   const sha256 = canonicalHash(journey);
   return { path, journey, sha256, provenance: provenanceOf(path, sha256) };
@@ -35,6 +33,11 @@ export function sidecarPath(journeyPath: string, kind: "meta" | "resolve"): stri
   return `${journeyPath.replace(/\.json$/, "")}.${kind}.json`;
 }
 
+export function holdsSteps(value: unknown): boolean {
+  return typeof value === "object" && value !== null && "steps" in value;
+}
+
+/** By its name alone. */
 export function isSidecar(path: string): boolean {
   return /\.(meta|resolve)\.json$/.test(path);
 }

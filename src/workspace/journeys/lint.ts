@@ -1,26 +1,29 @@
-import { resolve } from "node:path";
 import { type LintFinding, lintJourney } from "../../journey/lint.ts";
-import { Failure } from "../../platform/failure.ts";
+import type { Progress } from "../../platform/ask.ts";
 import { portablePath } from "../../platform/files.ts";
-import { WORKSPACE } from "../layout.ts";
-import { loadJourney } from "./file.ts";
-import { findJourneyFiles } from "./list.ts";
+import { staleCopyFailure } from "../flows/stale.ts";
+import { type JourneyFile, loadJourney } from "./file.ts";
+import { requireJourneyFiles } from "./list.ts";
+
+type Finding = Omit<LintFinding, "rule"> & { rule: LintFinding["rule"] | "stale-copy" };
 
 export interface Lint {
   checked: number;
-  findings: (LintFinding & { file: string })[];
+  findings: (Finding & { file: string })[];
 }
 
-export function lintProject(root: string, paths: readonly string[] = []): Lint {
-  const places = (paths.length > 0 ? paths : [WORKSPACE.journeys]).map((path) => resolve(root, path));
-  const files = findJourneyFiles(places);
-  if (files.length === 0) {
-    throw new Failure("CONFIG_INVALID", `There is no Journey in ${places.join(", ")}.`, {
-      hint: "Name Journey files, or folders that hold them.",
-    });
-  }
+export function lintProject(root: string, paths: readonly string[] | undefined, progress: Progress): Lint {
+  const files = requireJourneyFiles(root, paths, progress);
   const findings = files.flatMap((path) =>
-    lintJourney(loadJourney(path).journey).map((finding) => ({ file: portablePath(root, path), ...finding })),
+    findingsIn(root, loadJourney(path)).map((finding) => ({ file: portablePath(root, path), ...finding })),
   );
   return { checked: files.length, findings };
+}
+
+function findingsIn(root: string, file: JourneyFile): Finding[] {
+  const findings = lintJourney(file.journey);
+  const stale = staleCopyFailure(root, file);
+  return stale
+    ? [{ rule: "stale-copy", path: "steps", message: stale.message, hint: stale.hint }, ...findings]
+    : findings;
 }

@@ -1,12 +1,14 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { convertFlow, type FlowReader } from "../../journey/maestro/convert.ts";
 import { type FlowFile, looksLikeFlow, parseFlowFile } from "../../journey/maestro/flow-file.ts";
 import type { Problem } from "../../journey/maestro/problem.ts";
 import { Failure } from "../../platform/failure.ts";
-import { jsonText, portablePath, writeFileAtomic } from "../../platform/files.ts";
+import { jsonText, listFiles, portablePath } from "../../platform/files.ts";
+import { mayReplace, writeUserFile } from "../../platform/user-file.ts";
 import { remembered } from "../../screen/memo.ts";
-import { decodeText, MAX_FILE_BYTES, parseJson, readBytes } from "../json-file.ts";
+import { MAX_FILE_BYTES, parseJson, readText } from "../json-file.ts";
+import { PATH_HINT } from "../missing.ts";
 import { isSidecar } from "./file.ts";
 
 const MAX_FLOW_BYTES = 1024 * 1024;
@@ -31,9 +33,8 @@ export interface ImportResult {
 export function importMaestro(root: string, flags: { path: string; output: string; force?: boolean }): ImportResult {
   const from = resolve(root, flags.path);
   const stat = statSync(from, { throwIfNoEntry: false });
-  if (!stat)
-    throw new Failure("CONFIG_INVALID", `${from} does not exist.`, { hint: "A relative path starts at --project." });
-  const files = stat.isDirectory() ? yamlFilesUnder(from).sort() : [from];
+  if (!stat) throw new Failure("CONFIG_INVALID", `${from} does not exist.`, { hint: PATH_HINT });
+  const files = stat.isDirectory() ? yamlFilesUnder(from) : [from];
   const sources = new Set(stat.isDirectory() ? files.filter(mayBeFlow) : files);
   if (sources.size === 0) {
     throw new Failure("CONFIG_INVALID", `There is no Maestro flow under ${from}.`, {
@@ -41,7 +42,7 @@ export function importMaestro(root: string, flags: { path: string; output: strin
     });
   }
   const parsed = new Map<string, FlowFile>();
-  const readFlow: FlowReader = (path) => remembered(parsed, path, () => parseFlowFile(path, readText(path)));
+  const readFlow: FlowReader = (path) => remembered(parsed, path, () => parseFlowFile(path, flowText(path)));
   const written = new Set<string>();
 
   const flows = [...sources].map((source): ImportedFlow => {
@@ -72,30 +73,28 @@ function save(target: string, shown: string, text: string, written: Set<string>,
   } catch {
     return "its conditions and loops nest deeper than a Journey may";
   }
-  const isSame = existsSync(target) && readFileSync(target, "utf8") === text;
-  if (!isSame && existsSync(target) && !force) return `${shown} exists with other content; --force replaces it`;
-  if (!isSame) writeFileAtomic(target, text);
+  if (!mayReplace(target, { force }, text)) return `${shown} exists with other content; --force replaces it`;
+  writeUserFile(target, text, { force });
   written.add(target);
   return undefined;
 }
 
-function readText(path: string): string {
-  return decodeText(readBytes(path, { maxBytes: MAX_FLOW_BYTES }), path);
+function flowText(path: string): string {
+  return readText(path, { maxBytes: MAX_FLOW_BYTES });
 }
 
 /** A file that cannot be read might be a flow, so it is refused by name and not skipped. */
 function mayBeFlow(path: string): boolean {
   try {
-    return looksLikeFlow(readText(path));
+    return looksLikeFlow(flowText(path));
   } catch {
     return true;
   }
 }
 
 function yamlFilesUnder(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return entry.name === "node_modules" || entry.name === ".git" ? [] : yamlFilesUnder(path);
-    return /\.ya?ml$/i.test(entry.name) ? [path] : [];
-  });
+  const paths = listFiles(folder, (entry) =>
+    entry.isDirectory() ? !["node_modules", ".git"].includes(entry.name) : /\.ya?ml$/i.test(entry.name),
+  );
+  return paths.map((path) => join(folder, path));
 }

@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Failure, toFailure } from "../../platform/failure.ts";
+import { isInside, portablePath } from "../../platform/files.ts";
+import { hasTextHash } from "../../platform/hash.ts";
+import { listed, shellWord } from "../../platform/text.ts";
+import { type JourneyFile, loadJourney, sidecarPath } from "../journeys/file.ts";
+import { readBytes } from "../json-file.ts";
+import { WORKSPACE } from "../layout.ts";
+import { composeSource } from "./files.ts";
+import { readResolution, type StoredResolution } from "./resolution-file.ts";
+
+/** Why a Journey that `journey resolve` wrote no longer says what its source and Flows say, if that is so. */
+export function staleCopyFailure(root: string, file: JourneyFile): Failure | undefined {
+  const resolutionPath = sidecarPath(file.path, "resolve");
+  let stored: StoredResolution | undefined;
+  try {
+    stored = readResolution(resolutionPath);
+  } catch (error) {
+    return new Failure("JOURNEY_STALE", `Cannot tell whether ${file.path} is up to date: ${toFailure(error).message}`, {
+      hint: `Run \`taphound journey resolve\` on its source with --force, or delete ${resolutionPath}.`,
+    });
+  }
+  if (!stored) return undefined;
+  const home = projectHolding(file.path) ?? root;
+  const { source, flows, journey } = stored;
+  // A Journey that was copied without its source and Flows, as to a CI job, has nothing to be compared with.
+  const hasSource = existsSync(join(home, source.path));
+  const changed = [source, ...flows].filter(({ path, sha256 }) =>
+    existsSync(join(home, path)) ? !hasTextHash(readBytes(join(home, path)), sha256) : hasSource,
+  );
+  if (changed.length === 0 || resolvesTo(home, source.path, [journey.sha256, file.sha256])) return undefined;
+  const words = [
+    "--source",
+    source.path,
+    "--output",
+    portablePath(home, file.path),
+    ...(home === root ? [] : ["--project", home]),
+  ];
+  const refresh = `Run \`taphound journey resolve ${words.map(shellWord).join(" ")}\`.`;
+  return new Failure(
+    "JOURNEY_STALE",
+    `${file.path} is an old copy: ${listed(changed.map(({ path }) => path))} changed after it was resolved.`,
+    {
+      hint:
+        hasSource && isInside(join(home, WORKSPACE.journeys), file.path)
+          ? refresh
+          : `Resolve its source again, or delete ${resolutionPath} to keep the Journey as it is.`,
+    },
+  );
+}
+
+/** The paths in NAME.resolve.json start at the Journey's own project, which need not be the command's. */
+function projectHolding(journeyPath: string): string | undefined {
+  for (let folder = dirname(journeyPath); folder !== dirname(folder); folder = dirname(folder)) {
+    if (isInside(join(folder, WORKSPACE.journeys), journeyPath)) return folder;
+  }
+  return undefined;
+}
+
+/** A change of layout or of a comment gives the same Journey. */
+function resolvesTo(root: string, sourcePath: string, hashes: readonly string[]): boolean {
+  try {
+    return hashes.includes(composeSource(root, sourcePath).manifest.journey.sha256);
+  } catch (error) {
+    if (error instanceof Failure) return false;
+    throw error;
+  }
+}
+
+/** Loads a Journey to run it. An old copy of its Flows would prove what nobody asks for any more. */
+export function loadCurrentJourney(root: string, path: string): JourneyFile {
+  const file = loadJourney(path);
+  const failure = staleCopyFailure(root, file);
+  if (failure) throw failure;
+  return file;
+}
