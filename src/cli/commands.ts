@@ -1,10 +1,12 @@
-import { catalogue } from "../commands/catalogue.ts";
+import { catalogue, TOPICS } from "../commands/list.ts";
 import mcp from "../mcp/command.ts";
 import type { Command } from "../platform/command.ts";
 import { Failure } from "../platform/failure.ts";
 import { nearest, quote } from "../platform/text.ts";
 
 export const commands: readonly Command[] = [...catalogue, mcp];
+
+export const topics = { ...TOPICS, "CODING AGENTS": [mcp, ...TOPICS["CODING AGENTS"]] };
 
 export interface Route {
   /** The leading arguments that name a command or a group of commands. None for the program itself. */
@@ -47,7 +49,10 @@ export function noSuchCommand({ words, rest: [typed] }: Route): Failure {
     return new Failure("CONFIG_INVALID", message, { hint });
   }
   const sibling = nearest(typed, choices);
-  const namesakes = commands.map(({ name }) => name).filter((name) => name.endsWith(` ${typed}`));
+  const namesakes = commands
+    .map(({ name }) => name)
+    .filter((name) => name.endsWith(` ${typed}`))
+    .sort();
   // At the top, `lint` means `journey lint`, however like `init` it looks.
   const meant = sibling && (words.length > 0 || namesakes.length === 0) ? [[...words, sibling].join(" ")] : namesakes;
   const advice = meant.length

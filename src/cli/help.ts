@@ -1,21 +1,13 @@
+import { stripVTControlCharacters } from "node:util";
 import { type ArgDef, renderUsage } from "citty";
 import type { Command } from "../platform/command.ts";
 import { VERSION } from "../platform/runtime.ts";
-import { commandNamed, commands } from "./commands.ts";
+import { commandNamed, commands, topics } from "./commands.ts";
 import { type Parameter, parametersOf } from "./parameters.ts";
+import { styled } from "./terminal.ts";
 
 const TAGLINE = "Prove that an Android app does what it should";
 const FIRST_STEPS = ["taphound demo", "taphound doctor", "taphound verify .taphound/journeys/search.json"];
-
-/** Commands by their first word, in the order in which a new user needs them. The rest come under `OTHER_TOOLS`. */
-const TOPICS: Record<string, readonly string[]> = {
-  "GET STARTED": ["demo", "doctor", "virtual-device"],
-  "WRITE JOURNEYS": ["observe", "record", "journey", "schema"],
-  "RUN THEM": ["verify", "suite", "report", "inspect"],
-  "CODING AGENTS": ["init", "mcp", "brief", "generation"],
-  "MAP THE APP": ["project", "context"],
-};
-const OTHER_TOOLS = "OTHER TOOLS";
 
 const JSON_FLAG: ArgDef = { type: "boolean", description: "Print exactly one JSON value on stdout" };
 
@@ -40,18 +32,11 @@ function commandsUnder(words: readonly string[]): Command[] {
 }
 
 function section(title: string, lines: readonly string[]): string {
-  return [`\x1b[4m\x1b[1m${title}\x1b[22m\x1b[24m`, "", ...lines.map((line) => `  ${line}`)].join("\n");
+  return [styled(["underline", "bold"], title), "", ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 function topicsAt(words: readonly string[]): [title: string, commands: Command[]][] {
-  if (words.length > 0) return [["COMMANDS", commandsUnder(words)]];
-  const all = commandsUnder([]);
-  const topics = Object.entries(TOPICS).map(([title, firstWords]): [string, Command[]] => [
-    title,
-    firstWords.flatMap((word) => all.filter(({ name }) => name.split(" ")[0] === word)),
-  ]);
-  const placed = topics.flatMap(([, listed]) => listed);
-  return [...topics, [OTHER_TOOLS, all.filter((command) => !placed.includes(command))]];
+  return words.length > 0 ? [["COMMANDS", commandsUnder(words)]] : Object.entries(topics);
 }
 
 /** Lists every command below `words`, so that one page of help shows them all. citty's list has no headings. */
@@ -59,7 +44,7 @@ function groupUsage(words: readonly string[]): string {
   const program = ["taphound", ...words].join(" ");
   const shortName = ({ name }: Command): string => name.split(" ").slice(words.length).join(" ");
   const width = Math.max(...commandsUnder(words).map((command) => shortName(command).length));
-  const row = (command: Command): string => `\x1b[36m${shortName(command).padEnd(width)}\x1b[39m  ${command.summary}`;
+  const row = (command: Command): string => `${styled("cyan", shortName(command).padEnd(width))}  ${command.summary}`;
   return [
     `${TAGLINE} (taphound v${VERSION})`,
     section("USAGE", [`${program} <command> [--json]`, `${program} <command> --help`]),
@@ -85,7 +70,6 @@ export async function helpAt(words: readonly string[], colourful: boolean): Prom
   const usage = command ? await commandUsage(command) : groupUsage(words);
   const text = `${usage.trimEnd()}\n\n${section("EXAMPLES", examplesAt(words))}`;
   // citty colours a pipe too, and knows only the value 1 of NO_COLOR.
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: that is how a colour begins
-  const shown = colourful ? text : text.replace(/\x1b\[\d+m/g, "");
+  const shown = colourful ? text : stripVTControlCharacters(text);
   return shown.replace(/(?<! ) +$/gm, "");
 }

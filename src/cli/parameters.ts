@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Command } from "../platform/command.ts";
+import { PathOrJsonSchema, PathSchema } from "../platform/fields.ts";
 
 /** One key of a command's input, as the command line takes it. */
 export interface Parameter {
@@ -15,9 +16,11 @@ export interface Parameter {
   choices: string[] | undefined;
   fallback: unknown;
   description: string;
+  /** Whether a value of it names a file or a folder. */
+  isPath(value: string): boolean;
 }
 
-type Schema = v.GenericSchema & { wrapped?: Schema; item?: Schema; options?: readonly unknown[] };
+type Schema = v.GenericSchema & { wrapped?: Schema; item?: Schema; options?: readonly unknown[]; pipe?: [Schema] };
 
 const TYPES: Record<string, Parameter["type"]> = {
   number: "number",
@@ -50,6 +53,13 @@ export function parametersOf({ input, positionals = [] }: Command): Parameter[] 
       choices: options?.map(String),
       fallback: v.getDefault(entry),
       description: v.getDescription(entry) ?? v.getDescription(inner) ?? "",
+      isPath: (text) =>
+        text !== "-" &&
+        (isBuiltOn(value, PathSchema) || (isBuiltOn(value, PathOrJsonSchema) && !/^\s*[{[]/.test(text))),
     };
   });
+}
+
+function isBuiltOn(schema: Schema, base: v.GenericSchema): boolean {
+  return schema === base || (schema.pipe !== undefined && isBuiltOn(schema.pipe[0], base));
 }

@@ -10,7 +10,7 @@ const isFlag = (arg: string): boolean => /^(--|-[A-Za-z][\w-]*(=|$))/.test(arg);
 /** Turns the arguments after a command's name into its input, or fails naming the argument at fault. */
 export async function parseInput(command: Command, args: readonly string[]): Promise<Record<string, unknown>> {
   const parameters = parametersOf(command);
-  const code = command.name.startsWith("generation ") ? "CONTEXT_INVALID" : "CONFIG_INVALID";
+  const code = command.badValueCode ?? "CONFIG_INVALID";
   const hint = helpHint([command.name]);
   const input: Record<string, unknown> = {};
   for (const [parameter, texts] of sortArguments(command, parameters, args)) {
@@ -30,6 +30,17 @@ export async function parseInput(command: Command, args: readonly string[]): Pro
   const schema = command.input.entries[parameter.key] as v.GenericSchema;
   validate(schema, input[parameter.key], parameter.label, code, hint);
   throw new Failure(code, `${parameter.label}: ${issue.message}`, { hint });
+}
+
+/** The value after each flag, by the flag's key, from arguments that may be wrong in any way. */
+export function uncheckedInput(command: Command, args: readonly string[]): Record<string, string> {
+  const input: Record<string, string> = {};
+  for (const { key, label } of parametersOf(command)) {
+    const at = args.findIndex((arg) => arg.split("=", 1)[0] === label);
+    const value = args[at] === label ? args[at + 1] : args[at]?.slice(label.length + 1);
+    if (value) input[key] = value;
+  }
+  return input;
 }
 
 /** Text that is no number or boolean stays text, for the schema to refuse. */
@@ -92,6 +103,7 @@ export function sortArguments(
 }
 
 function unknownFlag(command: Command, parameters: readonly Parameter[], label: string): string {
+  if (["--json", "--help"].includes(label)) return `${label} takes no value but true or false.`;
   const name = nearest(label.replace(/^-+/, ""), [...parameters.map((known) => known.name), "json", "help"]);
   const positional = parameters.find((known) => known.positional && known.name === name);
   const advice = positional ? ` Give ${positional.label} without a flag.` : name ? ` Did you mean --${name}?` : "";

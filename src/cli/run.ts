@@ -1,14 +1,15 @@
 import process from "node:process";
-import { catalogue } from "../commands/catalogue.ts";
+import { catalogue } from "../commands/list.ts";
 import type { Command } from "../platform/command.ts";
 import type { Answer, CommandContext } from "../platform/command-context.ts";
-import { type ExitCode, errorAnswer, toFailure } from "../platform/failure.ts";
+import { type ExitCode, errorAnswer, Failure, toFailure } from "../platform/failure.ts";
 import { VERSION } from "../platform/runtime.ts";
 import { printable } from "../platform/text.ts";
 import { terminalAsk } from "./ask.ts";
 import { noSuchCommand, type Route, routeOf } from "./commands.ts";
-import { parseInput } from "./parse.ts";
+import { parseInput, uncheckedInput } from "./parse.ts";
 import { progress } from "./progress.ts";
+import { enterProject } from "./project.ts";
 import { supervise } from "./supervise.ts";
 import { STDOUT, usesColour, write } from "./terminal.ts";
 import { failureText, fieldsText } from "./text.ts";
@@ -22,8 +23,8 @@ export interface CommandLine extends Route {
 /** Takes out the flags that every command has, wherever they stand before a `--`. */
 export function readCommandLine(args: readonly string[]): CommandLine {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const head = args.slice(0, end);
-  const own = head.filter((arg) => !["--json", "--help", "-h"].includes(arg));
+  const head = args.slice(0, end).map((arg) => arg.replace(/^(--json|--help)=true$/, "$1"));
+  const own = head.filter((arg) => !/^((--json|--help)(=false)?|-h)$/.test(arg));
   const helpWord = own[0] === "help";
   return {
     ...routeOf([...own.slice(helpWord ? 1 : 0), ...args.slice(end)]),
@@ -37,9 +38,12 @@ export function readCommandLine(args: readonly string[]): CommandLine {
 export async function runCli(args: readonly string[]): Promise<ExitCode> {
   const line = readCommandLine(args);
   const { command, json } = line;
+  let answered = false;
   const print = (answer: Answer, text = ""): ExitCode => {
     const output = json ? JSON.stringify(answer) : text.trimEnd();
-    if (output) write(STDOUT, `${output}\n`);
+    const lost = output && !answered ? write(STDOUT, `${output}\n`) : undefined;
+    answered = true;
+    if (lost) throw new Failure("IO_ERROR", `The answer could not be written to stdout: ${lost.message}`);
     return answer.exitCode;
   };
   try {
@@ -49,14 +53,20 @@ export async function runCli(args: readonly string[]): Promise<ExitCode> {
       return print({ status: "help", exitCode: 0, help } as Answer, help);
     }
     if (!command) throw noSuchCommand(line);
-    const answer = await supervise(async (signal) =>
-      command.run(await parseInput(command, line.rest), contextOf(signal, json)),
-    );
+    const answer = await supervise(async (signal) => {
+      if (command.beforeChecks) {
+        const { input, cwd } = enterProject(command, uncheckedInput(command, line.rest), process.cwd());
+        await command.beforeChecks(input, cwd);
+      }
+      const { input, cwd } = enterProject(command, await parseInput(command, line.rest), process.cwd());
+      return command.run(input, { ...contextOf(signal, json), cwd, answerEarly: json ? print : undefined });
+    });
     return print(answer, json ? "" : printable(await (command.render ?? fieldsText)(answer)));
   } catch (error) {
     const { answer, text } = await explain(error, command);
-    if (!json) progress(text, "fail");
-    return print(answer);
+    const isOnStdout = json && !answered && !write(STDOUT, `${JSON.stringify(answer)}\n`);
+    if (!isOnStdout) progress(text, "fail");
+    return answer.exitCode;
   }
 }
 
@@ -69,14 +79,13 @@ async function explain(error: unknown, command: Command | undefined): Promise<{ 
   return { answer: errorAnswer(failure), text: failureText(failure) };
 }
 
-function contextOf(signal: AbortSignal, json: boolean): CommandContext {
+function contextOf(signal: AbortSignal, json: boolean): Omit<CommandContext, "cwd"> {
   return {
     catalogue,
     ask: terminalAsk(signal),
     progress,
     signal,
     env: process.env,
-    cwd: process.cwd(),
     audience: json ? "program" : "person",
     readStdin: async () => (await import("./stdin.ts")).readStdin(signal),
   };

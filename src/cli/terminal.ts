@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { fstatSync, writeSync } from "node:fs";
 import process from "node:process";
+import type { styleText } from "node:util";
 import { errnoOf } from "../platform/failure.ts";
 
 export const STDIN = 0;
@@ -8,20 +9,22 @@ export const STDOUT = 1;
 export const STDERR = 2;
 
 /**
- * Writes all of `text` before it returns, so that exiting cuts nothing off. It goes round `process.stdout`, whose
- * streams take milliseconds to load.
+ * Writes all of `text` before it returns, so that exiting cuts nothing off. It avoids `process.stdout`, whose streams
+ * take milliseconds to load. Gives the error if the text was lost, as on a full disk.
  */
-export function write(descriptor: number, text: string): void {
+export function write(descriptor: number, text: string): Error | undefined {
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);
     } catch (error) {
-      // Any error but a full pipe means that the reader has gone, as after `| head`.
-      if (errnoOf(error) !== "EAGAIN") return;
+      // The reader has gone and wants no more, as after `| head`. Windows calls that EOF.
+      if (errnoOf(error) === "EPIPE" || errnoOf(error) === "EOF") return undefined;
+      if (errnoOf(error) !== "EAGAIN") return error as Error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
+  return undefined;
 }
 
 export function isTerminal(descriptor: number): boolean {
@@ -35,4 +38,9 @@ export function isTerminal(descriptor: number): boolean {
 
 export function usesColour(descriptor: number): boolean {
   return !process.env.NO_COLOR && process.env.TERM !== "dumb" && isTerminal(descriptor);
+}
+
+/** Always styled: the caller knows which stream the text is for, and asks `usesColour`. */
+export function styled(format: Parameters<typeof styleText>[0], text: string): string {
+  return process.getBuiltinModule("node:util").styleText(format, text, { validateStream: false });
 }

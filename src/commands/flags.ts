@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { BACKEND_CHOICES } from "../device/backends/index.ts";
-import { ActivityNameSchema, QualifiedNameSchema, TextSchema } from "../platform/fields.ts";
+import { ActivityNameSchema, PathSchema, QualifiedNameSchema, TextSchema } from "../platform/fields.ts";
 
 export function required<Schema extends v.GenericSchema>(schema: Schema, description: string) {
   return v.pipe(schema, v.description<v.InferOutput<Schema>, string>(description));
@@ -15,12 +15,15 @@ export function toggle(description: string) {
 }
 
 export const projectFlag = {
-  project: optional(TextSchema, "The project's folder; other paths start here (default: .)"),
+  project: optional(
+    TextSchema,
+    "The project's folder, where other paths then start (default: found from the working folder)",
+  ),
 };
 
 export const configFlags = {
   ...projectFlag,
-  config: optional(TextSchema, "The config file (default: .taphound/config.json)"),
+  config: optional(PathSchema, "The config file (default: .taphound/config.json)"),
 };
 
 export const appFlags = {
@@ -41,8 +44,7 @@ export const deviceFlags = {
 };
 
 export const replayFlags = {
-  reports: optional(TextSchema, "The folder for reports (default: the config's, or .taphound/build/runs)"),
-  apk: optional(TextSchema, "Fail unless the device holds exactly this APK"),
-  junit: optional(TextSchema, "Write JUnit XML to this file"),
+  reports: optional(PathSchema, "The folder for reports (default: the config's, or .taphound/build/runs)"),
+  apk: optional(PathSchema, "Fail unless the device holds exactly this APK"),
   var: optional(v.array(TextSchema), "Set a Journey's variable, as NAME=value; a secret comes from TAPHOUND_VAR_NAME"),
 };

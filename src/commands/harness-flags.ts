@@ -1,19 +1,19 @@
 import * as v from "valibot";
-import { TextSchema } from "../platform/fields.ts";
+import { PathSchema, TextSchema } from "../platform/fields.ts";
 import { optional, projectFlag, required, toggle } from "./flags.ts";
 
 export const registryFlags = {
   ...projectFlag,
-  tools: optional(v.array(TextSchema), "More folders of tool manifests, beside .taphound/tools"),
+  tools: optional(v.array(PathSchema), "More folders of tool manifests, beside .taphound/tools"),
 };
 
 export const previewFlag = {
-  previewDir: optional(TextSchema, "The folder for preview bundles (default: .preview)"),
+  previewDir: optional(PathSchema, "The folder for preview bundles (default: .preview)"),
 };
 
 export const runFlags = {
   capability: required(TextSchema, "The capability's id, such as site.status"),
-  input: required(TextSchema, "A JSON file with the input, or - for standard input"),
+  input: required(PathSchema, "A JSON file with the input, or - for standard input"),
   ...previewFlag,
   allowExternalWrite: toggle("Run a capability that is marked external_write; only with the user's approval"),
   ...registryFlags,

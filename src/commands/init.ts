@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Failure } from "../platform/failure.ts";
+import { resolveProject } from "../workspace/layout.ts";
 import { defineCommand } from "./command.ts";
 import { optional, projectFlag, toggle } from "./flags.ts";
 
@@ -13,9 +14,9 @@ export default defineCommand({
   }),
   examples: ["taphound init --agent claude,codex", "taphound init --agent claude --global"],
   sideEffect: "local_files",
+  destructive: true,
   async run({ agent, global, project }, { ask, cwd }) {
     const { AGENT_NAMES, AGENTS, installSkills, parseAgents } = await import("../workspace/skills.ts");
-    const { resolveProject } = await import("../workspace/layout.ts");
     if (global && project) {
       throw new Failure("CONFIG_INVALID", "--global and --project name two places.", { hint: "Pass one of them." });
     }

@@ -1,12 +1,12 @@
 import * as v from "valibot";
-import { TextSchema } from "../platform/fields.ts";
+import { PathSchema } from "../platform/fields.ts";
 import { defineCommand } from "./command.ts";
 import { projectFlag, required } from "./flags.ts";
 
 export default defineCommand({
   name: "inspect",
   summary: "Summarise a preview bundle, a run folder or a published generation, and check its files",
-  input: v.strictObject({ bundle: required(TextSchema, "The bundle's folder"), ...projectFlag }),
+  input: v.strictObject({ bundle: required(PathSchema, "The bundle's folder"), ...projectFlag }),
   positionals: ["bundle"],
   examples: ["taphound inspect .preview/personal-site/20260519T030000Z_a09a928c_status"],
   sideEffect: "none",

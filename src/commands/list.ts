@@ -1,42 +1,87 @@
-// Every command. Help, the registry, MCP, exported skills and the reference are all made from this list.
+import type { Command } from "../platform/command.ts";
+import briefValidate from "./brief/brief-validate.ts";
+import contextGenerate from "./context/context-generate.ts";
+import contextList from "./context/context-list.ts";
+import contextRefresh from "./context/context-refresh.ts";
+import contextRehash from "./context/context-rehash.ts";
+import contextStatus from "./context/context-status.ts";
+import contextValidate from "./context/context-validate.ts";
+import demo from "./demo/demo.ts";
+import doctor from "./doctor.ts";
+import generationArchive from "./generation/generation-archive.ts";
+import generationBridge from "./generation/generation-bridge.ts";
+import generationConfirm from "./generation/generation-confirm.ts";
+import generationFinalize from "./generation/generation-finalize.ts";
+import generationList from "./generation/generation-list.ts";
+import generationManual from "./generation/generation-manual.ts";
+import generationObserve from "./generation/generation-observe.ts";
+import generationRecover from "./generation/generation-recover.ts";
+import generationStart from "./generation/generation-start.ts";
+import generationStatus from "./generation/generation-status.ts";
+import generationStep from "./generation/generation-step.ts";
+import generationUndo from "./generation/generation-undo.ts";
+import record from "./generation/record.ts";
+import init from "./init.ts";
+import inspect from "./inspect.ts";
+import journeyAudit from "./journey/journey-audit.ts";
+import journeyImport from "./journey/journey-import.ts";
+import journeyLint from "./journey/journey-lint.ts";
+import journeyListFlows from "./journey/journey-list-flows.ts";
+import journeyResolve from "./journey/journey-resolve.ts";
+import observe from "./observe.ts";
+import projectDescribe from "./project/project-describe.ts";
+import registryList from "./registry/registry-list.ts";
+import reportMerge from "./report/report-merge.ts";
+import run from "./run.ts";
+import runBackend from "./run-backend.ts";
+import schema from "./schema/schema.ts";
+import skillExport from "./skill/skill-export.ts";
+import suite from "./suite.ts";
+import verify from "./verify.ts";
+import virtualDevice from "./virtual-device.ts";
 
-export { default as briefValidate } from "./brief/brief-validate.ts";
-export { default as contextGenerate } from "./context/context-generate.ts";
-export { default as contextList } from "./context/context-list.ts";
-export { default as contextRefresh } from "./context/context-refresh.ts";
-export { default as contextRehash } from "./context/context-rehash.ts";
-export { default as contextStatus } from "./context/context-status.ts";
-export { default as contextValidate } from "./context/context-validate.ts";
-export { default as demo } from "./demo/demo.ts";
-export { default as doctor } from "./doctor.ts";
-export { default as generationArchive } from "./generation/generation-archive.ts";
-export { default as generationBridge } from "./generation/generation-bridge.ts";
-export { default as generationConfirm } from "./generation/generation-confirm.ts";
-export { default as generationFinalize } from "./generation/generation-finalize.ts";
-export { default as generationList } from "./generation/generation-list.ts";
-export { default as generationManual } from "./generation/generation-manual.ts";
-export { default as generationObserve } from "./generation/generation-observe.ts";
-export { default as generationRecover } from "./generation/generation-recover.ts";
-export { default as generationStart } from "./generation/generation-start.ts";
-export { default as generationStatus } from "./generation/generation-status.ts";
-export { default as generationStep } from "./generation/generation-step.ts";
-export { default as generationUndo } from "./generation/generation-undo.ts";
-export { default as record } from "./generation/record.ts";
-export { default as init } from "./init.ts";
-export { default as inspect } from "./inspect.ts";
-export { default as journeyAudit } from "./journey/journey-audit.ts";
-export { default as journeyImport } from "./journey/journey-import.ts";
-export { default as journeyLint } from "./journey/journey-lint.ts";
-export { default as journeyListFlows } from "./journey/journey-list-flows.ts";
-export { default as journeyResolve } from "./journey/journey-resolve.ts";
-export { default as observe } from "./observe.ts";
-export { default as projectDescribe } from "./project/project-describe.ts";
-export { default as registryList } from "./registry/registry-list.ts";
-export { default as reportMerge } from "./report/report-merge.ts";
-export { default as run } from "./run.ts";
-export { default as runBackend } from "./run-backend.ts";
-export { default as schema } from "./schema/schema.ts";
-export { default as skillExport } from "./skill/skill-export.ts";
-export { default as suite } from "./suite.ts";
-export { default as verify } from "./verify.ts";
-export { default as virtualDevice } from "./virtual-device.ts";
+// The original TapHound's code for a bad flag of a generation command.
+const generation = [
+  generationStart,
+  generationObserve,
+  generationStep,
+  generationConfirm,
+  generationBridge,
+  generationManual,
+  generationUndo,
+  generationRecover,
+  generationFinalize,
+  generationStatus,
+  generationList,
+  generationArchive,
+].map((command: Command): Command => ({ ...command, badValueCode: "CONTEXT_INVALID" }));
+
+/** Every command, under its heading in the help, in the order in which a new user needs them. */
+export const TOPICS = {
+  "GET STARTED": [demo, doctor, virtualDevice],
+  "WRITE JOURNEYS": [
+    observe,
+    record,
+    journeyLint,
+    journeyAudit,
+    journeyImport,
+    journeyListFlows,
+    journeyResolve,
+    schema,
+  ],
+  "RUN THEM": [verify, suite, reportMerge, inspect],
+  "CODING AGENTS": [init, briefValidate, ...generation],
+  "MAP THE APP": [
+    projectDescribe,
+    contextGenerate,
+    contextList,
+    contextValidate,
+    contextStatus,
+    contextRefresh,
+    contextRehash,
+  ],
+  "OTHER TOOLS": [registryList, run, runBackend, skillExport],
+} satisfies Record<string, Command[]>;
+
+/** The registry, MCP, exported skills and the reference are all made from this list. */
+export const catalogue: readonly Command[] = Object.values(TOPICS).flat();

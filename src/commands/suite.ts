@@ -1,13 +1,14 @@
 import * as v from "valibot";
-import { PositiveSchema, TextSchema, WholeNumberSchema } from "../platform/fields.ts";
+import { PathSchema, PositiveSchema, TextSchema, WholeNumberSchema } from "../platform/fields.ts";
 import { defineCommand } from "./command.ts";
 import { appFlags, backendFlag, configFlags, optional, replayFlags, toggle } from "./flags.ts";
+import { junitFlag, removeOldReport } from "./junit-flag.ts";
 
 export default defineCommand({
   name: "suite",
   summary: "Run many Journeys, on one device or several, and write one report",
   input: v.strictObject({
-    paths: optional(v.array(TextSchema), "Journeys, or folders of them (default: .taphound/journeys)"),
+    paths: optional(v.array(PathSchema), "Journeys, or folders of them (default: .taphound/journeys)"),
     tag: optional(v.array(TextSchema), "Run only Journeys that have one of these tags"),
     excludeTag: optional(v.array(TextSchema), "Leave out Journeys that have this tag"),
     shard: optional(TextSchema, "Run one part of the selection, as I/N, such as 2/4"),
@@ -26,6 +27,7 @@ export default defineCommand({
     ...configFlags,
     ...appFlags,
     ...replayFlags,
+    ...junitFlag,
   }),
   positionals: ["paths"],
   examples: [
@@ -35,6 +37,8 @@ export default defineCommand({
     "taphound suite --shard 2/4 --retries 1 --json",
   ],
   sideEffect: "local_files",
+  destructive: true,
+  beforeChecks: removeOldReport,
   run: async (input, context) => (await import("../suite/suite.ts")).runSuite(input, context),
   render: async ({ report, directory }) =>
     (await import("../report/suite-summary.ts")).summarizeSuite(report, directory),

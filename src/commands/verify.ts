@@ -1,17 +1,19 @@
 import * as v from "valibot";
-import { TextSchema } from "../platform/fields.ts";
+import { PathSchema } from "../platform/fields.ts";
 import { defineCommand } from "./command.ts";
 import { appFlags, configFlags, deviceFlags, replayFlags, required } from "./flags.ts";
+import { junitFlag, removeOldReport } from "./junit-flag.ts";
 
 export default defineCommand({
   name: "verify",
   summary: "Replay a Journey on a device, and give a verdict with evidence",
   input: v.strictObject({
-    journey: required(TextSchema, "The Journey's file; the flag's name may be left out. `suite` runs several"),
+    journey: required(PathSchema, "The Journey's file; the flag's name may be left out. `suite` runs several"),
     ...configFlags,
     ...deviceFlags,
     ...appFlags,
     ...replayFlags,
+    ...junitFlag,
   }),
   bare: "journey",
   examples: [
@@ -20,6 +22,8 @@ export default defineCommand({
     "taphound verify --journey .taphound/journeys/search.json --apk app/build/outputs/apk/debug/app-debug.apk --json",
   ],
   sideEffect: "local_files",
+  destructive: true,
+  beforeChecks: removeOldReport,
   run: async (input, context) => (await import("../replay/run/verify.ts")).verify(input, context),
   render: async ({ report }) => (await import("../report/summary.ts")).summarize(report),
   image: ({ exitCode, report: { artifacts } }) =>

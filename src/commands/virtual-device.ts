@@ -27,7 +27,11 @@ export default defineCommand({
   cliOnly: true,
   async run(input, context) {
     const { serve } = await import("../virtual/serve.ts");
-    return { status: "stopped", exitCode: 0 as const, ...(await serve(input, context)) };
+    const stopped = await serve(input, context, (ready) => {
+      const answer = { status: "ready", exitCode: 0 as const, ...ready };
+      context.answerEarly?.(answer);
+    });
+    return { status: "stopped", exitCode: 0 as const, ...stopped };
   },
   render: ({ serials }) => `Stopped ${serials.join(", ")}.`,
 });

@@ -1,7 +1,6 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import type { InputSchema } from "../harness/registry/manifest-schema.ts";
 import { capabilitiesOf, type Registry } from "../harness/registry/registry.ts";
-import { CONFIRM_CHALLENGE } from "../harness/run/permissions.ts";
 import type { Capability } from "../harness/tool.ts";
 
 /** The tool list is in the model's context on every turn, so this file's job is to keep it short. */
@@ -10,7 +9,7 @@ type Property = NonNullable<InputSchema["properties"]>[string];
 
 export const RUN_TOOL = "run";
 
-/** Arguments that the user settles, with the server's flags or the project's config. */
+/** Arguments that the user chooses, with the server's flags or the project's config. */
 const UNLISTED_KEYS = ["project", "config", "backend", "tools", "selfTest"];
 /** An argument that this many tools describe in the same words is described once, in the instructions. */
 const SHARED_FROM = 3;
@@ -52,9 +51,12 @@ export function listingOf(registry: Registry): Listing {
 }
 
 function toolOf(capability: Capability, inputSchema: InputSchema): ListedTool {
-  const { id, sideEffect, summary } = capability;
+  const { sideEffect, summary } = capability;
+  // A manifest cannot promise that its program only adds files.
   const destructiveHint =
-    sideEffect === "external_write" || id === CONFIRM_CHALLENGE || "force" in (inputSchema.properties ?? {});
+    !("command" in capability) ||
+    capability.command.destructive === true ||
+    "force" in capability.command.input.entries;
   return {
     name: toolNameOf(capability),
     description: summary,

@@ -17,6 +17,8 @@ export interface CommandContext {
   audience: "person" | "program";
   /** Reads standard input, for a `-` argument. Undefined where the front end owns it. */
   readStdin: (() => Promise<string>) | undefined;
+  /** Prints the answer at once, for a command that runs on until it is stopped. Only `--json` has this. */
+  answerEarly?(answer: Answer): void;
 }
 
 export interface Answer {

@@ -1,5 +1,6 @@
 import type * as v from "valibot";
 import type { Answer, CommandContext } from "./command-context.ts";
+import type { FailureCode } from "./failure.ts";
 
 export const SIDE_EFFECTS = ["none", "local_files", "network", "external_write"] as const;
 
@@ -17,13 +18,19 @@ export interface Command<Schema extends InputSchema = InputSchema, Result extend
   positionals?: readonly string[];
   /** The key of a flag whose name may be left out, as in `verify search.json`. */
   bare?: string;
+  /** The code for a flag with a bad value, where it is not CONFIG_INVALID. */
+  badValueCode?: FailureCode;
   /** Whole command lines, shown in help. */
   examples: readonly string[];
   sideEffect: SideEffect;
+  /** Even without `--force` it may replace or delete something: a file, a session's steps, or the app's data. */
+  destructive?: boolean;
   /** It answers, and fails, in the harness's `{ok, data | error}` envelope. */
   envelope?: boolean;
-  /** It needs a terminal, runs until stopped or is plumbing, so it is no capability of the registry or MCP. */
+  /** It needs a terminal, runs until stopped or starts other tools, so the registry and MCP leave it out. */
   cliOnly?: boolean;
+  /** Runs first, on input that has not been checked, and so also when the command is about to be refused. */
+  beforeChecks?(unchecked: Record<string, unknown>, cwd: string): Promise<void>;
   run(input: v.InferOutput<Schema>, context: CommandContext): Promise<Result>;
   /** The answer as plain text for a person. Without it the front end prints the answer's fields. */
   render?(answer: Result): string | Promise<string>;

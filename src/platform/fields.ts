@@ -4,6 +4,12 @@ import * as v from "valibot";
 
 export const TextSchema = v.pipe(v.string(), v.nonEmpty("must not be empty"));
 
+/** A flag that names a file or a folder. The command line knows it by this schema, and starts it at the project. */
+export const PathSchema = v.pipe(TextSchema);
+
+/** The same, or else the JSON text itself. */
+export const PathOrJsonSchema = v.pipe(TextSchema);
+
 export const WholeNumberSchema = v.pipe(
   v.number(),
   v.integer("must be a whole number"),

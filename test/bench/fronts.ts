@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { parametersOf } from "../../src/cli/parameters.ts";
-import { catalogue } from "../../src/commands/catalogue.ts";
+import { catalogue } from "../../src/commands/list.ts";
 import { ROOT } from "../support/cli.ts";
 import { LIMIT_MS, peakMegabytes, weighed } from "./measure.ts";
 

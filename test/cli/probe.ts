@@ -1,7 +1,7 @@
 // The real command line with one more command, which misbehaves on request.
 import process from "node:process";
 import * as v from "valibot";
-import { catalogue } from "../../src/commands/catalogue.ts";
+import { catalogue } from "../../src/commands/list.ts";
 import { Failure } from "../../src/platform/failure.ts";
 
 const aborted = (signal) => new Promise((resolve) => signal.addEventListener("abort", resolve));
@@ -72,7 +72,13 @@ catalogue.push(
     positionals: ["behaviour", "files"],
     run: async ({ behaviour, ...input }, context) => BEHAVIOURS[behaviour](context, input),
   },
-  { ...shared, name: "generation probe", input: v.strictObject(flags), run: async (input) => ({ exitCode: 0, input }) },
+  {
+    ...shared,
+    name: "generation probe",
+    badValueCode: "CONTEXT_INVALID",
+    input: v.strictObject(flags),
+    run: async (input) => ({ exitCode: 0, input }),
+  },
 );
 
 const { runCli } = await import("../../src/cli/run.ts");

@@ -1,6 +1,6 @@
 import { parseInput } from "../../src/cli/parse.ts";
 import { readCommandLine } from "../../src/cli/run.ts";
-import { catalogue } from "../../src/commands/catalogue.ts";
+import { catalogue } from "../../src/commands/list.ts";
 import { toFailure } from "../../src/platform/failure.ts";
 import { generationRig } from "./rig.ts";
 

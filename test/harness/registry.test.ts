@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { parse } from "yaml";
-import { catalogue } from "../../src/commands/catalogue.ts";
+import { catalogue } from "../../src/commands/list.ts";
 import { ECHO, manifest, workplace } from "./support.ts";
 
 const TOOLS = ".taphound/tools/demo.json";

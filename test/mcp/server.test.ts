@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { catalogue } from "../../src/commands/catalogue.ts";
+import { catalogue } from "../../src/commands/list.ts";
 import { ECHO, HANG, manifest, untilEnded, workplace } from "../harness/support.ts";
 import { until } from "../support/virtual.ts";
 import { connect, YES } from "./support.ts";

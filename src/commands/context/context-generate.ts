@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { ActivityNameSchema, QualifiedNameSchema } from "../../platform/fields.ts";
+import { count } from "../../platform/text.ts";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { optional, projectFlag, toggle } from "../flags.ts";
 import { contextFlag } from "./shared.ts";
@@ -16,14 +18,12 @@ export default defineCommand({
   }),
   examples: ["taphound context generate", "taphound context generate --package com.example.app.demo.debug"],
   sideEffect: "local_files",
-  async run(input, host) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
+  async run(input, context) {
     const { generateContext } = await import("../../context/generate.ts");
-    const generated = await generateContext(resolveProject(host.cwd, input.project), input, host);
+    const generated = await generateContext(resolveProject(context.cwd, input.project), input, context);
     return { status: "generated", exitCode: 0 as const, ...generated };
   },
-  async render({ packageName, launchActivity, contextPath, configWritten, modules, notes }) {
-    const { count } = await import("../../platform/text.ts");
+  render({ packageName, launchActivity, contextPath, configWritten, modules, notes }) {
     return [
       `Wrote ${contextPath}: ${count(modules.length, "module")} of ${packageName}, launched by ${launchActivity}.`,
       ...(configWritten ? ["Wrote .taphound/config.json."] : []),

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { projectFlag } from "../flags.ts";
 import { columns, contextFlag } from "./shared.ts";
@@ -10,7 +11,6 @@ export default defineCommand({
   examples: ["taphound context list --json"],
   sideEffect: "none",
   async run(input, { cwd }) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
     const { readContext } = await import("../../context/store/store.ts");
     const { index, indexHash } = readContext(resolveProject(cwd, input.project), input.context);
     const { version, packageName, launchActivity, modules } = index;

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { projectFlag, toggle } from "../flags.ts";
 import { contextFlag, moduleFlag } from "./shared.ts";
@@ -23,7 +24,6 @@ export default defineCommand({
   examples: ["taphound context refresh", "taphound context refresh --module :app --accept-source-changes"],
   sideEffect: "local_files",
   async run(input, { cwd, signal }) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
     const { refreshContext } = await import("../../context/refresh.ts");
     const { status, blocked, ...result } = await refreshContext(resolveProject(cwd, input.project), input, signal);
     const exitCode = status === "blocked" ? (1 as const) : (0 as const);

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { projectFlag } from "../flags.ts";
 import { contextFlag, moduleFlag } from "./shared.ts";
@@ -10,7 +11,6 @@ export default defineCommand({
   examples: ["taphound context rehash", "taphound context rehash --module :feature:search"],
   sideEffect: "local_files",
   async run(input, { cwd, signal }) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
     const { rehashContext } = await import("../../context/refresh.ts");
     const { status, ...result } = await rehashContext(resolveProject(cwd, input.project), input, signal);
     return { status, exitCode: 0 as const, ...result };

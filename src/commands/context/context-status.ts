@@ -9,9 +9,9 @@ export default defineCommand({
   input: v.strictObject({ ...configFlags, ...contextFlag, ...selectionFlag }),
   examples: ["taphound context status", "taphound context status --module :feature:search --json"],
   sideEffect: "none",
-  async run(input, host) {
+  async run(input, context) {
     const { answerCheck } = await import("../../context/check/answer.ts");
-    return answerCheck("status", input, host);
+    return answerCheck("status", input, context);
   },
   render: renderCheck,
 });

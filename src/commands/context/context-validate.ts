@@ -9,9 +9,9 @@ export default defineCommand({
   input: v.strictObject({ ...configFlags, ...contextFlag, ...selectionFlag }),
   examples: ["taphound context validate", "taphound context validate --module :feature:search --json"],
   sideEffect: "none",
-  async run(input, host) {
+  async run(input, context) {
     const { answerCheck } = await import("../../context/check/answer.ts");
-    return answerCheck("validate", input, host);
+    return answerCheck("validate", input, context);
   },
   render: renderCheck,
 });

@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import type { CheckAnswer } from "../../context/check/answer.ts";
-import { TextSchema } from "../../platform/fields.ts";
+import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { optional } from "../flags.ts";
 
 export const contextFlag = {
-  context: optional(TextSchema, "The Context's index (default: .taphound/context/project-context.json)"),
+  context: optional(PathSchema, "The Context's index (default: .taphound/context/project-context.json)"),
 };
 
 export const selectionFlag = {

@@ -21,6 +21,7 @@ export default defineCommand({
     "taphound generation confirm --session ID --challenge ID --decision approve --outline --json",
   ],
   sideEffect: "local_files",
+  destructive: true,
   run: async (input, context) =>
     (await import("../../generation/commands/confirm.ts")).confirm(viewFor(input, context.audience), context),
   ...shown,

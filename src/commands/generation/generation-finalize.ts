@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { TextSchema } from "../../platform/fields.ts";
+import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional, required, toggle } from "../flags.ts";
 import { contextFlags, forceFlag, sessionFlags, settingsFlags, shown } from "./generation-flags.ts";
@@ -9,7 +9,7 @@ export default defineCommand({
   summary: "Replay a session's Journey from its starting state, and publish it if that passes",
   input: v.strictObject({
     ...sessionFlags,
-    output: required(TextSchema, "The Journey's file, inside the project"),
+    output: required(PathSchema, "The Journey's file, inside the project"),
     ...forceFlag,
     name: optional(TextSchema, "The Journey's name (default: its file's)"),
     clearState: settingsFlags.clearState,

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { GenerationAnswer } from "../../generation/commands/render.ts";
-import { TextSchema } from "../../platform/fields.ts";
+import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { configFlags, optional, required, toggle } from "../flags.ts";
 
 export const sessionFlags = {
@@ -15,7 +15,7 @@ export const viewFlags = {
 };
 
 export const contextFlags = {
-  context: optional(TextSchema, "The Project Context's index (default: the workspace's)"),
+  context: optional(PathSchema, "The Project Context's index (default: the workspace's)"),
   allowEvidenceDrift: toggle("Go on although source files changed since the Context was made"),
 };
 

@@ -22,6 +22,7 @@ export default defineCommand({
     "taphound generation start --module :feature:search --base-flow search/open --external-flow camera/photo-capture --json",
   ],
   sideEffect: "local_files",
+  destructive: true,
   run: async (input, context) =>
     (await import("../../generation/commands/start.ts")).start(viewFor(input, context.audience), context),
   ...shown,

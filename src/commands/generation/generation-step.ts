@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { TextSchema, WholeNumberSchema } from "../../platform/fields.ts";
+import { PathOrJsonSchema, WholeNumberSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional, required } from "../flags.ts";
 import { sessionFlags, shown, viewFlags, viewFor } from "./generation-flags.ts";
@@ -11,7 +11,7 @@ export default defineCommand({
     ...sessionFlags,
     revision: optional(WholeNumberSchema, "The revision of the last answer: it binds --input to that answer's screen"),
     input: required(
-      TextSchema,
+      PathOrJsonSchema,
       'With --revision, a Journey step or a list of them; without, the envelope {"version":1,"proposal":{…a step, "binding":…},"snapshot":snapshotRef}. A file, - for standard input, or the JSON text',
     ),
     ...viewFlags,

@@ -14,6 +14,7 @@ export default defineCommand({
   }),
   examples: ["taphound generation undo --session ID --outline --json"],
   sideEffect: "local_files",
+  destructive: true,
   run: async (input, context) =>
     (await import("../../generation/commands/undo.ts")).undo(viewFor(input, context.audience), context),
   ...shown,

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { TextSchema } from "../../platform/fields.ts";
+import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { appFlags, configFlags, deviceFlags, optional, required } from "../flags.ts";
 import { forceFlag, settingsFlags, shown } from "./generation-flags.ts";
@@ -9,7 +9,7 @@ export default defineCommand({
   summary: "Build a Journey by picking actions and elements from lists in the terminal",
   input: v.strictObject({
     name: required(TextSchema, "The Journey's name"),
-    output: optional(TextSchema, "The Journey's file, inside the project (default: .taphound/journeys/NAME.json)"),
+    output: optional(PathSchema, "The Journey's file, inside the project (default: .taphound/journeys/NAME.json)"),
     ...forceFlag,
     ...configFlags,
     ...deviceFlags,

@@ -1,5 +1,7 @@
 import * as v from "valibot";
-import { TextSchema } from "../../platform/fields.ts";
+import { Failure } from "../../platform/failure.ts";
+import { PathSchema } from "../../platform/fields.ts";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { projectFlag, required, toggle } from "../flags.ts";
 
@@ -7,8 +9,8 @@ export default defineCommand({
   name: "journey import",
   summary: "Turn a Maestro flow, or all those under a folder, into Journeys",
   input: v.strictObject({
-    path: required(TextSchema, "A Maestro flow, or a folder of them"),
-    output: required(TextSchema, "The folder to write the Journeys to"),
+    path: required(PathSchema, "A Maestro flow, or a folder of them"),
+    output: required(PathSchema, "The folder to write the Journeys to"),
     force: toggle("Replace Journeys that are already there"),
     ...projectFlag,
   }),
@@ -16,13 +18,11 @@ export default defineCommand({
   examples: ["taphound journey import .maestro --output .taphound/journeys"],
   sideEffect: "local_files",
   async run(input, { cwd }) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
     const { importMaestro } = await import("../../workspace/journeys/maestro-import.ts");
     const { flows, skipped } = importMaestro(resolveProject(cwd, input.project), input);
     const refused = flows.filter(({ status }) => status === "refused").length;
     const counts = { imported: flows.length - refused, refused };
     if (refused === 0) return { status: "imported", exitCode: 0 as const, ...counts, flows, skipped };
-    const { Failure } = await import("../../platform/failure.ts");
     const failure = new Failure("CONFIG_INVALID", `${refused} of ${flows.length} flows could not be imported.`, {
       hint: "Change the lines that their problems name, or write those Journeys by hand.",
     });

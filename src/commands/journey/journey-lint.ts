@@ -1,5 +1,8 @@
 import * as v from "valibot";
-import { TextSchema } from "../../platform/fields.ts";
+import { Failure } from "../../platform/failure.ts";
+import { PathSchema } from "../../platform/fields.ts";
+import { count } from "../../platform/text.ts";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { optional, projectFlag } from "../flags.ts";
 
@@ -7,23 +10,20 @@ export default defineCommand({
   name: "journey lint",
   summary: "Find Journeys that assert nothing, and locators that rest on a bare index",
   input: v.strictObject({
-    paths: optional(v.array(TextSchema), "Journey files or folders (default: .taphound/journeys)"),
+    paths: optional(v.array(PathSchema), "Journey files or folders (default: .taphound/journeys)"),
     ...projectFlag,
   }),
   positionals: ["paths"],
   examples: ["taphound journey lint", "taphound journey lint .taphound/journeys/search.json"],
   sideEffect: "none",
   async run(input, { cwd, progress }) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
     const { lintProject } = await import("../../workspace/journeys/lint.ts");
     const lint = lintProject(resolveProject(cwd, input.project), input.paths, progress);
     if (lint.findings.length === 0) return { status: "passed", exitCode: 0 as const, ...lint };
-    const { Failure } = await import("../../platform/failure.ts");
     const failure = new Failure("JOURNEY_WEAK", "Some Journeys can pass without showing that the app works.");
     return { status: "failed", exitCode: failure.exitCode, ...lint, failure: failure.toJSON() };
   },
-  async render({ findings, checked }) {
-    const { count } = await import("../../platform/text.ts");
+  render({ findings, checked }) {
     const lines = findings.map(
       ({ file, path, rule, message, hint }) => `${file}: ${path}: ${rule}: ${message}\n  ${hint}`,
     );

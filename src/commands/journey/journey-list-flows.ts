@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import { count } from "../../platform/text.ts";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { columns } from "../context/shared.ts";
 import { projectFlag, toggle } from "../flags.ts";
@@ -10,14 +12,12 @@ export default defineCommand({
   examples: ["taphound journey list-flows", "taphound journey list-flows --include-external --json"],
   sideEffect: "none",
   async run(input, { cwd }) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
     const { listExternalFlows, listFlows } = await import("../../workspace/flows/list.ts");
     const root = resolveProject(cwd, input.project);
     const externalFlows = input.includeExternal ? listExternalFlows(root) : undefined;
     return { status: "listed", exitCode: 0 as const, flows: listFlows(root), externalFlows };
   },
-  async render({ flows, externalFlows = [] }) {
-    const { count } = await import("../../platform/text.ts");
+  render({ flows, externalFlows = [] }) {
     const rows = [...flows, ...externalFlows].map((flow) => {
       if (flow.status === "invalid") return [flow.name, "invalid", flow.failure.message];
       const where =

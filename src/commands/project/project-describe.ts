@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { appFlags, configFlags } from "../flags.ts";
 
@@ -9,7 +10,6 @@ export default defineCommand({
   examples: ["taphound project describe", "taphound project describe --project ../my-app --json"],
   sideEffect: "none",
   async run(input, { cwd, env }) {
-    const { resolveProject } = await import("../../workspace/layout.ts");
     const { describeProject } = await import("../../context/describe.ts");
     const description = await describeProject(resolveProject(cwd, input.project), input, env);
     return { status: "described", exitCode: 0 as const, ...description };

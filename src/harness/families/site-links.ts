@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
 import { Parser } from "htmlparser2";
 import { Failure } from "../../platform/failure.ts";
-import { count } from "../../platform/text.ts";
+import { count, firstOf } from "../../platform/text.ts";
 import { failureEnvelope } from "../envelope.ts";
 import type { Outcome } from "../tool.ts";
 import { builtFiles, distOf, notBuilt, pagesIn } from "./site.ts";
@@ -43,8 +43,8 @@ export function checkLinks(site: string, base = "/"): Outcome {
   const status = missing.length === 0 ? "passed" : "failed";
   const output = { status, pages: pages.length, links_checked: checked, missing_count: missing.length, missing };
   if (missing.length === 0) return { output };
-  const shown = missing.slice(0, SHOWN_LINKS).map(({ page, link }) => `${link} in ${page}`);
-  const message = `${count(missing.length, "link")} without a target: ${shown.join(", ")}${missing.length > SHOWN_LINKS ? ", …" : "."}`;
+  const shown = missing.map(({ page, link }) => `${link} in ${page}`);
+  const message = `${count(missing.length, "link")} without a target: ${firstOf(shown, SHOWN_LINKS).join(", ")}.`;
   const fix = "Correct them and build again. For a site that is served under a path, give that path as `base`.";
   return { output, failed: failureEnvelope(new Failure("TOOL_FAILED", message, { hint: fix })) };
 }

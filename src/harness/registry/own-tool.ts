@@ -51,6 +51,7 @@ export async function callCommand(
   context: CommandContext,
 ): Promise<Answer> {
   const { command, id } = capability;
+  if (typeof input === "object" && input) await command.beforeChecks?.({ ...input }, context.cwd);
   const authorized = await authorize(
     capability,
     permissions,
