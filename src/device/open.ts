@@ -1,24 +1,20 @@
-import { join } from "node:path";
 import type { Progress } from "../platform/ask.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
-import { acquireLock } from "../platform/lock.ts";
-import type { Env } from "../platform/runtime.ts";
 import { inBackground } from "../platform/time.ts";
 import { Adb } from "./adb/adb.ts";
 import { selectDevice } from "./adb/devices.ts";
+import type { AdbPlace } from "./adb/find.ts";
 import { Shell } from "./adb/shell.ts";
 import type { BackendConfig } from "./backends/backend.ts";
 import { type ChosenBackend, leftoversOf, openBackend } from "./backends/choose.ts";
 import { BACKEND_IDS, type BackendChoice } from "./backends/index.ts";
 import { CHANGES } from "./changes/index.ts";
-import { deviceFolder, Journal } from "./changes/journal.ts";
+import { Journal } from "./changes/journal.ts";
 import type { DeviceConnection } from "./connection.ts";
 import { readFacts } from "./facts.ts";
+import { deviceFolders, lockDevice } from "./lock.ts";
 
-const LOCK_TIMEOUT_MS = 120_000;
-
-export interface OpenOptions {
-  env: Env;
+export interface OpenOptions extends AdbPlace {
   serial?: string;
   /** Without it no backend is started, and `ui` must not be used. */
   backend?: BackendChoice;
@@ -53,29 +49,17 @@ export interface Device extends DeviceConnection, AsyncDisposable {
 /** Takes the device for this command alone. */
 export async function openDevice(options: OpenOptions): Promise<Device> {
   const { env, progress } = options;
-  const serial = await selectDevice(env, options.serial, options.signal);
-  const folder = deviceFolder(env, serial);
-  const unlock = await acquireLock(join(folder, "lock"), {
-    label: options.label,
-    timeoutMs: LOCK_TIMEOUT_MS,
-    signal: options.signal,
-    onWait: ({ pid, label }) => progress(`Waiting for ${serial}, which \`${label}\` (pid ${pid}) is using`),
-    busy: ({ pid, label }) => new Failure("DEVICE_BUSY", `\`${label}\` (pid ${pid}) is still using ${serial}.`),
-  }).catch((error) => {
-    const { code, message } = toFailure(error);
-    if (code !== "IO_ERROR") throw error;
-    throw new Failure(code, `The device cannot be locked: ${message}`, {
-      hint: "Set TAPHOUND_HOME to a folder that can be written.",
-    });
-  });
+  const serial = await selectDevice(options, options.serial, options.signal);
+  const folders = deviceFolders(env, serial);
+  const unlock = await lockDevice(serial, folders, options);
   if (options.backend === "android-cli") progress("The android-cli backend is read as auto", "warn");
 
   const closing = new AbortController();
-  const adb = new Adb(env, serial);
+  const adb = new Adb(options, serial);
   adb.transcript = options.transcript;
   const signal = AbortSignal.any([options.signal, closing.signal]);
   const shell = new Shell(adb);
-  const journal = new Journal(folder);
+  const journal = new Journal(folders);
   const facts = inBackground(readFacts(shell, serial));
   const connection: DeviceConnection = { serial, env, adb, shell, journal, facts, signal };
   const { backend: choice, needsDump, config, keepWarm = false, readOnly = false } = options;

@@ -9,6 +9,7 @@ import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, type FailureCode, toFailure } from "../platform/failure.ts";
 import { RUNTIME, VERSION } from "../platform/runtime.ts";
 import { chooseBackend, loadProjectIfAny, type Project, type ProjectFlags } from "../workspace/config.ts";
+import { resolveProject } from "../workspace/layout.ts";
 
 export interface Check {
   name: string;
@@ -51,11 +52,13 @@ export async function checkEnvironment(
     }
   };
 
+  let root = context.cwd;
   let project: Project | undefined;
   let device: Device | undefined;
   let backend = "auto" as BackendChoice;
   await check("runtime", () => ({ version: VERSION, message: `${RUNTIME.name} ${RUNTIME.version}` }));
   await check("config", () => {
+    root = resolveProject(context.cwd, flags.project);
     project = loadProjectIfAny(flags, context);
     backend = chooseBackend(flags.backend, env, project?.config);
     if (project) return { message: project.packageName };
@@ -64,7 +67,7 @@ export async function checkEnvironment(
       message: "None in this folder. Pass --project or --package, or run `taphound context generate`.",
     };
   });
-  const hasAdb = await check("adb", async () => ({ version: await new Adb(env).version(signal) }));
+  const hasAdb = await check("adb", async () => ({ version: await new Adb({ env, root }).version(signal) }));
   await check("android", () => {
     const path = findAndroidCli(env);
     return path
@@ -76,7 +79,7 @@ export async function checkEnvironment(
   try {
     await check("device", async () => {
       if (!hasAdb) return needs("adb");
-      device = await openDevice({ env, serial: flags.device, signal, progress, label: "taphound doctor" });
+      device = await openDevice({ env, root, serial: flags.device, signal, progress, label: "taphound doctor" });
       result.deviceSerial = device.serial;
       const [{ api, release, emulator }] = await Promise.all([device.facts, requireAwake(device.shell)]);
       return {
@@ -100,7 +103,7 @@ export async function checkEnvironment(
 
   if (flags.selfTest && device && !device.shell.lost) {
     const { selfTest } = await import("./self-test.ts");
-    result.transcriptPath = await selfTest(device, { backend, config: project?.config }, context, check);
+    result.transcriptPath = await selfTest(device, { root, backend, config: project?.config }, context, check);
   }
   return result;
 }

@@ -23,7 +23,7 @@ const SETTINGS = "com.android.settings";
 /** Opens a page of the Settings app and comes back, on each backend that may be used here. Gives the transcript's path. */
 export async function selfTest(
   checked: Device,
-  { backend, config }: { backend: BackendChoice; config: Config | undefined },
+  { root, backend, config }: { root: string; backend: BackendChoice; config: Config | undefined },
   context: CommandContext,
   check: (name: string, look: () => Promise<Finding>) => Promise<boolean>,
 ): Promise<string> {
@@ -37,6 +37,7 @@ export async function selfTest(
     await check(`self-test ${id}`, async () => {
       await using device = await openDevice({
         ...context,
+        root,
         serial: checked.serial,
         backend: id,
         config,

@@ -53,6 +53,24 @@ function removeLeftovers(folder: string): void {
   }
 }
 
+const RENAME_RETRY = { codes: ["EPERM", "EACCES", "EBUSY"], tries: 40, pauseMs: 50 };
+
+/**
+ * Renames a file or a folder. On Windows, and on its drives under WSL, a virus scanner opens each new file for a
+ * moment, and the rename is refused until it lets go. So a refusal is tried again for two seconds.
+ */
+export function renameFile(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (attempt === RENAME_RETRY.tries || !RENAME_RETRY.codes.includes(errnoOf(error) ?? "")) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_RETRY.pauseMs);
+    }
+  }
+}
+
 /** Readers see the old content or the new, never a part, whenever the writer is killed. */
 export function writeFileAtomic(path: string, content: FileContent, mode?: number): void {
   const temporary = temporaryTwin(path);
@@ -65,7 +83,7 @@ export function writeFileAtomic(path: string, content: FileContent, mode?: numbe
     } finally {
       closeSync(descriptor);
     }
-    renameSync(temporary, path);
+    renameFile(temporary, path);
   } catch (error) {
     if (errnoOf(error) === "ENOENT" && !existsSync(temporary)) {
       // Another command took the file for a leftover.
@@ -122,7 +140,7 @@ export function writeFolderAtomic(path: string, files: Iterable<readonly [string
       if (name.includes("/")) mkdirSync(dirname(join(temporary, name)), { recursive: true });
       writeFileSync(join(temporary, name), content);
     }
-    renameSync(temporary, path);
+    renameFile(temporary, path);
   } finally {
     rmSync(temporary, { recursive: true, force: true });
   }

@@ -1,10 +1,10 @@
-import { expect, test } from "bun:test";
-import { readdirSync, writeFileSync } from "node:fs";
+import { expect, spyOn, test } from "bun:test";
+import * as fs from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { tempFolder } from "../../test/support/cli.ts";
-import { writeFolderAtomic } from "./files.ts";
+import { writeFileAtomic, writeFolderAtomic } from "./files.ts";
 import { canonicalJson } from "./hash.ts";
-import { acquireLock } from "./lock.ts";
 import { compilePattern } from "./pattern.ts";
 import { printable, quote } from "./text.ts";
 
@@ -25,16 +25,14 @@ test("a folder that cannot be finished leaves nothing", () => {
   expect(readdirSync(folder.path)).toEqual([]);
 });
 
-test("a lock has one holder at a time, and a dead one blocks nobody", async () => {
-  using folder = tempFolder();
-  const dead = Bun.spawnSync([process.execPath, "--version"]).pid;
-  writeFileSync(join(folder.path, `${dead}__x`), "killed");
-  const options = { label: "first", timeoutMs: 0, busy: ({ label }) => new Error(`held by ${label}`) };
-  const release = await acquireLock(folder.path, options);
-  await expect(acquireLock(folder.path, options)).rejects.toThrow("held by first");
-  release();
-  (await acquireLock(folder.path, options))();
-  expect(readdirSync(folder.path)).toEqual([]);
+test.each(["EPERM", "EACCES", "EBUSY"])("a rename that is refused with %s for a moment is tried again", (code) => {
+  using folder = tempFolder({ file: "old" });
+  const refuse = () => {
+    throw Object.assign(new Error("held by a virus scanner"), { code });
+  };
+  using _ = spyOn(fs, "renameSync").mockImplementationOnce(refuse).mockImplementationOnce(refuse);
+  writeFileAtomic(join(folder.path, "file"), "new");
+  expect(fs.readFileSync(join(folder.path, "file"), "utf8")).toBe("new");
 });
 
 test("a catastrophic regular expression answers, or is refused by name", () => {

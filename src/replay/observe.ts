@@ -13,6 +13,7 @@ import { outlineOf } from "../screen/outline.ts";
 import type { Screen } from "../screen/screen.ts";
 import { blackOut } from "../secrets/black-out.ts";
 import { chooseBackend, defaultConfig, loadProjectIfAny, type ProjectFlags } from "../workspace/config.ts";
+import { resolveProject } from "../workspace/layout.ts";
 import { settle } from "./step/wait.ts";
 import { ScreenWatch } from "./watch/screen-watch.ts";
 
@@ -47,6 +48,7 @@ export async function observe(flags: ObserveFlags, host: CommandContext): Promis
   const backend = chooseBackend(flags.backend, env, config);
   await using device = await openDevice({
     env,
+    root: resolveProject(host.cwd, flags.project),
     serial: flags.device,
     backend,
     config,

@@ -101,6 +101,7 @@ export class SuiteRun {
     const { backend, config } = project;
     const device = await openDevice({
       env,
+      root: project.root,
       serial,
       backend,
       needsDump,

@@ -47,10 +47,12 @@ export async function runSuite(flags: SuiteFlags, host: CommandContext): Promise
   const directory = join(project.reportsDir, suiteId);
   const run = new SuiteRun(journeys, { repeat, retries, bail }, join(directory, RUNS_FOLDER), host);
   // Without a device there is still a report, so that CI shows the cause and a merge finds its shard.
-  const serials = await (journeys.length > 0 ? chooseDevices(flags, host) : Promise.resolve([])).catch((error) => {
-    run.stop(causeOf(toFailure(error)));
-    return [];
-  });
+  const serials = await (journeys.length > 0 ? chooseDevices(flags, project.root, host) : Promise.resolve([])).catch(
+    (error) => {
+      run.stop(causeOf(toFailure(error)));
+      return [];
+    },
+  );
   if (serials.length > 0) host.progress(`Running ${count(journeys.length, "Journey")} on ${serials.join(", ")}`);
   const devices = await run.onDevices(serials);
   const results = run.results();
@@ -109,12 +111,16 @@ function shareSecrets(journeys: readonly PlannedJourney[]): PlannedJourney[] {
   }));
 }
 
-async function chooseDevices(flags: SuiteFlags, { env, signal, progress }: CommandContext): Promise<string[]> {
+async function chooseDevices(
+  flags: SuiteFlags,
+  root: string,
+  { env, signal, progress }: CommandContext,
+): Promise<string[]> {
   if (flags.device?.length) return [...new Set(flags.device)];
-  const listed = flags.allDevices ? await listDevices(env, signal) : [];
+  const listed = flags.allDevices ? await listDevices({ env, root }, signal) : [];
   const online = listed.filter(({ state }) => state === "device").map(({ serial }) => serial);
   // Of none online, too, `selectDevice` tells the states and the cure.
-  if (online.length === 0) return [await selectDevice(env, undefined, signal)];
+  if (online.length === 0) return [await selectDevice({ env, root }, undefined, signal)];
   for (const { serial, state } of listed) if (state !== "device") progress(`${serial} is left out: ${state}`, "warn");
   return online;
 }

@@ -131,9 +131,10 @@ describe.concurrent("devices and hosts", () => {
 
   test("no adb and no Appium are exit 3", async () => {
     await using rig = await shopRig({ backend: "appium-uiautomator2", appium: true });
-    expect((await rig.verify(TOUR, { env: { TAPHOUND_ADB: "", PATH: "" } })).verdict).toStartWith(
-      "3 ENVIRONMENT_MISSING_TOOL",
-    );
+    expect(
+      (await rig.verify(TOUR, { env: { TAPHOUND_ADB: "", PATH: "", HOME: rig.project.path, LOCALAPPDATA: "" } }))
+        .verdict,
+    ).toStartWith("3 ENVIRONMENT_MISSING_TOOL");
     const config = {
       version: 1,
       run: { packageName: "com.example.shop" },

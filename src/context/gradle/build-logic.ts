@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { parseProperties } from "../../platform/properties.ts";
 import { filesUnder, isTestFile } from "../check/inventory.ts";
-import { parseProperties } from "./properties.ts";
 import { type BuildFiles, frameOf, GradleObject, inFolder, type Script } from "./script.ts";
 import type { Settings } from "./settings.ts";
 import { type Routine, Symbols } from "./symbols.ts";

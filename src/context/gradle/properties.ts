@@ -1,20 +1,6 @@
 import { parse as parseToml, TomlError } from "smol-toml";
 import type { Members, Value } from "./values.ts";
 
-/** Reads a `.properties` file. */
-export function parseProperties(text: string): Map<string, string> {
-  const properties = new Map<string, string>();
-  let continued = "";
-  for (const physical of text.split(/\r\n?|\n/)) {
-    const line = continued + physical.trimStart();
-    if (!continued && /^[#!]/.test(line)) continue;
-    continued = /(?<!\\)(\\\\)*\\$/.test(physical) ? line.slice(0, -1) : "";
-    const [, key, value = ""] = (!continued && /^([^\s=:]+)\s*[=:]?\s*(.*)$/.exec(line)) || [];
-    if (key) properties.set(key, value.replace(/\\(.)/g, "$1").trimEnd());
-  }
-  return properties;
-}
-
 /** Reads a version catalog's plugin ids and versions, as the accessor that scripts see; undefined if it is no TOML. */
 export function parseCatalog(text: string): Members | undefined {
   const entries = new Map<string, string>();

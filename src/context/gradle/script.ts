@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isInside, portablePath } from "../../platform/files.ts";
+import { parseProperties } from "../../platform/properties.ts";
 import type { ProjectFiles } from "../store/project-files.ts";
-import { parseProperties } from "./properties.ts";
 import { Symbols } from "./symbols.ts";
 import { argumentOf, type Phrase, statementsOf } from "./syntax.ts";
 import { is, literalOf, type Token, tokenize } from "./tokens.ts";

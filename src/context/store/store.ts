@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Failure } from "../../platform/failure.ts";
-import { jsonText, writeFileAtomic } from "../../platform/files.ts";
+import { jsonText, renameFile, writeFileAtomic } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { validate } from "../../platform/validate.ts";
 import { decodeText, MAX_FILE_BYTES, parseJson, readBytes } from "../../workspace/json-file.ts";
@@ -134,7 +134,7 @@ export async function writeContext(change: ContextChange, signal: AbortSignal): 
       return existsSync(staged) ? [{ staged, path }] : [];
     });
     if (current !== sha256(indexText)) writeFileAtomic(indexPath, indexText);
-    for (const { staged, path } of moves) renameSync(staged, path);
+    for (const { staged, path } of moves) renameFile(staged, path);
     for (const name of readdirSync(staging)) rmSync(join(staging, name));
   } finally {
     release();

@@ -1,10 +1,8 @@
-import { join } from "node:path";
-import * as v from "valibot";
 import { errnoOf, Failure } from "../../platform/failure.ts";
-import { type Child, type Finished, findProgram, run, spawn } from "../../platform/process.ts";
+import { type Child, type Finished, run, spawn } from "../../platform/process.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { seconds } from "../../platform/time.ts";
-import { validate } from "../../platform/validate.ts";
+import { type AdbPlace, findAdb } from "./find.ts";
 
 export const CALL_TIMEOUT_MS = 10_000;
 
@@ -29,10 +27,10 @@ export class Adb {
   /** When set, every call and its answer are added to it. */
   transcript: string[] | undefined;
 
-  constructor(env: Env, serial?: string) {
-    this.#words = [...findAdb(env), ...(serial === undefined ? [] : ["-s", serial])];
+  constructor(place: AdbPlace, serial?: string) {
+    this.#words = [...findAdb(place), ...(serial === undefined ? [] : ["-s", serial])];
     // This call may start the adb server, which would keep the secrets in its environment long after we have ended.
-    this.#env = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith("TAPHOUND_VAR_")));
+    this.#env = Object.fromEntries(Object.entries(place.env).filter(([name]) => !name.startsWith("TAPHOUND_VAR_")));
     this.serial = serial;
   }
 
@@ -91,21 +89,6 @@ export function hung(call: string, timeoutMs: number): Failure {
   return new Failure("DEVICE_UNAVAILABLE", `\`${call}\` did not answer in ${seconds(timeoutMs)}.`, {
     hint: "Restart adb with `adb kill-server`, or reboot the device.",
   });
-}
-
-/** Folders of the Android SDK that may hold its programs. */
-export function sdkFolders(env: Env, folder: string): string[] {
-  return [env.ANDROID_HOME, env.ANDROID_SDK_ROOT].flatMap((home) => (home ? [join(home, folder)] : []));
-}
-
-const WordsSchema = v.pipe(v.string(), v.parseJson(), v.array(v.string()), v.nonEmpty());
-
-function findAdb(env: Env): string[] {
-  const named = env.TAPHOUND_ADB;
-  if (named) return named.startsWith("[") ? validate(WordsSchema, named, "TAPHOUND_ADB") : [named];
-  const found = findProgram("adb", env, sdkFolders(env, "platform-tools"));
-  if (!found) throw new Failure("ENVIRONMENT_MISSING_TOOL", "adb is neither on PATH nor under ANDROID_HOME.");
-  return [found];
 }
 
 export interface AdbServer {

@@ -1,7 +1,7 @@
 import { Failure } from "../../platform/failure.ts";
-import type { Env } from "../../platform/runtime.ts";
 import { type ListedDevice, parseDevices } from "../parse/devices.ts";
 import { Adb } from "./adb.ts";
+import type { AdbPlace } from "./find.ts";
 
 export type { ListedDevice };
 
@@ -11,8 +11,8 @@ const FIXES: Record<string, string> = {
   "no permissions": "Give your user access to the USB device (on Linux, a udev rule).",
 };
 
-export async function listDevices(env: Env, signal?: AbortSignal): Promise<ListedDevice[]> {
-  const { exitCode, stdout, stderr } = await new Adb(env).call(["devices"], { signal });
+export async function listDevices(place: AdbPlace, signal?: AbortSignal): Promise<ListedDevice[]> {
+  const { exitCode, stdout, stderr } = await new Adb(place).call(["devices"], { signal });
   if (exitCode === 0) return parseDevices(stdout.toString());
   throw new Failure("DEVICE_UNAVAILABLE", `\`adb devices\` failed: ${stderr.toString().trim().split("\n").at(-1)}`, {
     hint: "Check that the adb server runs, and where ADB_SERVER_SOCKET and ANDROID_ADB_SERVER_PORT point.",
@@ -20,9 +20,9 @@ export async function listDevices(env: Env, signal?: AbortSignal): Promise<Liste
 }
 
 /** The serial of the device that is named, or of the only one online. */
-export async function selectDevice(env: Env, named: string | undefined, signal?: AbortSignal): Promise<string> {
-  const devices = await listDevices(env, signal);
-  const serial = named ?? (env.ANDROID_SERIAL || undefined);
+export async function selectDevice(place: AdbPlace, named: string | undefined, signal?: AbortSignal): Promise<string> {
+  const devices = await listDevices(place, signal);
+  const serial = named ?? (place.env.ANDROID_SERIAL || undefined);
   const wanted = devices.filter((device) => serial === undefined || device.serial === serial);
   const [only, ...others] = wanted.filter(({ state }) => state === "device");
   if (only && others.length === 0) return only.serial;

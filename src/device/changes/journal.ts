@@ -1,33 +1,24 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { Failure, toFailure } from "../../platform/failure.ts";
-import { slug } from "../../platform/files.ts";
-import type { Env } from "../../platform/runtime.ts";
-import { adbServer } from "../adb/adb.ts";
+import { renameFile } from "../../platform/files.ts";
 import type { DeviceConnection } from "../connection.ts";
+import type { DeviceFolder } from "../lock.ts";
 import type { Change } from "./change.ts";
 
-/** The folder, shared by all of a user's projects, that holds one device's lock and journal. */
-export function deviceFolder(env: Env, serial: string): string {
-  const home = env.TAPHOUND_HOME ?? join(env.HOME ?? homedir(), ".cache", "taphound");
-  const { host, port } = adbServer(env);
-  return join(home, "devices", `${slug(`${host} ${port}`)}_${encodeURIComponent(serial).replaceAll("*", "%2A")}`);
-}
+const FILE = "leftovers.json";
 
 /** What we changed on a device and have not undone. It is on disk, so that the command after a killed one can undo it. */
 export class Journal {
-  readonly #path: string;
-  #notes: Record<string, unknown>;
+  readonly #files: DeviceFolder[];
+  readonly #notes: Record<string, unknown>;
 
-  constructor(folder: string) {
-    this.#path = join(folder, "leftovers.json");
-    try {
-      this.#notes = { ...JSON.parse(readFileSync(this.#path, "utf8")) };
-    } catch {
-      this.#notes = {};
-    }
+  /** The last command may have been able to write other folders than we can, so the newest file counts. */
+  constructor(folders: readonly DeviceFolder[]) {
+    this.#files = folders.map(({ path, writable }) => ({ path: join(path, FILE), writable }));
+    const [newest] = this.#stored().sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
+    this.#notes = newest ? readNotes(newest) : {};
   }
 
   get isEmpty(): boolean {
@@ -65,17 +56,31 @@ export class Journal {
     }
     if (problems.length === 0) return;
     throw new Failure("DEVICE_UNAVAILABLE", problems.join(" "), {
-      hint: `The next command tries again. To keep the device as it is now, delete ${this.#path}.`,
+      hint: `The next command tries again. To keep the device as it is now, delete ${this.#stored().join(" and ")}.`,
     });
   }
 
+  #stored(): string[] {
+    return this.#files.map(({ path }) => path).filter((path) => existsSync(path));
+  }
+
   #save(): void {
-    const text = JSON.stringify(this.#notes);
-    if (text === "{}") {
-      rmSync(this.#path, { force: true });
-      return;
+    // An older file that we cannot delete would be undone again and again, unless a newer, empty one stands over it.
+    const keepFile = !this.isEmpty || this.#files.some(({ path, writable }) => !writable && existsSync(path));
+    for (const [at, { path }] of this.#files.filter(({ writable }) => writable).entries()) {
+      if (at === 0 && keepFile) {
+        writeFileSync(`${path}.new`, JSON.stringify(this.#notes));
+        renameFile(`${path}.new`, path);
+      } else rmSync(path, { force: true });
     }
-    writeFileSync(`${this.#path}.new`, text);
-    renameSync(`${this.#path}.new`, this.#path);
+  }
+}
+
+function readNotes(path: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(readFileSync(path, "utf8")) };
+  } catch {
+    // A power cut can leave the file empty, and then there is nothing to go by.
+    return {};
   }
 }

@@ -21,7 +21,13 @@ export async function archive(flags: SessionFlags, host: CommandContext): Promis
   const serial = held.session.target.deviceSerial;
   try {
     const signal = AbortSignal.any([host.signal, AbortSignal.timeout(TIDY_MS)]);
-    await using device = await openDevice({ ...host, signal, serial, label: "taphound generation archive" });
+    await using device = await openDevice({
+      ...host,
+      root: held.root,
+      signal,
+      serial,
+      label: "taphound generation archive",
+    });
     await tidyDevice(device);
   } catch (error) {
     host.progress(`${serial} was left as it is: ${toFailure(error).message}`, "warn");

@@ -69,6 +69,7 @@ export async function start(flags: StartFlags, host: CommandContext): Promise<St
 
   await using device = await openDevice({
     ...host,
+    root: project.root,
     serial: flags.device,
     backend: project.backend,
     needsDump: plan?.needsDump,

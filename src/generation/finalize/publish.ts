@@ -5,7 +5,6 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -14,7 +13,14 @@ import { basename, dirname, join, resolve } from "node:path";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
-import { type FileContent, isInside, jsonText, portablePath, writeFileAtomic } from "../../platform/files.ts";
+import {
+  type FileContent,
+  isInside,
+  jsonText,
+  portablePath,
+  renameFile,
+  writeFileAtomic,
+} from "../../platform/files.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { acquireLock } from "../../platform/lock.ts";
 import { count } from "../../platform/text.ts";
@@ -84,7 +90,7 @@ export async function completePublication(held: HeldSession, host: CommandContex
     sealBundle(held, verification, journeyPath);
     exportJourney(held, journeyPath);
     const destination = publishedFolder(root, session.id);
-    if (held.folder !== destination) renameSync(held.folder, destination);
+    if (held.folder !== destination) renameFile(held.folder, destination);
     held.update({ publication: { status: "published", journeyPath } });
   } catch (error) {
     held.update({ publication: { status: "failed", failure: toFailure(error).toJSON() } });
@@ -108,7 +114,7 @@ export function exportJourney({ root, folder }: HeldSession, journeyPath: string
     writeFileSync(twin, readFileSync(join(folder, source)), { flush: true, flag: "wx" });
     return [twin, target] as const;
   });
-  for (const [twin, target] of staged) renameSync(twin, target);
+  for (const [twin, target] of staged) renameFile(twin, target);
   rmSync(sidecarPath(path, "resolve"), { force: true });
 }
 

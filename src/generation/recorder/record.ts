@@ -59,7 +59,14 @@ export async function record(flags: RecordFlags, host: CommandContext): Promise<
     });
   }
 
-  await using device = await openDevice({ ...host, serial: flags.device, backend, config, label: "taphound record" });
+  await using device = await openDevice({
+    ...host,
+    root,
+    serial: flags.device,
+    backend,
+    config,
+    label: "taphound record",
+  });
   const { launch } = settings;
   await using app = new AppSession(device, { ...host, project, attended: true, secrets: variables.secrets, launch });
   const recorder = new Recorder(app, root, variables, ask);

@@ -63,6 +63,7 @@ export function openBoundDevice(
 ): Promise<Device> {
   return openDevice({
     ...host,
+    root: project.root,
     serial: session.target.deviceSerial,
     backend: session.bindings.uiBackend?.id ?? project.backend,
     config: project.config,

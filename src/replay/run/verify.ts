@@ -40,6 +40,7 @@ export async function verify(flags: VerifyFlags, host: CommandContext): Promise<
   const label = `taphound verify ${file.path}`;
   await using device = await openDevice({
     env,
+    root: project.root,
     serial: flags.device,
     backend,
     needsDump: plan.needsDump,
