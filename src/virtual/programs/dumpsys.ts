@@ -1,6 +1,6 @@
 import type { Device } from "../device.ts";
 import { type Program, printLines, unsimulated } from "../shell/program.ts";
-import type { Activity } from "../system/activity.ts";
+import { type Activity, fullClassName } from "../system/activity.ts";
 import { PHYSICAL, SYSTEM_UI, type Window } from "../ui/display.ts";
 import { formatBox } from "../ui/view.ts";
 import { INSTALL_TIME_PERMISSION } from "./pm.ts";
@@ -17,6 +17,13 @@ const WINDOW_TYPES: Record<string, [string, number]> = {
   NavigationBar0: ["NAVIGATION_BAR", 2019],
   NotificationShade: ["NOTIFICATION_SHADE", 2040],
 };
+
+/** How long the system waits for an app to write its part of a dump (TransferPipe). */
+const APP_DUMP_TIMEOUT_MS = 5000;
+const DEFAULT_TIMEOUT_S = 10;
+
+/** Stands among a dump's lines where the system waits in vain for an app. */
+const WAIT_FOR_APP = "\0";
 
 function recordOf({ hash, component, task, device }: Activity): string {
   return `ActivityRecord{${hash.toString(device.api >= 36 ? 10 : 16)} u0 ${component}${device.api === 33 ? "}" : ""} t${task}}`;
@@ -164,7 +171,9 @@ function graphics(name: string, device: Device): string[] {
     "",
     `** Graphics info for pid ${process.pid} [${name}] **`,
   ];
-  if (process.hang) return [...head, `Failure while dumping the app: ProcessRecord{a69f851 ${process.pid}:${name}}`];
+  // Up to API 30 a binder thread writes this dump, so a hung main thread does not hold it up.
+  if (process.hang && device.api >= 31)
+    return [...head, WAIT_FOR_APP, `Failure while dumping the app: ProcessRecord{a69f851 ${process.pid}:${name}}`];
   return [
     ...head,
     "",
@@ -172,6 +181,22 @@ function graphics(name: string, device: Device): string[] {
     `Total frames rendered: ${device.display.framesRendered()}`,
     "Janky frames: 0 (0.00%)",
   ];
+}
+
+/** The system prints the heading, and the app's main thread the rest. */
+function activityDump(component: string, device: Device): string[] {
+  const [packageName = "", name = ""] = component.split("/");
+  const found = device.activities.stack.filter(
+    ({ app, className }) => app.packageName === packageName && className === fullClassName(packageName, name),
+  );
+  if (found.length === 0) return [`Bad activity command, or no activities match: ${component}`, "Use -h for help."];
+  return found.flatMap((activity) => [
+    `TASK ${packageName} id=${activity.task} userId=0`,
+    `  ACTIVITY ${activity.component} ${activity.hash.toString(16)} pid=${activity.process.pid}`,
+    ...(activity.process.hang
+      ? [WAIT_FOR_APP, "    Failure while dumping the activity: java.io.IOException: Timeout"]
+      : ["    Local Activity 5c0d7e1 State:", `      mResumed=${activity === device.activities.top}`]),
+  ]);
 }
 
 function inputMethod(device: Device): string[] {
@@ -198,6 +223,7 @@ function section([service, part, ...rest]: string[], device: Device): string[] |
   ];
   switch (service) {
     case "activity":
+      if (part?.includes("/")) return activityDump(part, device);
       return part === undefined || part === "activities" || part === "a" ? activities(device) : undefined;
     case "window":
       if (part === undefined) return [...policy, "", ...displays(device), "", ...windows(device)];
@@ -246,5 +272,17 @@ export const dumpsys: Program = async (words, io, device) => {
     io.signal,
   );
   const lines = section(args, device);
-  return lines ? printLines(io.stdout, lines) : unsimulated(["dumpsys", ...args], io, device);
+  if (!lines) return unsimulated(["dumpsys", ...args], io, device);
+  const limitMs = (words[0] === "-t" ? Number(words[1]) : DEFAULT_TIMEOUT_S) * 1000;
+  let leftMs = limitMs;
+  for (const [at, part] of `${lines.join("\n")}\n`.split(`${WAIT_FOR_APP}\n`).entries()) {
+    if (at > 0) {
+      await device.timing.sleep(device.timing.paced(Math.min(leftMs, APP_DUMP_TIMEOUT_MS)), io.signal);
+      leftMs -= APP_DUMP_TIMEOUT_MS;
+    }
+    if (leftMs < 0)
+      return printLines(io.stdout, ["", `*** SERVICE '${args[0]}' DUMP TIMEOUT (${limitMs}ms) EXPIRED ***`, ""]);
+    io.stdout(part);
+  }
+  return 0;
 };

@@ -67,6 +67,15 @@ export const settings: Program = async (args, io, device) => {
   const [command, namespace, key, value] = args[0] === "--user" ? args.slice(2) : args;
   const name = `${namespace}/${key}`;
   if (command === "get") return io.stdout(`${device.settings.get(name) ?? "null"}\n`);
+  if (device.faults.has("settings-refused") && (command === "put" || command === "delete")) {
+    const exception =
+      "java.lang.SecurityException: Permission denial: writing to settings requires:android.permission.WRITE_SETTINGS";
+    return complain(
+      io,
+      `\nException occurred while executing '${command}':\n${exception}\n\tat android.os.Binder.execTransact(Binder.java:1275)`,
+      255,
+    );
+  }
   if (command === "put" && value !== undefined) return device.putSetting(name, value);
   if (command !== "delete") return unsimulated(["settings", ...args], io, device);
   io.stdout(`Deleted ${Number(device.settings.has(name))} rows\n`);

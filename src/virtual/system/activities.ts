@@ -8,6 +8,7 @@ export interface Process extends LogWriter {
   name: string;
   /** Set while the main thread is stuck; settles when input stops waiting for it. */
   hang?: Promise<void> | undefined;
+  onInput?: (() => void) | undefined;
   onDeath?: () => void;
 }
 
@@ -132,6 +133,7 @@ export class Activities {
 
   /** Injected input is not done until the app in front has taken it, or the system has given up on it. */
   async inputHandled(): Promise<void> {
+    this.shown?.process.onInput?.();
     await this.shown?.process.hang;
   }
 

@@ -83,6 +83,16 @@ export function hang(device: Device, process: Process): void {
   });
 }
 
+/** The main thread stops with no input waiting. Android notices nothing until the next input, which starts the ANR's clock. */
+export function hangUnnoticed(device: Device, process: Process): void {
+  device.record({ kind: "crash", packageName: process.name, cause: "anr" });
+  process.hang = Promise.resolve();
+  process.onInput = () => {
+    process.onInput = undefined;
+    hang(device, process);
+  };
+}
+
 export function reportAnr(device: Device, process: Process): void {
   const { display, log, activities } = device;
   const front = activities.stack.findLast((activity) => activity.process === process);

@@ -4,7 +4,7 @@ import type { Device } from "../device.ts";
 import { HELPER } from "../helper/helper.ts";
 import { type Fault, type FaultPlan, TOUCH_FAULTS } from "../options.ts";
 import type { Process } from "./activities.ts";
-import { crash, hang, logJavaCrash, reportAnr, restart } from "./crashes.ts";
+import { crash, hang, hangUnnoticed, logJavaCrash, reportAnr, restart } from "./crashes.ts";
 
 const DEATH_DELAY_MS = 100;
 const FLOOD = { periodMs: 10, lines: 100 };
@@ -76,6 +76,7 @@ export class Faults {
       "process-death": () => soon((process) => crash(device, process, "silent")),
       restart: () => soon((process) => restart(device, process)),
       anr: () => shop && hang(device, shop),
+      hang: () => soon((process) => hangUnnoticed(device, process)),
       offline: () => device.disconnect(),
       unplugged: () => device.disconnect(),
       unauthorized: () => device.disconnect(),

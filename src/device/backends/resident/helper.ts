@@ -115,10 +115,14 @@ function handle(connection: DeviceConnection, address: Address, warm: boolean, r
   };
 }
 
+/** Runs `command` until it ends, adb hangs up or the lease runs out. */
+export function warmScript(command: string, lease = LEASE): string {
+  const watchdog = `while rm ${lease}; do sleep ${LEASE_CHECK_EVERY_S}; done; ${STOP}`;
+  return `trap '${STOP}; kill 0' HUP; echo >${lease}; { ${watchdog}; } >/dev/null 2>&1 & ${command} & wait $!; kill 0`;
+}
+
 function startWarm({ adb }: DeviceConnection, command: string, onLine: (line: string) => void): DeviceProcess {
-  const watchdog = `while rm ${LEASE}; do sleep ${LEASE_CHECK_EVERY_S}; done; ${STOP}`;
-  const script = `trap '${STOP}; kill 0' HUP; ${RENEW_LEASE}; { ${watchdog}; } >/dev/null 2>&1 & ${command} & wait $!; kill 0`;
-  const child = adb.start(["shell", "-T", script]);
+  const child = adb.start(["shell", "-T", warmScript(command)]);
   child.unref();
   return { ended: follow(child, onLine), stop: async () => killTree(child) };
 }
