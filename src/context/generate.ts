@@ -2,11 +2,12 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { ALLOWED_BY_DEFAULT } from "../journey/steps.ts";
 import { Failure } from "../platform/failure.ts";
-import { isInside, jsonText, portablePath, writeFileAtomic } from "../platform/files.ts";
-import { sha256 } from "../platform/hash.ts";
+import { isInside, jsonText, portablePath } from "../platform/files.ts";
 import type { Env } from "../platform/runtime.ts";
 import { count, listed } from "../platform/text.ts";
-import { mapHeeding } from "../platform/yield.ts";
+import { mayReplace, writeUserFile } from "../platform/user-file.ts";
+import { mapYielding } from "../platform/yield.ts";
+import { hasComments } from "../workspace/json-comments.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
 import { analyzeModule } from "./analysis/analyze.ts";
 import { type Choice, identityOf } from "./analysis/identity.ts";
@@ -17,7 +18,16 @@ import { type GradleProject, readGradleProject } from "./gradle/project.ts";
 import { type ModuleRecord, mergeRecords, writtenCount } from "./merge.ts";
 import { ProjectFiles } from "./store/project-files.ts";
 import type { ContextIndex, EvidenceFile, InteractionPolicy, ModuleEntry } from "./store/schema.ts";
-import { entryFor, hashOfFile, indexPathOf, readContext, readShard, writeContext } from "./store/store.ts";
+import {
+  entryFor,
+  hashOfFile,
+  indexPathOf,
+  readContext,
+  readShard,
+  type StoredShard,
+  shardToStore,
+  writeContext,
+} from "./store/store.ts";
 
 export interface GenerateFlags extends Choice {
   context?: string;
@@ -39,23 +49,26 @@ export interface Generated {
   notes: string[];
 }
 
-/** What is in no list needs confirmation: here opening a link, pressing Enter and clearing the app's data. */
+/** An action in no list needs confirmation: here, opening a link, pressing Enter and clearing the app's data. */
 const DEFAULT_POLICY: InteractionPolicy = {
   allowedActions: ALLOWED_BY_DEFAULT,
   confirmationRequiredActions: [],
   forbiddenActions: [],
 };
 
+type StoredRecord = ModuleRecord & StoredShard;
+
 interface Earlier {
   index: ContextIndex;
-  records: Map<string, ModuleRecord & { contextPath: string }>;
+  indexText: string;
+  records: Map<string, StoredRecord & { contextPath: string }>;
 }
 
 /** Makes or updates the Context from the Gradle files and the sources, and writes the config if there is none. */
 export async function generateContext(
   root: string,
   flags: GenerateFlags,
-  host: { env: Env; signal: AbortSignal },
+  { env, signal }: { env: Env; signal: AbortSignal },
 ): Promise<Generated> {
   const files = new ProjectFiles(root);
   const indexPath = indexPathOf(root, flags.context);
@@ -63,7 +76,7 @@ export async function generateContext(
   const indexHash = hashOfFile(indexPath);
   const project = readGradleProject(files);
   const manifests = new Manifests(files);
-  const { configured, isDeclared, ...app } = settleApp(project, manifests, flags, host.env);
+  const { configured, isDeclared, ...app } = chooseApp(project, manifests, flags, env);
   const earlier = indexHash && !flags.force ? readEarlier(root, indexPath) : undefined;
   const ids = new Set(project.modules.map(({ id }) => id));
   const gone = [...(earlier?.records ?? [])].filter(([id]) => !ids.has(id));
@@ -77,30 +90,25 @@ export async function generateContext(
   const pathFor = shardPaths(portablePath(root, join(dirname(indexPath), "modules")), earlier);
   const shards = new Map<string, string>();
 
-  const results = await mapHeeding(project.modules, host.signal, async (module) => {
+  const results = await mapYielding(project.modules, signal, async (module) => {
     const { id, kind, dependencies } = module;
-    const old = earlier?.records.get(id);
-    const fresh = await analyzeModule(project, module, manifests, notes, host.signal);
+    const fresh = await analyzeModule(project, module, manifests, notes, signal);
+    const contextPath = pathFor(id);
+    const freshRecord = { shard: fresh, dependsOn: dependencies.map((other) => other.id).sort() };
+    const old = flags.force ? undefined : (earlier?.records.get(id) ?? readUnlisted(files, contextPath, freshRecord));
     const evidence = withEarlierEvidence(files, fresh.manifest.files, old?.shard.manifest.files);
-    // A module without a file of its own rests on the settings that name it.
+    // A shard needs one file as evidence, so a module that has none cites the settings script.
     fresh.manifest.files =
       evidence.length > 0 ? evidence : [indexEvidence.find(({ path }) => /settings\.gradle/.test(path)) ?? []].flat();
-    const { shard, dependsOn } = mergeRecords(
-      { shard: fresh, dependsOn: dependencies.map((other) => other.id).sort() },
-      old,
-    );
+    const { shard, dependsOn } = mergeRecords(freshRecord, old);
     const keptCount = old ? writtenCount(shard) : 0;
-    if (old && keptCount > 0 && (await hasDrifted(files, old.shard.manifest.files, host.signal))) {
+    if (old && keptCount > 0 && (await hasDrifted(files, old.shard.manifest.files, signal))) {
       notes.push(`${id}: its sources changed, so check the ${count(keptCount, "written summary item")} that it keeps`);
     }
-    const text = jsonText(shard);
-    const contextPath = pathFor(id);
-    shards.set(contextPath, text);
+    const stored = shardToStore(shard, old);
+    shards.set(contextPath, stored.text);
     const known = dependsOn.filter((other) => ids.has(other));
-    const entry = entryFor(
-      { id, projectDir: shard.projectDir, kind, contextPath, dependsOn: known },
-      { shard, sha256: sha256(text) },
-    );
+    const entry = entryFor({ id, projectDir: shard.projectDir, kind, contextPath, dependsOn: known }, stored);
     return { entry, evidenceCount: shard.manifest.files.length, keptCount };
   });
 
@@ -112,11 +120,14 @@ export async function generateContext(
     interactionPolicy: earlier?.index.interactionPolicy ?? DEFAULT_POLICY,
     modules: results.map(({ entry }) => entry),
   };
-  const newHash = await writeContext({ files, indexPath, indexHash, index, shards }, host.signal);
+  const newHash = await writeContext(
+    { files, indexPath, indexHash, indexText: earlier?.indexText, index, shards },
+    signal,
+  );
   for (const [, { contextPath }] of gone) rmSync(join(root, contextPath), { force: true });
   if (!configured) {
     const run = { packageName: app.packageName, activity: app.launchActivity };
-    writeFileAtomic(resolve(root, WORKSPACE.config), jsonText({ version: 1, run }));
+    writeUserFile(resolve(root, WORKSPACE.config), jsonText({ version: 1, run }), {});
   }
   return {
     ...app,
@@ -136,7 +147,7 @@ export async function generateContext(
   };
 }
 
-function settleApp(
+function chooseApp(
   project: GradleProject,
   manifests: Manifests,
   flags: Choice,
@@ -176,7 +187,7 @@ function adoptApplication({ modules }: GradleProject, manifests: Manifests, laun
 }
 
 function readEarlier(root: string, indexPath: string): Earlier {
-  try {
+  return readOrRefuse(() => {
     const context = readContext(root, indexPath);
     const records: Earlier["records"] = new Map();
     for (const entry of context.index.modules) {
@@ -184,7 +195,20 @@ function readEarlier(root: string, indexPath: string): Earlier {
       if (existsSync(join(root, contextPath)))
         records.set(id, { ...readShard(context, entry), contextPath, dependsOn });
     }
-    return { index: context.index, records };
+    return { index: context.index, indexText: context.indexText, records };
+  });
+}
+
+/** A shard may be there though this index does not list it: the index was deleted, or another shares the folder. */
+function readUnlisted(files: ProjectFiles, contextPath: string, fresh: ModuleRecord): StoredRecord | undefined {
+  if (mayReplace(join(files.root, contextPath), {})) return undefined;
+  const { moduleId: id, projectDir } = fresh.shard;
+  return readOrRefuse(() => ({ ...readShard({ files }, { id, projectDir, contextPath }), dependsOn: fresh.dependsOn }));
+}
+
+function readOrRefuse<Result>(read: () => Result): Result {
+  try {
+    return read();
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     throw new Failure("CONTEXT_ALREADY_EXISTS", `The Project Context that is there cannot be kept: ${error.message}`, {
@@ -193,12 +217,12 @@ function readEarlier(root: string, indexPath: string): Earlier {
   }
 }
 
-function refuseToDiscard(gone: readonly [string, ModuleRecord][]): void {
-  const ids = gone.filter(([, { shard }]) => writtenCount(shard) > 0).map(([id]) => id);
+function refuseToDiscard(gone: readonly [string, StoredRecord][]): void {
+  const ids = gone.filter(([, { shard, text }]) => writtenCount(shard) > 0 || hasComments(text)).map(([id]) => id);
   if (ids.length === 0) return;
   throw new Failure(
     "CONTEXT_ALREADY_EXISTS",
-    `The build no longer has ${listed(ids)}, whose summary holds written work.`,
+    `The build no longer has ${listed(ids)}, whose shard holds written work.`,
     {
       hint: "Move what you need to another shard and delete this one, or pass `--force` to start the whole Context anew.",
     },

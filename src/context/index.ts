@@ -10,6 +10,8 @@ export interface SelectedContext {
   /** Absolute. */
   contextPath: string;
   contextHash: string;
+  /** Whether a `contextHash` that a session stored is of this Context. */
+  hasHash(stored: string): boolean;
   contextSelection: ContextSelection;
   interactionPolicy: InteractionPolicy;
   packageName: string;
@@ -39,6 +41,10 @@ export async function loadSelectedContext(
   return {
     contextPath: context.indexPath,
     contextHash: contextHashOf(context, modules),
+    hasHash: (stored) =>
+      [context.indexHash, context.indexBytesHash].some(
+        (indexHash) => contextHashOf({ ...context, indexHash }, modules) === stored,
+      ),
     contextSelection: selectionOf(context.indexHash, modules),
     interactionPolicy,
     packageName,

@@ -1,14 +1,22 @@
-import { jsonText, portablePath } from "../platform/files.ts";
-import { sha256 } from "../platform/hash.ts";
+import { portablePath } from "../platform/files.ts";
+import { hasTextHash } from "../platform/hash.ts";
 import { listed } from "../platform/text.ts";
-import { mapHeeding } from "../platform/yield.ts";
+import { mapYielding } from "../platform/yield.ts";
 import { INDEX_SCOPE } from "./check/check.ts";
 import { evidenceFor, isFresh } from "./check/drift.ts";
 import { inventoryOf, pathSetHash } from "./check/inventory.ts";
 import type { ProjectFiles } from "./store/project-files.ts";
 import type { EvidenceFile, ModuleEntry } from "./store/schema.ts";
 import { namedModules } from "./store/selection.ts";
-import { disagreement, entryFor, readContext, readShard, type StoredContext, writeContext } from "./store/store.ts";
+import {
+  disagreement,
+  entryFor,
+  readContext,
+  readShard,
+  type StoredContext,
+  shardToStore,
+  writeContext,
+} from "./store/store.ts";
 
 export interface RefreshOptions {
   context?: string;
@@ -47,7 +55,7 @@ export interface RefreshResult {
   blocked: Block[];
 }
 
-/** Brings hashes up to date and leaves summaries alone, so a change of meaning blocks it unless it is accepted. */
+/** Updates the hashes, not the summaries. Changed code may have outdated a summary, so it blocks unless accepted. */
 export async function refreshContext(
   root: string,
   options: RefreshOptions,
@@ -58,7 +66,7 @@ export async function refreshContext(
   const shards = new Map<string, string>();
   const entries = new Map<string, ModuleEntry>();
 
-  const moduleScopes = await mapHeeding(
+  const moduleScopes = await mapYielding(
     namedModules(index, options.module),
     signal,
     async (entry): Promise<RefreshScope> => {
@@ -74,9 +82,9 @@ export async function refreshContext(
           inventory: { ...inventory, pathSetSha256 },
           manifest: { ...manifest, files: evidence },
         };
-        const text = jsonText(shard);
-        shards.set(entry.contextPath, text);
-        entries.set(entry.id, entryFor(entry, { shard, sha256: sha256(text) }));
+        const next = shardToStore(shard, stored);
+        shards.set(entry.contextPath, next.text);
+        entries.set(entry.id, entryFor(entry, next));
       } else if (disagreement(entry, stored)) {
         entries.set(entry.id, entryFor(entry, stored));
       }
@@ -118,7 +126,7 @@ export interface RehashResult {
 export async function rehashContext(root: string, options: RefreshOptions, signal: AbortSignal): Promise<RehashResult> {
   const context = readContext(root, options.context);
   const entries = new Map<string, ModuleEntry>();
-  const modules = await mapHeeding(namedModules(context.index, options.module), signal, (entry) => {
+  const modules = await mapYielding(namedModules(context.index, options.module), signal, (entry) => {
     const stored = readShard(context, entry);
     const changed = disagreement(entry, stored) !== undefined;
     if (changed) entries.set(entry.id, entryFor(entry, stored));
@@ -147,7 +155,7 @@ async function refreshEvidence(
     semanticChanged: [],
     unresolved: [],
   };
-  const evidence = await mapHeeding(recorded, signal, (file) => {
+  const evidence = await mapYielding(recorded, signal, (file) => {
     const bytes = files.read(file.path);
     if (typeof bytes === "string") {
       // A manifest must keep one file.
@@ -157,8 +165,9 @@ async function refreshEvidence(
     }
     const current = { ...evidenceFor(file.path, bytes), confidence: file.confidence };
     if (!isFresh(file, bytes)) changes.semanticChanged.push(file.path);
-    else if (current.sha256 !== file.sha256) changes.formattingRehashed++;
+    else if (!hasTextHash(bytes, file.sha256)) changes.formattingRehashed++;
     else if (current.semanticSha256 !== file.semanticSha256) changes.semanticBackfilled++;
+    else return [file];
     return [current];
   });
   return { evidence: evidence.flat(), changes };

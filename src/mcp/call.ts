@@ -20,34 +20,34 @@ const RunSchema = strict({ capability: TextSchema, input: v.optional(v.unknown()
 export interface Call {
   registry: Registry;
   flags: ServerFlags;
-  host: CommandContext;
+  context: CommandContext;
 }
 
 /** Without a capability, the arguments name one: that is the `run` tool. */
 export async function callTool(listed: Capability | undefined, args: Input, call: Call): Promise<CallToolResult> {
   if (listed && "command" in listed) return callOwn(listed, args, call);
-  const { registry, flags, host } = call;
+  const { registry, flags, context } = call;
   try {
     const { capability, input } = listed ? { capability: listed.id, input: args } : validate(RunSchema, args, "run");
     const request = { root: registry.root, input, previewDir: flags.previewDir, permissions: permissionsOf(call) };
-    return resultOf(await runCapability(findCapability(registry, capability), request, host));
+    return resultOf(await runCapability(findCapability(registry, capability), request, context));
   } catch (error) {
     return resultOf(failureEnvelope(error));
   }
 }
 
-function permissionsOf({ flags, host }: Call): Permissions {
+function permissionsOf({ flags, context }: Call): Permissions {
   return {
     externalWrite: flags.allowExternalWrite ?? false,
     riskApproval: flags.allowRiskyActions ?? false,
-    askUser: host.ask,
+    askUser: context.ask,
   };
 }
 
 async function callOwn(capability: OwnCapability, args: Input, call: Call): Promise<CallToolResult> {
   const { command } = capability;
   const input = "tools" in command.input.entries ? { ...args, tools: call.flags.tools } : args;
-  const answer = await callCommand(capability, input, permissionsOf(call), call.host).catch((error) =>
+  const answer = await callCommand(capability, input, permissionsOf(call), call.context).catch((error) =>
     failedAnswer(command, error),
   );
   return resultOf(answer, wasThrown(answer) ? undefined : command.image?.(answer));

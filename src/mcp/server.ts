@@ -26,11 +26,11 @@ const HEARTBEAT_MS = 15_000;
 
 type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-/** Serves until the client goes away or the host's signal aborts, and returns once every call has cleaned up. */
-export async function serve(flags: ServerFlags, host: CommandContext): Promise<void> {
+/** Serves until the client goes away or the context's signal aborts, and returns once every call has cleaned up. */
+export async function serve(flags: ServerFlags, context: CommandContext): Promise<void> {
   // Loaded once: a manifest that the model writes later declares nothing.
-  const registry = loadRegistry(flags, host);
-  for (const { failure } of registry.broken) host.progress(failure.message, "warn");
+  const registry = loadRegistry(flags, context);
+  for (const { failure } of registry.broken) context.progress(failure.message, "warn");
   const { tools, instructions, capabilities } = listingOf(registry);
   const server = new Server(
     { name: "taphound", version: VERSION },
@@ -55,7 +55,7 @@ export async function serve(flags: ServerFlags, host: CommandContext): Promise<v
     const call = callTool(capabilities.get(name), args, {
       registry,
       flags,
-      host: { ...host, cwd: registry.root, signal, progress, ask },
+      context: { ...context, cwd: registry.root, signal, progress, ask },
     });
     running.set(call, stop);
     try {
@@ -70,8 +70,8 @@ export async function serve(flags: ServerFlags, host: CommandContext): Promise<v
     server.onclose = gone;
     process.stdin.on("end", gone).on("error", () => gone());
     process.stdout.on("error", () => gone());
-    if (host.signal.aborted) gone();
-    host.signal.addEventListener("abort", () => gone());
+    if (context.signal.aborted) gone();
+    context.signal.addEventListener("abort", () => gone());
     server.connect(new StdioServerTransport()).catch(fail);
   });
   closed = true;

@@ -6,7 +6,7 @@ const SLICE_MS = 25;
 let lastPause = now();
 
 /** Files are read synchronously, which is faster, so a long loop calls this to let a Ctrl-C be heard. */
-export async function heed(signal: AbortSignal | undefined): Promise<void> {
+export async function yieldToSignals(signal: AbortSignal | undefined): Promise<void> {
   if (now() - lastPause < SLICE_MS) return;
   await setImmediate();
   lastPause = now();
@@ -14,14 +14,14 @@ export async function heed(signal: AbortSignal | undefined): Promise<void> {
 }
 
 /** Maps one item at a time, and stops soon after `signal` aborts. */
-export async function mapHeeding<Item, Result>(
+export async function mapYielding<Item, Result>(
   items: readonly Item[],
   signal: AbortSignal | undefined,
   work: (item: Item) => Result | Promise<Result>,
 ): Promise<Result[]> {
   const results: Result[] = [];
   for (const item of items) {
-    await heed(signal);
+    await yieldToSignals(signal);
     results.push(await work(item));
   }
   return results;

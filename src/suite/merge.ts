@@ -32,20 +32,20 @@ interface Part {
 /** Joins suites' folders into a new one that stands without them. */
 export function mergeSuites(
   flags: { directories: string[]; project?: string; reports?: string; junit?: string },
-  host: { cwd: string; env: Env; progress: Progress },
+  context: { cwd: string; env: Env; progress: Progress },
 ): SuiteAnswer {
-  const root = resolveProject(host.cwd, flags.project);
+  const root = resolveProject(context.cwd, flags.project);
   const parts = flags.directories.flatMap((directory) => suiteFoldersAt(resolve(root, directory))).map(readPart);
   checkEachOnce(parts);
   if (parts.some(({ suite }) => suite.shard)) checkShards(parts);
   const reportsDir = reportsDirOf(root, flags.reports ?? WORKSPACE.runs);
-  const ci = prepareCiReports(root, flags.junit, host);
+  const ci = prepareCiReports(root, flags.junit, context);
   prepareReportsDir(reportsDir);
   prepareReports({ root, reportsDir });
 
   const merged = joinReports(parts.map(({ suite }) => suite));
   const directory = join(reportsDir, merged.suiteId);
-  for (const part of parts) copyRuns(part, directory, host.progress);
+  for (const part of parts) copyRuns(part, directory, context.progress);
   return answerOf(saveSuite(directory, merged), ci);
 }
 

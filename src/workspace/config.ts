@@ -70,8 +70,8 @@ export interface Project {
   reportsDir: string;
 }
 
-export function loadProject(flags: ProjectFlags, host: { cwd: string; env: Env }): Project {
-  const root = resolveProject(host.cwd, flags.project);
+export function loadProject(flags: ProjectFlags, context: { cwd: string; env: Env }): Project {
+  const root = resolveProject(context.cwd, flags.project);
   const configPath = resolve(root, flags.config ?? WORKSPACE.config);
   const config = readConfig(configPath, flags);
   const packageName = flags.package ?? config.run.packageName;
@@ -82,7 +82,7 @@ export function loadProject(flags: ProjectFlags, host: { cwd: string; env: Env }
     config: { ...config, run: { packageName, ...(activity && { activity }) } },
     packageName,
     launchActivity: activity && fullActivityName(packageName, activity),
-    backend: chooseBackend(flags.backend, host.env, config),
+    backend: chooseBackend(flags.backend, context.env, config),
     reportsDir: reportsDirOf(root, flags.reports ?? config.artifactsDir),
   };
 }
@@ -131,10 +131,10 @@ export function prepareReports({ root, reportsDir }: Pick<Project, "root" | "rep
 }
 
 /** For commands that can do without a config: undefined when there is none and no flag stands in for it. */
-export function loadProjectIfAny(flags: ProjectFlags, host: { cwd: string; env: Env }): Project | undefined {
+export function loadProjectIfAny(flags: ProjectFlags, context: { cwd: string; env: Env }): Project | undefined {
   const found =
-    flags.config || flags.package || existsSync(resolve(resolveProject(host.cwd, flags.project), WORKSPACE.config));
-  return found ? loadProject(flags, host) : undefined;
+    flags.config || flags.package || existsSync(resolve(resolveProject(context.cwd, flags.project), WORKSPACE.config));
+  return found ? loadProject(flags, context) : undefined;
 }
 
 export function defaultConfig(packageName: string): Config {

@@ -117,7 +117,7 @@ test.concurrent("formatting, comments, tests and Windows line ends leave a Conte
   app.write("app/src/test/java/MainTest.kt", "class Other");
   expect((await app.run("context validate")).status).toBe("valid");
   const { status, scopes } = await app.run("context refresh");
-  expect([status, scopes[1].formattingRehashed]).toEqual(["refreshed", 4]);
+  expect([status, scopes[1].formattingRehashed]).toEqual(["refreshed", 1]);
   expect((await app.run("context refresh")).status).toBe("unchanged");
 
   const { summary } = app.json(APP_SHARD);

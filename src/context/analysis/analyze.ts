@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { heed } from "../../platform/yield.ts";
+import { yieldToSignals } from "../../platform/yield.ts";
 import { evidenceFor } from "../check/drift.ts";
 import { categoryOf, inventoryOf, isTestFile, pathSetHash } from "../check/inventory.ts";
 import type { Manifests } from "../gradle/manifest.ts";
@@ -57,7 +57,7 @@ export async function analyzeModule(
 
   const paths = module.dir ? ownFiles(project, module, inventory) : [];
   for (const path of paths) {
-    await heed(signal);
+    await yieldToSignals(signal);
     const bytes = files.read(path);
     if (typeof bytes === "string") {
       notes.push(`${path} ${REFUSALS[bytes][1]}, so it is left out`);

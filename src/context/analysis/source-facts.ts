@@ -9,7 +9,8 @@ export interface SourceFacts {
 const MAY_HOLD_FACTS = /testTag|Log\.|Timber/;
 
 // Patterns in place of a parser: a project has many thousands of sources, and only these few forms matter.
-const NOT_CODE = String.raw`"""[\s\S]*?(?:"""|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'|//.*|/\*[\s\S]*?(?:\*/|$)`;
+const TEMPLATE = String.raw`\$\{(?:[^{}"\n]|"[^"\n]{0,200}"){0,200}\}`;
+const NOT_CODE = String.raw`"""[\s\S]*?(?:"""|$)|"(?:\\.|${TEMPLATE}|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'|//.*|/\*[\s\S]*?(?:\*/|$)`;
 const SITES = new RegExp(String.raw`${NOT_CODE}|\b(?:testTag\b|Log\.|Timber\s*\.tag\b)`, "g");
 const COMMENTS_AND_STRINGS = new RegExp(NOT_CODE, "g");
 

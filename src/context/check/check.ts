@@ -1,6 +1,6 @@
 import { Failure } from "../../platform/failure.ts";
 import { listed } from "../../platform/text.ts";
-import { mapHeeding } from "../../platform/yield.ts";
+import { mapYielding } from "../../platform/yield.ts";
 import { REFUSALS, type Refusal } from "../store/project-files.ts";
 import { loadModules, type SelectedModule, selectModules } from "../store/selection.ts";
 import { readContext, type StoredContext } from "../store/store.ts";
@@ -60,7 +60,7 @@ export async function checkContext(root: string, options: CheckOptions): Promise
   const { files, index } = context;
   const scopes: Scope[] = [
     { id: INDEX_SCOPE, inventoryChanged: false, ...(await evidenceDrift(files, index.manifest.files, signal)) },
-    ...(await mapHeeding(modules, signal, async ({ entry, shard }) => ({
+    ...(await mapYielding(modules, signal, async ({ entry, shard }) => ({
       id: entry.id,
       ...inventoryDrift(files, shard),
       ...(await evidenceDrift(files, shard.manifest.files, signal)),

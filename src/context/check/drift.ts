@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { sha256 } from "../../platform/hash.ts";
-import { heed } from "../../platform/yield.ts";
+import { hasTextHash, textHash } from "../../platform/hash.ts";
+import { yieldToSignals } from "../../platform/yield.ts";
 import { type ProjectFiles, type Refusal, sourceText } from "../store/project-files.ts";
 import type { EvidenceFile, Shard } from "../store/schema.ts";
 import { inCategories, inventoryOf, isTestFile, pathSetHash } from "./inventory.ts";
@@ -13,18 +13,20 @@ export interface EvidenceDrift {
 
 export interface InventoryDrift {
   inventoryChanged: boolean;
-  /** A hash cannot list paths, so these are known only when the evidence accounts for the rest. */
+  /** The shard has only a hash of the old paths. These are given if its evidence and the tests make up that hash. */
   addedPaths?: string[];
 }
 
 export function evidenceFor(path: string, bytes: Uint8Array, text = sourceText(bytes)): EvidenceFile {
-  return { path, sha256: sha256(bytes), semanticSha256: semanticHash(text), confidence: "sourceConfirmed" };
+  return { path, sha256: textHash(bytes), semanticSha256: semanticHash(path, text), confidence: "sourceConfirmed" };
 }
 
 /** Whether the bytes mean what they meant when the evidence was recorded. */
 export function isFresh(evidence: EvidenceFile, bytes: Uint8Array): boolean {
-  if (sha256(bytes) === evidence.sha256) return true;
-  return evidence.semanticSha256 !== undefined && hasSemanticHash(sourceText(bytes), evidence.semanticSha256);
+  if (hasTextHash(bytes, evidence.sha256)) return true;
+  return (
+    evidence.semanticSha256 !== undefined && hasSemanticHash(evidence.path, sourceText(bytes), evidence.semanticSha256)
+  );
 }
 
 export async function evidenceDrift(
@@ -34,7 +36,7 @@ export async function evidenceDrift(
 ): Promise<EvidenceDrift> {
   const drift: EvidenceDrift = { changedPaths: [], refused: [] };
   for (const file of evidence) {
-    await heed(signal);
+    await yieldToSignals(signal);
     const bytes = files.read(file.path);
     if (typeof bytes === "string") drift.refused.push({ path: file.path, refusal: bytes });
     else if (!isFresh(file, bytes)) drift.changedPaths.push(file.path);

@@ -1,7 +1,7 @@
 import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { nearest, quote } from "../../platform/text.ts";
-import { mapHeeding } from "../../platform/yield.ts";
+import { mapYielding } from "../../platform/yield.ts";
 import type { ContextIndex, ContextSelection, ModuleEntry, Shard } from "./schema.ts";
 import { disagreement, readShard, type StoredContext } from "./store.ts";
 
@@ -48,7 +48,7 @@ export function loadModules(
   entries: readonly ModuleEntry[],
   signal: AbortSignal | undefined,
 ): Promise<SelectedModule[]> {
-  return mapHeeding(entries, signal, (entry) => {
+  return mapYielding(entries, signal, (entry) => {
     const stored = readShard(context, entry);
     const part = disagreement(entry, stored);
     if (!part) return { entry, shard: stored.shard };

@@ -2,9 +2,11 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Failure } from "../../platform/failure.ts";
-import { jsonText, renameFile, writeFileAtomic } from "../../platform/files.ts";
-import { sha256 } from "../../platform/hash.ts";
+import { jsonText, renameFile } from "../../platform/files.ts";
+import { canonicalJson, hasTextHash, sha256, textHash } from "../../platform/hash.ts";
+import { followLinks, writeUserFile } from "../../platform/user-file.ts";
 import { validate } from "../../platform/validate.ts";
+import { withCommentsOf } from "../../workspace/json-comments.ts";
 import { decodeText, MAX_FILE_BYTES, parseJson, readBytes } from "../../workspace/json-file.ts";
 import { ensureBuildFolder, WORKSPACE } from "../../workspace/layout.ts";
 import { ProjectFiles } from "./project-files.ts";
@@ -17,14 +19,18 @@ const code = "CONTEXT_INVALID";
 export interface StoredContext {
   files: ProjectFiles;
   indexPath: string;
-  /** Of the index file's bytes. */
+  /** The index file's `textHash`. */
   indexHash: string;
+  /** Of its very bytes, as a session of 0.1.0 bound it. */
+  indexBytesHash: string;
+  indexText: string;
   index: ContextIndex;
 }
 
 export interface StoredShard {
   shard: Shard;
-  /** Of the shard file's bytes, which differs from the index's record after an edit. */
+  text: string;
+  /** Differs from the index's record after an edit. */
   sha256: string;
 }
 
@@ -40,28 +46,45 @@ export function readContext(root: string, contextPath?: string): StoredContext {
     });
   }
   const bytes = readBytes(indexPath, { code });
-  const index = validate(IndexSchema, parse(bytes, indexPath), indexPath, code);
-  return { files: new ProjectFiles(root), indexPath, indexHash: sha256(bytes), index };
+  const indexText = decodeText(bytes, indexPath, code);
+  const index = validate(IndexSchema, parse(indexText, indexPath), indexPath, code);
+  const hashes = { indexHash: textHash(bytes), indexBytesHash: sha256(bytes) };
+  return { files: new ProjectFiles(root), indexPath, ...hashes, indexText, index };
 }
 
-export function readShard({ files }: StoredContext, entry: ModuleEntry): StoredShard {
+/** Without `sha256`, it reads a shard that no index lists. */
+export function readShard(
+  { files }: Pick<StoredContext, "files">,
+  entry: Pick<ModuleEntry, "id" | "projectDir" | "contextPath"> & { sha256?: string },
+): StoredShard {
   const path = shardPath(files, entry.contextPath);
-  let bytes = existsSync(path) ? readBytes(path, { code }) : undefined;
-  let hash = bytes && sha256(bytes);
-  if (!bytes || hash !== entry.sha256) {
-    const staged = stagedPath(files.root, hash, entry.sha256);
-    bytes = readBytes(existsSync(staged) ? staged : path, { code });
-    hash = sha256(bytes);
-    // Git changes line ends from one system to the next, and that is no edit.
-    if (sha256(decodeText(bytes, entry.contextPath, code).replaceAll("\r\n", "\n")) === entry.sha256)
-      hash = entry.sha256;
+  const recorded = entry.sha256;
+  let bytes = bytesIfAny(path);
+  const isRecorded = bytes && recorded && hasTextHash(bytes, recorded);
+  if (!bytes || !isRecorded) {
+    const staged = recorded && stagedPath(files.root, bytes && textHash(bytes), recorded);
+    bytes = readBytes(staged && existsSync(staged) ? staged : path, { code });
   }
-  const shard = validate(ShardSchema, parse(bytes, entry.contextPath), entry.contextPath, code);
+  const text = decodeText(bytes, entry.contextPath, code);
+  const shard = validate(ShardSchema, parse(text, entry.contextPath), entry.contextPath, code);
   if (shard.moduleId !== entry.id || shard.projectDir !== entry.projectDir) {
     const says = `${shard.moduleId} in ${shard.projectDir}`;
     throw new Failure(code, `${entry.contextPath} describes ${says}, not ${entry.id} in ${entry.projectDir}.`);
   }
-  return { shard, sha256: hash };
+  return { shard, text, sha256: isRecorded ? recorded : textHash(bytes) };
+}
+
+/** The shard as it will be stored in place of `earlier`. */
+export function shardToStore(shard: Shard, earlier: StoredShard | undefined): StoredShard {
+  const text = textOf(shard, earlier?.text);
+  return { shard, text, sha256: text === earlier?.text ? earlier.sha256 : textHash(text) };
+}
+
+/** People edit these files, so one whose values are the same stays as it is, and any other keeps its comments. */
+function textOf(value: object, earlier: string | undefined): string {
+  const text = jsonText(value);
+  if (earlier === undefined || earlier === text) return text;
+  return canonicalJson(parse(earlier, "")) === canonicalJson(value) ? earlier : withCommentsOf(earlier, text);
 }
 
 /** The entry with all that it repeats from its shard brought up to date. */
@@ -89,6 +112,8 @@ export interface ContextChange {
   indexPath: string;
   /** The hash of the index that the change was worked out from; undefined if there was none. */
   indexHash: string | undefined;
+  /** Its text, if its comments are to be kept. */
+  indexText: string | undefined;
   index: ContextIndex;
   /** The text of each new or changed shard, by its `contextPath`. */
   shards: ReadonlyMap<string, string>;
@@ -96,11 +121,12 @@ export interface ContextChange {
 
 /**
  * Replaces a Context as a whole and gives the new index's hash. Shards are staged first and renaming the index
- * commits them, so a reader that comes after a kill finds the old Context, or the new one with the help of the stage.
+ * commits them, so after a kill a reader finds the old Context, or the new index and the shards that are still staged.
  */
 export async function writeContext(change: ContextChange, signal: AbortSignal): Promise<string> {
   const { files, indexPath, index, shards } = change;
-  const indexText = jsonText(index);
+  const indexText = textOf(index, change.indexText);
+  const indexHash = textHash(indexText);
   for (const [path, text] of [[indexPath, indexText] as const, ...shards]) {
     if (new Blob([text]).size > MAX_FILE_BYTES) throw new Failure(code, `${path} would be larger than 4 MiB.`);
   }
@@ -119,31 +145,31 @@ export async function writeContext(change: ContextChange, signal: AbortSignal): 
   });
   try {
     const current = hashOfFile(indexPath);
-    if (current !== change.indexHash && current !== sha256(indexText)) {
+    if (current !== change.indexHash && current !== indexHash) {
       throw new Failure(code, `${indexPath} changed while this command ran.`, { hint: "Run the command again." });
     }
     const staging = join(files.root, STAGING);
     mkdirSync(staging, { recursive: true });
     const moves = targets.flatMap(({ entry, path }) => {
-      const stored = hashOfFile(path);
-      if (stored === entry.sha256) return [];
-      const staged = stagedPath(files.root, stored, entry.sha256);
+      const stored = bytesIfAny(path);
+      if (stored && hasTextHash(stored, entry.sha256)) return [];
+      const staged = stagedPath(files.root, stored && textHash(stored), entry.sha256);
       const text = shards.get(entry.contextPath);
       if (text !== undefined) writeFileSync(staged, text);
       mkdirSync(dirname(path), { recursive: true });
       return existsSync(staged) ? [{ staged, path }] : [];
     });
-    if (current !== sha256(indexText)) writeFileAtomic(indexPath, indexText);
-    for (const { staged, path } of moves) renameFile(staged, path);
+    // The caller has read what is there, and kept what was written by hand.
+    writeUserFile(indexPath, indexText, { force: true });
+    for (const { staged, path } of moves) renameFile(staged, followLinks(path));
     for (const name of readdirSync(staging)) rmSync(join(staging, name));
   } finally {
     release();
   }
-  return sha256(indexText);
+  return indexHash;
 }
 
-function parse(bytes: Uint8Array, source: string): unknown {
-  const text = decodeText(bytes, source, code);
+function parse(text: string, source: string): unknown {
   try {
     // Text that is exactly what we would write repeats no key, so the slower, careful parser has nothing to add.
     const value: unknown = JSON.parse(text);
@@ -159,11 +185,16 @@ function shardPath(files: ProjectFiles, contextPath: string): string {
   return join(files.root, contextPath);
 }
 
-/** Named for the content it replaces too, so that it never hides a later edit. */
+/** The name holds the hash of the file to be replaced, so a shard that was edited after a kill is not overridden. */
 function stagedPath(root: string, replaced: string | undefined, hash: string): string {
   return join(root, STAGING, `${replaced?.slice(0, 16) ?? "new"}-${hash.slice(0, 16)}.json`);
 }
 
 export function hashOfFile(path: string): string | undefined {
-  return existsSync(path) ? sha256(readBytes(path, { code, maxBytes: Infinity })) : undefined;
+  const bytes = bytesIfAny(path);
+  return bytes && textHash(bytes);
+}
+
+function bytesIfAny(path: string): Uint8Array | undefined {
+  return existsSync(path) ? readBytes(path, { code }) : undefined;
 }

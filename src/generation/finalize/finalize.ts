@@ -155,13 +155,13 @@ async function checkSession(
       hint: "Leave out --device.",
     });
   }
-  const { contextHash } = await loadSelectedContext(project, {
+  const { hasHash } = await loadSelectedContext(project, {
     signal: host.signal,
     contextPath: flags.context ?? paths.context,
     modules: contextSelection.modules.map(({ id }) => id),
     allowDrift: flags.allowEvidenceDrift,
   });
-  if (contextHash !== bindings.contextHash) {
+  if (!hasHash(bindings.contextHash)) {
     throw new Failure("CONTEXT_STALE", "The Project Context is not the one that the session bound.", {
       hint: "Restore the Context's files, or start a new session.",
     });

@@ -36,7 +36,7 @@ export interface Audit {
 export async function auditProject(
   root: string,
   flags: AuditFlags,
-  host: { env: Env; signal: AbortSignal },
+  context: { env: Env; signal: AbortSignal },
 ): Promise<Audit> {
   const inProject = (path: string): string => portablePath(root, resolve(root, path)) || ".";
   const configPath = inProject(flags.config ?? WORKSPACE.config);
@@ -45,7 +45,7 @@ export async function auditProject(
     : [WORKSPACE.journeys, WORKSPACE.flows, WORKSPACE.sources];
   const isAudited = (path: string): boolean =>
     path === configPath || places.includes(path) || (/\.json$/i.test(path) && !isHidden(path, places));
-  const { commit, files } = await filesSince(root, flags.since, [configPath, ...places], isAudited, host);
+  const { commit, files } = await filesSince(root, flags.since, [configPath, ...places], isAudited, context);
   const oldConfig = files.get(configPath);
   files.delete(configPath);
 
