@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-const escapeCodePoint = (character: string): string =>
+export const escapeCodePoint = (character: string): string =>
   character
     .split("")
     .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)

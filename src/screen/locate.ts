@@ -3,7 +3,7 @@ import { evidenceOf } from "./evidence.ts";
 import { type Locator, RELATIONS, STATES, TEXT_FIELDS } from "./locator-schema.ts";
 import { memo } from "./memo.ts";
 import { textOf } from "./node.ts";
-import { belongsTo, type HiddenReason, isMerelyCovered, isShown, type Screen, whyHidden } from "./screen.ts";
+import { asListed, belongsTo, type HiddenReason, isMerelyCovered, isShown, type Screen, whyHidden } from "./screen.ts";
 import { searchIn } from "./search.ts";
 import type { UiNode } from "./tree.ts";
 
@@ -24,6 +24,18 @@ export function findAll(screen: Screen, locator: Locator): UiNode[] {
 }
 
 export function locate(screen: Screen, locator: Locator): Located {
+  const listed = countsCovered(locator) ? locateAmong(asListed(screen), locator) : undefined;
+  if (listed?.status !== "found") return locateAmong(screen, locator);
+  const { node } = listed;
+  return isShown(screen, node) ? listed : { status: "hidden", node, why: whyHidden(screen, node) };
+}
+
+/** Evidence before version 3 goes with an index that also counts what a drawer, a sheet or a page hides. */
+function countsCovered(locator: Locator): boolean {
+  return (locator.evidence?.version ?? 3) < 3 || nestedLocators(locator).some(([, nested]) => countsCovered(nested));
+}
+
+function locateAmong(screen: Screen, locator: Locator): Located {
   const nodes = findAll(screen, locator);
   const [node] = nodes;
   if (!node) return findHidden(screen, locator) ?? { status: "missing", message: whyMissing(screen, locator) };
@@ -40,7 +52,7 @@ export function locate(screen: Screen, locator: Locator): Located {
 
 function doubtAboutRelations(screen: Screen, locator: Locator): Located | undefined {
   for (const [relation, nested] of nestedLocators(locator)) {
-    const located = locate(screen, nested);
+    const located = locateAmong(screen, nested);
     const anyWillDo = relation === "has" || (relation !== "within" && locator.compare);
     if (located.status === "changed" || (located.status === "ambiguous" && !anyWillDo)) return located;
   }

@@ -24,7 +24,7 @@ export type Locator = { [Field in TextField]?: string } & {
   pick?: "first";
   /** `below` and its kin compare top-left corners on one axis, with any match of the anchor. */
   compare?: "corners";
-  evidence?: { version: 1 | 2; semanticSha256: string };
+  evidence?: { version: 1 | 2 | 3; semanticSha256: string };
 };
 
 /** Whether it says something of the element itself, and not only where that is. */
@@ -45,7 +45,7 @@ export const LocatorSchema: v.GenericSchema<Locator> = v.pipe(
     compare: v.optional(v.literal("corners")),
     ...v.entriesFromList(RELATIONS, Nested),
     ...v.entriesFromList(STATES, v.optional(v.boolean())),
-    evidence: v.optional(strict({ version: v.picklist([1, 2]), semanticSha256: Sha256Schema })),
+    evidence: v.optional(strict({ version: v.picklist([1, 2, 3]), semanticSha256: Sha256Schema })),
   }),
   v.rawCheck(({ dataset, addIssue }) => {
     if (!dataset.typed) return;

@@ -1,9 +1,20 @@
-import { printable, quote } from "../platform/text.ts";
+import { escapeCodePoint, printable, quote } from "../platform/text.ts";
 import type { Locator } from "./locator-schema.ts";
 import { remembered } from "./memo.ts";
-import { controlOf, isEnabled, labelChildren, maskedText, normalize, stateOf } from "./node.ts";
+import {
+  controlOf,
+  isEnabled,
+  isGlyph,
+  isList,
+  labelChildren,
+  maskedText,
+  normalize,
+  stateOf,
+  takesTaps,
+} from "./node.ts";
+import { touchPoint } from "./reach.ts";
 import { isShown, type Screen } from "./screen.ts";
-import { uniqueLocator } from "./suggest.ts";
+import { isGenerated, uniqueLocator } from "./suggest.ts";
 import type { UiNode } from "./tree.ts";
 
 export interface OutlineEntry {
@@ -33,7 +44,7 @@ export function outlineEntries(screen: Screen): OutlineEntry[] {
       if (!canBeActedOn(node)) continue;
       const child = labelChildOf(screen, node);
       // With no id of its own, the control is best found by its label, whose line carries its state.
-      if (child && !node.resourceId) continue;
+      if (child && (!node.resourceId || isGenerated(node.resourceId))) continue;
       if (child) {
         merged.add(child);
         labels = labelsOf(child);
@@ -44,11 +55,9 @@ export function outlineEntries(screen: Screen): OutlineEntry[] {
     const isNamed = (label: string): boolean =>
       named.some((name) => name && (locator.match === "startsWith" ? label.startsWith(name) : label === name));
     const unnamed = labels.filter((label) => !isNamed(label)).map((label) => quote(abridged(label)));
-    entries.push({
-      node,
-      locator,
-      line: [printable(JSON.stringify(locator)), ...unnamed, ...traitsOf(node)].join(" "),
-    });
+    const glyph = labels.some(isGlyph) ? ["glyph"] : [];
+    const words = [printable(JSON.stringify(locator)), ...unnamed, ...glyph, ...traitsOf(screen, node)];
+    entries.push({ node, locator, line: escapeGlyphs(words.join(" ")) });
   }
   return entries;
 }
@@ -59,20 +68,40 @@ function labelsOf(node: UiNode): string[] {
 }
 
 function canBeActedOn(node: UiNode): boolean {
-  return node.clickable || node.editable || node.scrollable || node.checked !== undefined;
+  return takesTaps(node) || node.longClickable || node.editable || node.scrollable || node.checked !== undefined;
 }
 
 function labelChildOf(screen: Screen, node: UiNode): UiNode | undefined {
   const icons = node.editable || node.scrollable ? [] : node.children;
   return [...labelChildren(node), ...icons].find(
-    (child) => isShown(screen, child) && controlOf(child) === node && labelsOf(child).length > 0,
+    (child) => isShown(screen, child) && ownerOf(child) === node && labelsOf(child).length > 0,
   );
 }
 
-function traitsOf(node: UiNode): string[] {
+/** The control that a node is the label of. A ListView's row and a long-click target count as controls here. */
+function ownerOf(node: UiNode): UiNode {
+  return controlOf(node, (at) => takesTaps(at) || (at.longClickable && !at.scrollable));
+}
+
+/** The touches that the element takes. One that a step would refuse is not offered. */
+function touchesOf(screen: Screen, node: UiNode): string[] {
+  const owner = ownerOf(node);
+  const touches = [...(takesTaps(owner) ? ["click"] : []), ...(owner.longClickable ? ["longClick"] : [])];
+  if (touches.length === 0 || !isEnabled(node)) return [];
+  if ("point" in touchPoint(screen, node)) return touches;
+  // A ListView says that it is clickable, and means its rows.
+  return isList(node) ? [] : ["covered"];
+}
+
+/** A terminal shows a private-use character as a blank or a box. Its JSON escape can be read and copied. */
+function escapeGlyphs(line: string): string {
+  return line.replace(/\p{Co}/gu, escapeCodePoint);
+}
+
+function traitsOf(screen: Screen, node: UiNode): string[] {
   const checked = stateOf(node, "checked");
   const traits = [
-    node.editable ? (node.password ? "password" : "field") : stateOf(node, "clickable") && "click",
+    ...(node.editable ? [node.password ? "password" : "field"] : touchesOf(screen, node)),
     node.editable && !node.text && "empty",
     node.scrollable && "scroll",
     checked !== undefined && (checked ? "checked" : "unchecked"),

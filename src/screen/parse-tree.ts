@@ -1,6 +1,7 @@
 import { XMLParser } from "fast-xml-parser";
 import { Failure } from "../platform/failure.ts";
 import { quote, shorten } from "../platform/text.ts";
+import { restoreClipped } from "./clipped.ts";
 import { EMPTY_RECT, encloses, intersect, isEmpty } from "./rect.ts";
 import type { Rect, UiNode, UiTree, UiWindow } from "./tree.ts";
 
@@ -57,6 +58,7 @@ export function parseTree(xml: string, display?: UiTree["display"]): UiTree {
   const windows = roots.map((root) => {
     const window = windowOf(root[":@"] ?? {}, roots.length === 1);
     const top = read(root, window, undefined, { depth: 0, shown: true, clip: screen });
+    if (display && isOldDump(root[":@"] ?? {})) restoreClipped(window, display);
     const panels = root[":@"]?.["window-region-rect"] === "false" ? panelsOf(top, window.bounds) : [];
     if (panels.length > 0) window.region = panels;
     return window;
@@ -69,6 +71,11 @@ interface Inherited {
   depth: number;
   shown: boolean;
   clip: Rect | undefined;
+}
+
+/** Other backends say what is visible. A dump has `drawing-order` only on versions that no longer clip it. */
+function isOldDump(root: Attributes): boolean {
+  return (root["visible-to-user"] ?? root.displayed ?? root["drawing-order"]) === undefined;
 }
 
 /** The helper gives only the box around a keyboard's parts, so they are taken to be its outermost views with keys. */

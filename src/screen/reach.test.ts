@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { KEYBOARD, node, screenFrom, screenWith, window } from "../../test/support/screens.ts";
 import { locate } from "./locate.ts";
 import { freeArea, mainScrollable, touchPoint } from "./reach.ts";
-import { holds } from "./rect.ts";
+import { holds, shareIn } from "./rect.ts";
 
 const button = (id, at, more, ...children) => node({ id, at, clickable: true, ...more }, ...children);
 const reach = (screen) => touchPoint(screen, locate(screen, { resourceId: "target" }).node);
@@ -28,7 +28,11 @@ test.each([
   ],
   ["a large row beneath", [button("row", [0, 0, 1000, 1060]), button("target", WIDE)], CENTRE],
   ["its own button at its centre", [button("target", WIDE, {}, button("remove", [400, 1000, 700, 1100]))], LEFT_PART],
-  ["a box around one button", [node({ id: "target", at: WIDE }, button("inner", [400, 1000, 700, 1100]))], CENTRE],
+  [
+    "a box around one button",
+    [node({ id: "target", at: WIDE }, button("inner", [400, 1000, 700, 1100]))],
+    { point: { x: 550, y: 1050 } },
+  ],
   [
     "a label with a sibling over it",
     [button("row", WIDE, {}, node({ id: "target", at: WIDE }), button("x", FAB))],
@@ -82,7 +86,9 @@ test("a tap at the point goes to the target, as Android dispatches it", () => {
       children: fc.oneof({ maxDepth: 3 }, fc.constant([]), fc.array(tie("tree"), { maxLength: 3 })),
     }),
   }));
-  const write = ({ children, z, ...rest }) => node({ ...rest, text: "x", "drawing-order": z }, children.map(write));
+  let labels = 0;
+  const write = ({ children, z, ...rest }, at) =>
+    node({ ...rest, desc: `n${labels++}`, "drawing-order": z * 10 + at + 1 }, children.map(write));
   const receiver = (view, point) => {
     const topFirst = view.children.toSorted((a, b) => a.drawingOrder - b.drawingOrder).toReversed();
     const inner = topFirst.map((child) => receiver(child, point)).find(Boolean);
@@ -92,7 +98,10 @@ test("a tap at the point goes to the target, as Android dispatches it", () => {
     const screen = screenWith(children.map(write));
     for (const target of screen.nodes.filter(({ clickable }) => clickable)) {
       const { point } = touchPoint(screen, target);
-      if (point) expect(receiver(screen.nodes[0], point)?.order).toBe(target.order);
+      if (!point) continue;
+      const taker = receiver(screen.nodes[0], point);
+      // Its twin, or the control that fills it, stands for it.
+      if (taker !== target) expect(shareIn(target.bounds, taker.bounds)).toBeGreaterThanOrEqual(0.75);
     }
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

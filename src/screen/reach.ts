@@ -1,132 +1,167 @@
-import { quote, shorten } from "../platform/text.ts";
-import { clickableOf, maskedText, shortClass, shortId, textOf } from "./node.ts";
-import { areaOf, centerOf, EMPTY_RECT, formatRect, heightOf, holds, overlap, uncovered, widthOf } from "./rect.ts";
-import { regionOf, type Screen, windowsAbove } from "./screen.ts";
+import { type Cover, coversOver } from "./layers/layers.ts";
+import { sizeOf } from "./layers/texts.ts";
+import { memo, remembered } from "./memo.ts";
+import { clickableOf, describeNode, isList, takesTaps } from "./node.ts";
+import {
+  centerOf,
+  formatRect,
+  heightOf,
+  holds,
+  intersect,
+  isSameBox,
+  overlap,
+  shareIn,
+  uncovered,
+  widthOf,
+} from "./rect.ts";
+import { type Rivals, rivalsOf } from "./rivals.ts";
+import { doubtAbout, regionOf, type Screen, windowsAbove } from "./screen.ts";
 import { lastOrderIn } from "./search.ts";
 import type { Point, Rect, UiNode, UiWindow } from "./tree.ts";
 
 export { clickableOf, isEnabled } from "./node.ts";
+export { freeArea, mainScrollable } from "./scrolling.ts";
 
-export type Reach = { point: Point; doubt?: string } | { coveredBy: string; keyboard: boolean };
+type Covered = { coveredBy: string; keyboard: boolean };
+
+/** `doubt` is a note for the report, where something else may get the touch. */
+export type Reach = { point: Point; doubt?: string } | Covered;
 
 /** A free strip thinner than this, in pixels, is a seam between covers and no place for a finger. */
 const MIN_FREE_SIDE = 8;
 
-/** Where a tap reaches the node and nothing else: its centre where that is free. */
+/** A box that takes more of the window is a page, and a tap on it is meant for its background. */
+const LARGEST_BOX = 1 / 3;
+
+/** How often a point is tried and found taken, on a node with more rivals than are looked at in one go. */
+const MAX_TRIES = 4;
+
+/** Where a tap reaches the node, or the control that it stands for, and nothing else: its centre where that is free. */
 export function touchPoint(screen: Screen, node: UiNode): Reach {
-  const { bounds } = node;
-  const windows = windowsAbove(screen.tree, node.window).filter((window) =>
-    regionOf(window).some((part) => overlap(part, bounds)),
+  return remembered(reachesOn(screen), node, () =>
+    node.clipped ? reachClipped(screen, node) : reachIn(screen, node, node.bounds),
   );
-  const { blocking, doubtful } = rivalsOf(node);
-  const regions = [...windows, ...blocking].map(regionOf);
-  const covers = regions.flat();
-  const point = freePoint(bounds, [...covers, ...doubtful.map((rival) => rival.bounds)]) ?? freePoint(bounds, covers);
-  if (point) return { point };
-  if (windows.some(({ kind }) => kind === "keyboard")) return { coveredBy: "the keyboard", keyboard: true };
-  const center = centerOf(bounds);
-  const window = windows.find((above) => holds(above.bounds, center));
-  const rival = blocking.findLast((above) => holds(above.bounds, center));
-  const coveredBy = window ? describeWindow(window) : rival ? describeNode(rival) : "the edge of the screen";
-  return { coveredBy, keyboard: false };
 }
 
-function freePoint(bounds: Rect, covers: Rect[]): Point | undefined {
-  const center = centerOf(bounds);
-  if (holds(bounds, center) && !covers.some((cover) => holds(cover, center))) return center;
-  const piece = uncovered(bounds, covers).find((free) => Math.min(widthOf(free), heightOf(free)) >= MIN_FREE_SIDE);
+const reachesOn = memo((_: Screen) => new Map<UiNode, Reach>());
+
+function reachIn(screen: Screen, node: UiNode, area: Rect): Reach {
+  const rivals = rivalsOf(node, area);
+  const reachInner = (control: UiNode): Reach => {
+    if (!control.enabled) return { coveredBy: `its disabled ${describeNode(control)}`, keyboard: false };
+    const reach = touchPoint(screen, control);
+    // A control may stick out of its box.
+    const isOutside = "point" in reach && !holds(area, reach.point);
+    return isOutside ? reachIn(screen, control, intersect(control.bounds, area)) : reach;
+  };
+  const meant = controlMeant(node, rivals.inside);
+  if (meant) return reachInner(meant);
+  const covers = [
+    ...windowsOver(screen, node).flatMap(regionOf),
+    ...layersOver(node).map(({ scrim, area }) => scrim ?? area),
+  ];
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const point = bestPoint(area, covers, rivals);
+    if (!point) break;
+    const here = rivalsOf(node, { left: point.x, top: point.y, right: point.x + 1, bottom: point.y + 1 });
+    const takers = [...here.inside, ...here.blocking];
+    if (takers.length === 0) return withDoubt(screen, node, point, here.doubtful[0] ?? rivals.otherLayer);
+    rivals.blocking.push(...takers);
+  }
+  const filling = rivals.inside.find(({ bounds }) => shareIn(node.bounds, bounds) >= 0.75);
+  return filling ? reachInner(filling) : coverAt(screen, node, [...rivals.inside, ...rivals.blocking]);
+}
+
+/** The control that `box` stands for: its twin, its one field, or, if it takes no touch itself, the one that it wraps. */
+function controlMeant(box: UiNode, inside: UiNode[]): UiNode | undefined {
+  const [first] = inside;
+  if (!first) return undefined;
+  if (isSameBox(first.bounds, box.bounds)) return first;
+  if (isList(box)) return undefined;
+  const central = inside.find(({ bounds }) => holds(bounds, centerOf(box.bounds)));
+  const isSmall = sizeOf(box) <= LARGEST_BOX;
+  if (isSmall && central?.editable && inside.filter(({ editable }) => editable).length === 1) return central;
+  if (takesTaps(box)) return undefined;
+  if (central && shareIn(box.bounds, central.bounds) > 0.5) return central;
+  if (clickableOf(box)) return undefined;
+  const isOnlyOne = (inside.at(-1) as UiNode).order <= lastOrderIn(first);
+  if (central) return isSmall || isOnlyOne ? central : undefined;
+  // A box with words of its own is a sentence, and the control is a link in it.
+  return isSmall && isOnlyOne && !box.text && !box.contentDescription ? first : undefined;
+}
+
+/** A point clear of all rivals if there is one, and else clear of those that surely take the tap. */
+function bestPoint(area: Rect, covers: Rect[], { inside, blocking, doubtful, avoided }: Rivals): Point | undefined {
+  const boundsOf = (...nodes: UiNode[][]): Rect[] => nodes.flat().map(({ bounds }) => bounds);
+  const sure = [...covers, ...boundsOf(inside, blocking)];
+  return (
+    (avoided.length > 0 ? freePoint(area, [...sure, ...boundsOf(doubtful, avoided)]) : undefined) ??
+    (doubtful.length > 0 ? freePoint(area, [...sure, ...boundsOf(doubtful)]) : undefined) ??
+    freePoint(area, sure)
+  );
+}
+
+function freePoint(area: Rect, covers: Rect[]): Point | undefined {
+  const center = centerOf(area);
+  if (holds(area, center) && !covers.some((cover) => holds(cover, center))) return center;
+  const piece = uncovered(area, covers).find(fitsFinger);
   return piece && centerOf(piece);
 }
 
-/** The nodes that would take a tap meant for `target`, and those that might, which are avoided where there is room. */
-function rivalsOf(target: UiNode): { blocking: UiNode[]; doubtful: UiNode[] } {
-  const towardsTarget = new Map<UiNode, UiNode>();
-  for (let at = target; at.parent; at = at.parent) towardsTarget.set(at.parent, at);
-  const lastInside = lastOrderIn(target);
-  const receiver = clickableOf(target) ?? target;
-  const lastInReceiver = lastOrderIn(receiver);
-  const inside: UiNode[] = [];
-  const blocking: UiNode[] = [];
-  const doubtful: UiNode[] = [];
-  for (const node of target.window.nodes) {
-    if (node === target || !node.visible || !overlap(node.bounds, target.bounds) || towardsTarget.has(node)) continue;
-    if (node.order > target.order && node.order <= lastInside) {
-      if (node.clickable) inside.push(node);
-    } else if (node.clickable) {
-      const { later, certain } = stacking(node, towardsTarget);
-      if (later) blocking.push(node);
-      // A dump lists views by position, so a small one that comes first may still float on top.
-      else if (!certain && areaOf(node.bounds) < areaOf(receiver.bounds)) doubtful.push(node);
-    } else if ((node.text || node.scrollable) && (node.order < receiver.order || node.order > lastInReceiver)) {
-      // A snackbar or a sheet swallows touches without saying that it is clickable.
-      if (stacking(node, towardsTarget).later) doubtful.push(node);
-    }
+export function fitsFinger(free: Rect): boolean {
+  return Math.min(widthOf(free), heightOf(free)) >= MIN_FREE_SIDE;
+}
+
+function withDoubt(screen: Screen, node: UiNode, point: Point, rival: UiNode | undefined): Reach {
+  const doubt = rival
+    ? `The touch on ${describeNode(node)} may have missed it: the layout does not show whether it or ${describeNode(rival)} is on top.`
+    : doubtAbout(screen, node);
+  return doubt ? { point, doubt } : { point };
+}
+
+/** A clipped node has no place of its own. It is reached through its control, or through a small bar that has no other. */
+function reachClipped(screen: Screen, node: UiNode): Reach {
+  let holder = node;
+  while (holder.clipped && holder.parent) holder = holder.parent;
+  const control = clickableOf(node);
+  if (control && !control.clipped && !isList(holder)) return touchPoint(screen, control);
+  const { nodes } = node.window;
+  const inHolder = nodes.filter(({ order }) => order > holder.order && order <= lastOrderIn(holder));
+  const isAlone = isSameBox(holder.bounds, node.bounds) && inHolder.every((at) => at === control || !takesTaps(at));
+  if (isAlone && !isList(holder)) {
+    const reach = reachIn(screen, holder, { ...holder.bounds, top: holder.bounds.bottom - 1 });
+    const doubt = `The layout gives no place for ${describeNode(node)}, so the touch went to the foot of the box around it.`;
+    return "point" in reach ? { ...reach, doubt } : reach;
   }
-  const wrapped = wrappedControl(target, inside);
-  return { blocking: blocking.concat(inside.filter((node) => node !== wrapped)), doubtful };
+  return { coveredBy: "the foot of the screen, where this phone's layout dump gives it no place", keyboard: false };
 }
 
-/** The control that `target` merely wraps, such as a button in a tagged box. A tap on the one is meant for the other. */
-function wrappedControl(target: UiNode, clickables: UiNode[]): UiNode | undefined {
-  const [first] = clickables;
-  if (!first || !holds(first.bounds, centerOf(target.bounds))) return undefined;
-  const share = areaOf(first.bounds) / areaOf(target.bounds);
-  if (target.clickable) return share === 1 && !first.text && !first.contentDescription ? first : undefined;
-  const isOnlyOne = (clickables.at(-1) as UiNode).order <= lastOrderIn(first);
-  return share > 0.5 || (isOnlyOne && !clickableOf(target)) ? first : undefined;
+function windowsOver({ tree }: Screen, { window, bounds }: UiNode): UiWindow[] {
+  return windowsAbove(tree, window).filter((above) => regionOf(above).some((part) => overlap(part, bounds)));
 }
 
-/** Whether `node` is drawn after the target, judged where their branches part, and whether Android said so. */
-function stacking(node: UiNode, towardsTarget: Map<UiNode, UiNode>): { later: boolean; certain: boolean } {
-  let branch = node;
-  while (branch.parent && !towardsTarget.has(branch.parent)) branch = branch.parent;
-  const other = branch.parent && towardsTarget.get(branch.parent);
-  // Separate roots of a saved layout were windows, topmost first.
-  if (!other) return { later: false, certain: true };
-  const gap = (branch.drawingOrder ?? Number.NaN) - (other.drawingOrder ?? Number.NaN);
-  return gap ? { later: gap > 0, certain: true } : { later: branch.order > other.order, certain: false };
+function layersOver(node: UiNode): Cover[] {
+  return coversOver(node).filter(({ isInDoubt }) => !isInDoubt);
+}
+
+/** Names what lies over the centre of a node that cannot be reached. */
+export function coverAt(screen: Screen, node: UiNode, controls: UiNode[]): Covered {
+  const windows = windowsOver(screen, node);
+  if (windows.some(({ kind }) => kind === "keyboard")) return { coveredBy: "the keyboard", keyboard: true };
+  const center = centerOf(node.bounds);
+  const window = windows.find(({ bounds }) => holds(bounds, center));
+  const layer = layersOver(node).find(({ scrim, area }) => holds(scrim ?? area, center));
+  const control = controls.findLast(({ bounds }) => holds(bounds, center));
+  const coveredBy =
+    (window && describeWindow(window)) ?? (layer && describeCover(layer)) ?? (control && describeNode(control));
+  return { coveredBy: coveredBy ?? "the edge of the screen", keyboard: false };
+}
+
+export function describeCover({ kind, area, scrim }: Cover): string {
+  return `${scrim ? "the scrim of " : ""}${kind === "page" ? "another page" : `a ${kind}`} at ${formatRect(area)}`;
 }
 
 function describeWindow({ kind, packageName, bounds }: UiWindow): string {
   const owner = packageName ? ` of ${packageName}` : "";
   return `${kind === "system" ? "a system window" : "another window"}${owner} at ${formatRect(bounds)}`;
-}
-
-/** A few words that tell a person which element is meant. */
-function describeNode(node: UiNode): string {
-  const label = (node.password ? maskedText(node) : textOf(node)) ?? node.contentDescription;
-  const name = node.resourceId ? shortId(node.resourceId) : shortClass(node.className ?? "element");
-  return `${name}${label ? ` ${quote(shorten(label, 400))}` : ""} at ${formatRect(node.bounds)}`;
-}
-
-/** The largest part of the node, or of the app's window, that lies under no other window. It may be empty. */
-export function freeArea(screen: Screen, node: UiNode | undefined): Rect {
-  const window = node?.window ?? (screen.windows.at(-1) as UiWindow);
-  const covers = windowsAbove(screen.tree, window).flatMap(regionOf);
-  return uncovered((node ?? window.nodes[0] ?? window).bounds, covers)[0] ?? EMPTY_RECT;
-}
-
-const HORIZONTAL_CLASS = /Horizontal|ViewPager|Gallery|TabLayout/;
-const VERTICAL_CLASS = /(?<!Horizontal)ScrollView$|ListView$|GridView$/;
-
-/** The largest scrollable that may move along `axis`; of equals, the innermost. */
-export function mainScrollable(screen: Screen, axis: "vertical" | "horizontal"): UiNode | undefined {
-  let best: UiNode | undefined;
-  for (const node of screen.nodes) {
-    if (!node.scrollable || (axisOf(node) ?? axis) !== axis) continue;
-    if (!best || areaOf(node.bounds) >= areaOf(best.bounds)) best = node;
-  }
-  return best;
-}
-
-/** The tree does not say which way a list scrolls, so this goes by its class or the way its items line up. */
-function axisOf({ className = "", children }: UiNode): "vertical" | "horizontal" | undefined {
-  if (HORIZONTAL_CLASS.test(className)) return "horizontal";
-  if (VERTICAL_CLASS.test(className)) return "vertical";
-  const items = children.filter((child) => child.visible).map((child) => child.bounds);
-  const [first] = items;
-  const last = items.at(-1);
-  if (!first || !last || overlap(first, last)) return undefined;
-  if (items.every((item) => item.top < first.bottom && item.bottom > first.top)) return "horizontal";
-  return items.every((item) => item.left < first.right && item.right > first.left) ? "vertical" : undefined;
 }

@@ -66,3 +66,25 @@ function around(rect: Rect, cover: Rect): Rect[] {
 export function formatRect({ left, top, right, bottom }: Rect): string {
   return `[${left},${top}][${right},${bottom}]`;
 }
+
+/** How much of `rect` lies in `area`, from 0 to 1. */
+export function shareIn(rect: Rect, area: Rect): number {
+  return areaOf(intersect(rect, area)) / (areaOf(rect) || 1);
+}
+
+/** The smallest rectangle that encloses them all. */
+export function boxAround(rects: readonly Rect[]): Rect {
+  const box = { ...(rects[0] ?? EMPTY_RECT) };
+  for (const { left, top, right, bottom } of rects) {
+    box.left = Math.min(box.left, left);
+    box.top = Math.min(box.top, top);
+    box.right = Math.max(box.right, right);
+    box.bottom = Math.max(box.bottom, bottom);
+  }
+  return box;
+}
+
+/** Whether the two differ by no more than a border. */
+export function isSameBox(a: Rect, b: Rect): boolean {
+  return Math.min(shareIn(a, b), shareIn(b, a)) >= 0.9;
+}

@@ -1,4 +1,6 @@
+import { coverHiding, coversOver } from "./layers/layers.ts";
 import { memo } from "./memo.ts";
+import { describeNode } from "./node.ts";
 import { formatRect, isEmpty, overlap, uncovered } from "./rect.ts";
 import type { Rect, UiNode, UiTree, UiWindow } from "./tree.ts";
 
@@ -8,24 +10,36 @@ export interface Screen {
   packageName: string;
   /** The app's windows that can be reached, topmost first. Never empty. */
   windows: UiWindow[];
-  /** In document order. Leaves out what is off screen, under the keyboard or behind a dialog. */
+  /** In document order. Leaves out what is off screen, under the keyboard, or behind a dialog or another layer. */
   nodes: UiNode[];
   keyboard?: Rect;
   /** One of the app's windows has focus. */
   hasFocus: boolean;
 }
 
-export type HiddenReason = "off screen" | "under the keyboard" | "not visible" | "behind a dialog";
+export type HiddenReason =
+  | "off screen"
+  | "under the keyboard"
+  | "not visible"
+  | "behind a dialog"
+  | "behind a drawer"
+  | "behind a sheet"
+  | "behind another page";
+
+const BEHIND = { drawer: "behind a drawer", sheet: "behind a sheet", page: "behind another page" } as const;
 
 const HINTS: Partial<Record<HiddenReason, string>> = {
   "off screen": "Add a `scrollTo` step before this one.",
   "under the keyboard": "Add a `hideKeyboard` step before this one.",
   "behind a dialog": "Close the dialog first; a `group` handles one that only sometimes shows.",
+  "behind a drawer": "Close the drawer first, as with a `back` step.",
+  "behind a sheet": "Close the sheet first, or add a `scrollTo` step that brings the element out from under it.",
+  "behind another page": "Go back to its page first.",
 };
 
 /** The element is still on its page, under something that can be closed. It is neither visible nor absent. */
 export function isMerelyCovered(why: HiddenReason): boolean {
-  return why === "under the keyboard" || why === "behind a dialog";
+  return why !== "off screen" && why !== "not visible" && why !== "behind another page";
 }
 
 /** What to add to a Journey that needs a hidden element. */
@@ -34,8 +48,12 @@ export function hintFor(why: HiddenReason): string | undefined {
 }
 
 /** A note for the report, where the tree does not show that the node's layer is the one on top. */
-export function doubtAbout(_screen: Screen, _node: UiNode): string | undefined {
-  return undefined;
+export function doubtAbout(_screen: Screen, node: UiNode): string | undefined {
+  const cover = coversOver(node).find(({ isInDoubt }) => isInDoubt);
+  return (
+    cover &&
+    `${describeNode(node)} may be hidden by another layer at ${formatRect(cover.area)}: the layout does not say which of the two is on top.`
+  );
 }
 
 /** Undefined when the tree lacks the app's window, or has it only behind another app's dialog, as a dump would. */
@@ -46,13 +64,22 @@ export function screenOf(tree: UiTree, packageName: string): Screen | undefined 
     focus !== undefined && at > focusAt && (focus.packageName === packageName || overlap(focus.bounds, window.bounds));
   const windows = tree.windows.filter((window, at) => belongsTo(window, packageName) && !isBehindFocus(window, at));
   if (windows.length === 0) return undefined;
-  const nodes = windows.flatMap((window) => {
-    const isUnderKeyboard = keyboardTest(tree, window);
-    return window.nodes.filter((node) => node.visible && !isUnderKeyboard(node));
-  });
+  const nodes = nodesOf(tree, windows, (node) => !coverHiding(node));
   const keyboard = tree.windows.find(isKeyboard)?.bounds;
   return { tree, packageName, windows, nodes, keyboard, hasFocus: windows.some((window) => window.focused) };
 }
+
+function nodesOf(tree: UiTree, windows: UiWindow[], keeps: (node: UiNode) => boolean): UiNode[] {
+  return windows.flatMap((window) => {
+    const isUnderKeyboard = keyboardTest(tree, window);
+    return window.nodes.filter((node) => node.visible && !isUnderKeyboard(node) && keeps(node));
+  });
+}
+
+/** The screen as the tree lists it: with what its own layers hide, and without what the dump clipped. */
+export const asListed = memo(
+  (screen: Screen): Screen => ({ ...screen, nodes: nodesOf(screen.tree, screen.windows, (node) => !node.clipped) }),
+);
 
 export function belongsTo(window: UiWindow, packageName: string): boolean {
   return window.packageName === packageName && window.kind !== "keyboard" && window.nodes.length > 0;
@@ -88,7 +115,10 @@ export function isShown(screen: Screen, node: UiNode): boolean {
 
 /** Why a node of the app is not among `screen.nodes`. */
 export function whyHidden(screen: Screen, node: UiNode): HiddenReason {
+  const cover = coverHiding(node);
+  if (cover?.kind === "page") return BEHIND.page;
   if (!screen.windows.includes(node.window)) return "behind a dialog";
+  if (cover && node.visible) return BEHIND[cover.kind];
   if (isEmpty(node.bounds)) return "off screen";
   return keyboardTest(screen.tree, node.window)(node) ? "under the keyboard" : "not visible";
 }

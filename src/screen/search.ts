@@ -138,11 +138,10 @@ export function rankOf(nodes: readonly UiNode[], order: number): number {
 }
 
 /** The order of a node's last descendant, or its own. */
-export function lastOrderIn(node: UiNode): number {
-  let last = node;
-  while (last.children.length > 0) last = last.children.at(-1) as UiNode;
-  return last.order;
-}
+export const lastOrderIn = memo(({ children, order }: UiNode): number => {
+  const last = children.at(-1);
+  return last ? lastOrderIn(last) : order;
+});
 
 function ancestorsOf(nodes: readonly UiNode[]): Set<UiNode> {
   const ancestors = new Set<UiNode>();

@@ -24,7 +24,7 @@ test("the outline names each element without an index", () => {
   );
   expect(outlineOf(screen)).toEqual([
     '{"text":"Register","clickable":false}',
-    '{"text":"Register","clickable":true} click disabled',
+    '{"text":"Register","clickable":true} disabled',
     '{"label":"Email"} field empty focused',
     '{"resourceId":"pin"} "••••" password',
     '{"resourceId":"list"} scroll',

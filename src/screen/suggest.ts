@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { type Locator, TEXT_FIELDS } from "./locator-schema.ts";
 import { memo, remembered } from "./memo.ts";
-import { labelChildren, maskedText, normalize, shortClass, shortId, stateOf } from "./node.ts";
+import { isGlyph, labelChildren, maskedText, normalize, shortClass, shortId, stateOf } from "./node.ts";
 import { isShown, type Screen } from "./screen.ts";
 import { lastOrderIn, rankOf, type Search, searchIn } from "./search.ts";
 import { valuesOf } from "./text-match.ts";
@@ -105,15 +105,24 @@ function namesOf(node: UiNode): Locator[] {
   if (text) labels.push({ text });
   if (contentDescription) labels.push({ contentDescription });
   if (label) labels.push({ label });
-  const names = resourceId
-    ? [{ resourceId }, ...labels, ...labels.map((name) => ({ resourceId, ...name }))]
-    : [...labels];
+  if (text && isGlyph(text)) labels.push(labels.shift() as Locator);
+  const byId = resourceId ? [{ resourceId }] : [];
+  const names = isGenerated(resourceId) ? [...labels, ...byId] : [...byId, ...labels];
+  if (resourceId) names.push(...labels.map((name) => ({ resourceId, ...name })));
   const childText = resourceId && clean(labelChildren(node).find((child) => !child.password)?.text);
   if (childText) names.push({ resourceId, text: childText });
   const [name] = labels;
   if (!name) return names;
   const clickable = stateOf(node, "clickable");
   return [...names, { ...name, clickable }, ...kindOf(node).map((kind) => ({ ...name, ...kind }))];
+}
+
+/** A counter, a hash, React's `useId`, or what resource shrinking leaves of a name. The next build or load changes it. */
+const GENERATED_ID =
+  /\d{4}|[-_:]\d{3}|(?=[a-f]*\d)[\da-f]{10}|^[:«_][rR].*[:»_]$|autoid|^(mat|mui|ember|radix)\D*\d|obfuscated|^\(name removed\)$/;
+
+export function isGenerated(resourceId: string): boolean {
+  return GENERATED_ID.test(shortId(resourceId));
 }
 
 function kindOf({ className = "" }: UiNode): Locator[] {

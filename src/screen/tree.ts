@@ -44,6 +44,8 @@ export interface UiNode {
   drawingOrder?: number;
   /** Clipped to the display and to what scrolls it; empty when nothing of it is on screen. */
   bounds: Rect;
+  /** An old phone's dump cut it off the foot of the screen. It is there, but `bounds` is only the nearest known place. */
+  clipped?: boolean;
   /** Visible to the user, with some area on the display. */
   visible: boolean;
 }
