@@ -63,8 +63,9 @@ export function resolveVariables(
     // CI systems hand an undefined variable over as the empty string, which as a pattern would match anything.
     const value = assignments.get(name) || env[variable] || fallback;
     if (value === undefined) {
+      const wasEmpty = assignments.has(name) || env[variable] === "";
       throw new Failure("CONFIG_INVALID", `The variable ${name} has no value.`, {
-        hint: `Set ${variable}${secret ? "" : `, or pass --var ${name}=value`}. An empty value counts as none.`,
+        hint: `Set ${variable}${secret ? "" : `, or pass --var ${name}=value`}.${wasEmpty ? " An empty value counts as none." : ""}`,
       });
     }
     values.set(name, value);

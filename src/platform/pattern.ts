@@ -1,7 +1,7 @@
 import process from "node:process";
 import { RE2JS } from "re2js";
 import { Failure } from "./failure.ts";
-import { quote } from "./text.ts";
+import { quote, shorten } from "./text.ts";
 
 const BACKTRACKING_LIMIT_MS = 200;
 
@@ -13,13 +13,17 @@ export interface PatternOptions {
 
 /**
  * Compiles a user's regular expression so that it cannot hang a run. RE2 takes linear time; what it lacks
- * (look-around, back-references) runs on JavaScript's engine under a time limit. Throws SyntaxError for a bad one.
+ * (look-around, back-references) runs on JavaScript's engine under a time limit.
  */
 export function compilePattern(source: string, { ignoreCase, whole }: PatternOptions = {}): (text: string) => boolean {
   try {
     const linear = RE2JS.compile(source, (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (whole ? RE2JS.DOTALL : 0));
     return whole ? (text) => linear.testExact(text) : (text) => linear.test(text);
-  } catch {
+  } catch (error) {
+    if (thrownBy(() => new RegExp(source))) {
+      const message = `The regular expression ${quote(shorten(source, 200))} does not compile: ${shorten((error as Error).message, 200)}.`;
+      throw new Failure("CONFIG_INVALID", message);
+    }
     const flags = (ignoreCase ? "i" : "") + (whole ? "s" : "");
     const checked = new RegExp(source, flags);
     return timeLimited(source, whole ? new RegExp(`^(?:${source})$`, flags) : checked);
@@ -46,10 +50,26 @@ function timeLimited(source: string, pattern: RegExp): (text: string) => boolean
   };
 }
 
-/** Why a regular expression does not compile, if it does not. */
+const REPEAT = /(?<!\\x)\{(\d{1,4})(?:,(\d{0,4}))?\}/g;
+const MAX_RE2_REPEAT = 1_000;
+
+/**
+ * Why a regular expression does not compile, if it does not. RE2 writes out each repeat, so compiling all the patterns
+ * of a file could take minutes. It is therefore asked only about syntax that JavaScript lacks, and without the counts.
+ */
 export function patternProblem(source: string): string | undefined {
+  const problem = thrownBy(() => new RegExp(source));
+  if (problem === undefined) return undefined;
+  const uncounted = source.replace(REPEAT, (repeat, least: string, most: string | undefined) => {
+    const [from, to] = [Number(least), Number(most || least)];
+    return from <= to && to <= MAX_RE2_REPEAT ? "{1}" : repeat;
+  });
+  return thrownBy(() => RE2JS.compile(uncounted)) && problem;
+}
+
+function thrownBy(work: () => unknown): string | undefined {
   try {
-    compilePattern(source);
+    work();
     return undefined;
   } catch (error) {
     return (error as Error).message;

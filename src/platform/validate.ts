@@ -3,6 +3,8 @@ import { Failure, type FailureCode } from "./failure.ts";
 import { firstOf, nearest, quote, shorten } from "./text.ts";
 
 const MAX_PROBLEMS = 5;
+/** Each problem takes kilobytes to describe, so in a larger document only the first is looked for. */
+const MAX_VALUES_FOR_ALL_PROBLEMS = 20_000;
 
 interface Problem {
   path: string;
@@ -30,7 +32,7 @@ export function validate<Schema extends v.GenericSchema>(
   code: FailureCode = "CONFIG_INVALID",
   hint?: string,
 ): v.InferOutput<Schema> {
-  const result = v.safeParse(schema, value);
+  const result = v.safeParse(schema, value, { abortEarly: holdsMoreThan(value, MAX_VALUES_FOR_ALL_PROBLEMS) });
   if (result.success) return result.output;
   const all = result.issues.flatMap((issue) => problemsOf(issue, []));
   const problems = all.slice(0, MAX_PROBLEMS);
@@ -39,6 +41,16 @@ export function validate<Schema extends v.GenericSchema>(
     hint,
     details: { file: source, problems },
   });
+}
+
+function holdsMoreThan(document: unknown, limit: number): boolean {
+  const values = [document];
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue;
+    for (const member of Array.isArray(value) ? value : Object.values(value))
+      if (values.push(member) > limit) return true;
+  }
+  return false;
 }
 
 function problemsOf(issue: v.BaseIssue<unknown>, above: unknown[]): Problem[] {

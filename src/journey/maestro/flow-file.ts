@@ -1,7 +1,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type YAMLMap } from "yaml";
 import { quote, shorten } from "../../platform/text.ts";
 import { type Place, Refusal } from "./problem.ts";
-import { readDocuments } from "./yaml-documents.ts";
+import { MAX_TOKENS, readDocuments } from "./yaml-documents.ts";
 
 const MAX_NESTING = 64;
 
@@ -26,7 +26,12 @@ export function looksLikeFlow(text: string): boolean {
 
 /** Reads the two YAML documents of a flow: a header and a list of commands. */
 export function parseFlowFile(path: string, text: string): FlowFile {
-  const { documents, lineCounter } = readDocuments(text);
+  const read = readDocuments(text);
+  if (!read) {
+    const message = `the flow is over the limit of ${MAX_TOKENS} YAML tokens (words, marks and spaces)`;
+    throw new Refusal("unsupported", message, { file: path, line: 1 });
+  }
+  const { documents, lineCounter } = read;
   const notes: FlowFile["notes"] = [];
   const at = (offset = 0): Place => ({ file: path, line: lineCounter.linePos(offset).line || 1 });
   const fail = (message: string, offset?: number): never => {

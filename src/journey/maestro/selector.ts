@@ -143,7 +143,8 @@ function textPattern(pattern: string): string {
   if (isPlain(pattern)) return escaped(pattern);
   const bare = pattern.replace(PLACEHOLDER, "x");
   const isMeantAsPattern = /\.[*+]|\\|^\^|\(\?/.test(bare);
-  if (isMeantAsPattern || compilePattern(bare, { whole: true })(bare)) return pattern;
+  // A pattern with repeat counts is slow to compile, and adding its own text to it is never wrong.
+  if (isMeantAsPattern || (!/\{\d/.test(bare) && compilePattern(bare, { whole: true })(bare))) return pattern;
   return `${pattern}|${escaped(pattern)}`;
 }
 

@@ -1,16 +1,25 @@
-import { type Document, LineCounter, parseAllDocuments, visit } from "yaml";
+import { type Document, Lexer, LineCounter, parseAllDocuments, visit } from "yaml";
 
-/** Each repair parses the file again. */
+/** The parser's time and memory grow with the words and marks of a file. A command has about ten. */
+export const MAX_TOKENS = 100_000;
+/** Each repair parses the file again, so a large file gets fewer. */
 const MAX_REPAIRS = 10;
+const MAX_REPARSED_TOKENS = 150_000;
 /** Bounds what a repair can add to each line. */
 const MAX_INDENT = 40;
 /** It must end its line, or a forgotten quote would be closed by the next text's opening one. */
 const QUOTED = /(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?= *(?:#|$))/msy;
 
-/** Parses YAML as Maestro's parser does where that is laxer than YAML 1.2. Lines keep their numbers. */
-export function readDocuments(source: string): { documents: Document.Parsed[]; lineCounter: LineCounter } {
+/**
+ * Parses YAML as Maestro's parser does where that is laxer than YAML 1.2. Lines keep their numbers. Undefined for a
+ * text of more than `MAX_TOKENS`.
+ */
+export function readDocuments(source: string): { documents: Document.Parsed[]; lineCounter: LineCounter } | undefined {
   // YAML allows a lone carriage return as a line break, but the library does not.
   let text = source.replace(/\r\n?/g, "\n");
+  let tokens = 0;
+  for (const _ of new Lexer().lex(text)) if (++tokens > MAX_TOKENS) return undefined;
+  const maxRepairs = Math.min(MAX_REPAIRS, Math.floor(MAX_REPARSED_TOKENS / tokens));
   for (let repairs = 0; ; repairs++) {
     const lineCounter = new LineCounter();
     const documents = parseAllDocuments(text, {
@@ -25,7 +34,7 @@ export function readDocuments(source: string): { documents: Document.Parsed[]; l
       document.errors = document.errors.filter(({ message }) => !message.startsWith("Comments must be separated"));
     }
     const broken = documents.find(({ errors }) => errors.length > 0);
-    const repaired = broken && repairs < MAX_REPAIRS && indentQuoted(text, broken);
+    const repaired = broken && repairs < maxRepairs && indentQuoted(text, broken);
     if (!repaired) return { documents, lineCounter };
     text = repaired;
   }
