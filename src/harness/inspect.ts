@@ -1,17 +1,18 @@
 import { createHash } from "node:crypto";
-import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import * as v from "valibot";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
 import { TextSchema } from "../platform/fields.ts";
-import { isInside, portablePath } from "../platform/files.ts";
+import { isInside, listFiles } from "../platform/files.ts";
 import { quote, shorten } from "../platform/text.ts";
 import { validate } from "../platform/validate.ts";
 import { BUNDLE_PROTOCOL, type BundleSummary, MANIFEST_FILE } from "../report/bundle.ts";
 import { readJson } from "../workspace/json-file.ts";
 import { resolveProject } from "../workspace/layout.ts";
 import { type Envelope, failureEnvelope, okEnvelope } from "./envelope.ts";
+import { keepDigits } from "./exact-json.ts";
 import { type Redactor, redactor } from "./redaction/redact.ts";
 
 const SHOWN_PROBLEMS = 5;
@@ -69,7 +70,7 @@ export async function examineBundle(folder: string, redact: Redactor): Promise<E
   };
   const read = <Schema extends v.GenericSchema>(schema: Schema, path: string, clean = (value: unknown) => value) => {
     try {
-      return validate(schema, clean(readJson(join(folder, path))), path);
+      return validate(schema, clean(readJson(join(folder, path), { reviver: keepDigits })), path);
     } catch (error) {
       return void examined.problems.push(toFailure(error).message);
     }
@@ -123,11 +124,7 @@ function unlistedFiles(folder: string, manifest: BundleManifest): string[] {
   // A generation's format leaves its session's state out of the manifest.
   if (manifest.files.length > 0) named.push("state.json");
   const listed = new Set(named.map((path) => resolve(folder, path)));
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => !entry.isDirectory())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => !listed.has(path))
-    .map((path) => portablePath(folder, path));
+  return listFiles(folder).filter((path) => !listed.has(resolve(folder, path)));
 }
 
 export type Inspection = Envelope<

@@ -1,3 +1,4 @@
+import type { Buffer } from "node:buffer";
 import type { Command, SideEffect } from "../platform/command.ts";
 import type { Env } from "../platform/runtime.ts";
 import type { FailedEnvelope } from "./envelope.ts";
@@ -49,11 +50,11 @@ export interface Workplace {
 
 /** What a capability gave, before it is bundled. */
 export interface Outcome {
-  /** A JSON value, or text. */
+  /** A JSON value, or text. Undefined when the program printed other bytes. */
   output: unknown;
   /** The output as the program printed it, where that is the artifact. */
-  text?: string;
-  stderr?: string;
+  printed?: Buffer;
+  stderr?: Buffer;
   warnings?: string[];
   nextActions?: string[];
   failed?: FailedEnvelope;

@@ -7,7 +7,7 @@ type Row = readonly [exitCode: Exclude<ExitCode, 0>, cause: string, fix: string]
 export const FAILURES = {
   APP_LAUNCH_FAILED: [1, "The app did not start, or never showed its first screen.", "Check `run.activity` in the config, then read the report's logcat.txt."],
   APP_CRASHED: [1, "The app's process crashed, died or was restarted.", "Read the stack trace in the failure and the report's logcat.txt, then fix the app."],
-  APP_NOT_RESPONDING: [1, "Android reported that the app is not responding.", "Look for work on the main thread during this step; logcat.txt has Android's reason."],
+  APP_NOT_RESPONDING: [1, "Android reported that the app is not responding, or its main thread has stopped.", "Look for work on the main thread during this step; logcat.txt has Android's reason."],
   LOCATOR_NOT_FOUND: [1, "No visible element matched the step's locator.", "Compare with the nearest elements in the failure, or run `taphound observe`."],
   LOCATOR_AMBIGUOUS: [1, "Several elements matched, so none was touched.", "Use one of the locators that the failure suggests."],
   SCROLL_TARGET_NOT_FOUND: [1, "Scrolling did not bring the element into view.", "Check the locator and the direction (the way the finger moves), or raise `maxSwipes`."],

@@ -1,17 +1,17 @@
 import { Buffer } from "node:buffer";
 import { accessSync, constants, readdirSync, readFileSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import process from "node:process";
 import { spawn } from "#spawn";
 import type { Child, SpawnOptions } from "./child.ts";
-import { errnoOf } from "./failure.ts";
+import { errnoOf, Failure, type FailureCode } from "./failure.ts";
 import type { Env } from "./runtime.ts";
 import { within } from "./time.ts";
 
 export { type Child, spawn };
 
-/** Output past this is dropped, so that a runaway program cannot fill memory. */
-const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+/** A runaway program must not fill memory. */
+const MAX_OUTPUT_MIB = 64;
 
 const DRAIN_MS = 2_000;
 
@@ -26,9 +26,11 @@ export interface RunOptions extends Pick<SpawnOptions, "env" | "cwd"> {
   timeoutMs: number;
   signal?: AbortSignal;
   input?: string;
+  /** The code to fail with when it prints too much; IO_ERROR by default. */
+  overflowCode?: FailureCode;
 }
 
-/** Runs a program to its end, without a shell. A time-out or an abort ends its whole process tree. */
+/** Runs a program to its end, without a shell. A time-out, an abort or too much output ends its whole process tree. */
 export async function run(argv: readonly string[], options: RunOptions): Promise<Finished> {
   const { env, cwd, timeoutMs, signal, input } = options;
   signal?.throwIfAborted();
@@ -42,9 +44,14 @@ export async function run(argv: readonly string[], options: RunOptions): Promise
     child.write(input);
     child.closeStdin();
   }
-  const stdout = collect(child.stdout);
-  const stderr = collect(child.stderr);
   let timedOut = false;
+  let overflowed = false;
+  const overflow = (): void => {
+    overflowed = true;
+    end();
+  };
+  const stdout = collect(child.stdout, overflow);
+  const stderr = collect(child.stderr, overflow);
   const end = (): void => {
     killTree(child);
     stdout.cancel();
@@ -63,6 +70,12 @@ export async function run(argv: readonly string[], options: RunOptions): Promise
     await within<unknown>(output, DRAIN_MS, () => [stdout.cancel(), stderr.cancel()]);
     const [out, err] = await output;
     signal?.throwIfAborted();
+    if (overflowed) {
+      const message = `${basename(argv[0] ?? "")} printed more than the limit of ${MAX_OUTPUT_MIB} MiB, and was ended.`;
+      throw new Failure(options.overflowCode ?? "IO_ERROR", message, {
+        hint: "Have it print less, or write to a file.",
+      });
+    }
     return { exitCode, stdout: out, stderr: err, timedOut };
   } finally {
     clearTimeout(timer);
@@ -70,7 +83,11 @@ export async function run(argv: readonly string[], options: RunOptions): Promise
   }
 }
 
-export function collect(stream: ReadableStream<Uint8Array>): {
+/** Reads a stream to its end. One that passes the limit gives no bytes at all. */
+export function collect(
+  stream: ReadableStream<Uint8Array>,
+  onOverflow?: () => void,
+): {
   bytes: Promise<Buffer>;
   cancel(): void;
 } {
@@ -80,7 +97,11 @@ export function collect(stream: ReadableStream<Uint8Array>): {
     let size = 0;
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
       size += next.value.length;
-      if (size <= MAX_OUTPUT_BYTES) chunks.push(next.value);
+      if (size > MAX_OUTPUT_MIB * 1024 * 1024) {
+        onOverflow?.();
+        return Buffer.alloc(0);
+      }
+      chunks.push(next.value);
     }
     return Buffer.concat(chunks);
   };

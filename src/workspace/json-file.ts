@@ -13,6 +13,7 @@ export interface ReadOptions {
   code?: FailureCode;
   maxBytes?: number;
   maxNesting?: number;
+  reviver?: (key: string, value: unknown) => unknown;
 }
 
 export function readBytes(
@@ -93,7 +94,7 @@ export function parseJson(text: string, source: string, options: ReadOptions = {
     { allowTrailingComma: true },
   );
   // jsonc-parser's own `parse` would take a key named __proto__ for the object's prototype.
-  return JSON.parse(hasComments || /,\s*[\]}]/.test(text) ? plainJson(text) : text);
+  return JSON.parse(hasComments || /,\s*[\]}]/.test(text) ? plainJson(text) : text, options.reviver);
 }
 
 /** Valid text, less its comments and trailing commas. */

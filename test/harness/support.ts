@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isAlive } from "../../src/platform/process.ts";
-import { taphoundJson, tempFolder } from "../support/cli.ts";
+import { taphound, taphoundJson, tempFolder } from "../support/cli.ts";
 import { until } from "../support/virtual.ts";
 
 /** Prints its arguments as JSON, and leaves `ran` beside itself. */
@@ -52,6 +52,9 @@ export function workplace(files = {}) {
     ...folder,
     env,
     json,
+    /** The answer as it was printed. Parsing it would round large numbers. */
+    text: async (args, options = {}) =>
+      (await taphound([...args, "--json"], { cwd: folder.path, env, ...options })).stdout,
     run: (id, input = {}, flags = [], options = {}) =>
       json(["run", id, "-", ...flags], { stdin: JSON.stringify(input), ...options }),
     has: (name) => existsSync(join(folder.path, name)),

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { toFailure } from "../../platform/failure.ts";
 import { readJson } from "../../workspace/json-file.ts";
-import { isObject } from "../run/input.ts";
+import { isObject } from "../exact-json.ts";
 import type { Outcome } from "../tool.ts";
 
 /** The newest post that has no images yet. */

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../platform/failure.ts";
-import { portablePath } from "../../platform/files.ts";
+import { listFiles } from "../../platform/files.ts";
 import type { Env } from "../../platform/runtime.ts";
 import type { Job } from "../run/backends.ts";
 import { runProgram } from "../run/program.ts";
@@ -17,11 +17,7 @@ export const distOf = (site: string): string => join(site, "dist");
 export function builtFiles(site: string): string[] {
   const dist = distOf(site);
   if (!existsSync(dist)) return [];
-  return readdirSync(dist, { recursive: true, withFileTypes: true })
-    .filter((entry) => !entry.isDirectory())
-    .map((entry) => portablePath(dist, join(entry.parentPath, entry.name)))
-    .filter((path) => !path.startsWith(".git/"))
-    .sort();
+  return listFiles(dist).filter((path) => !path.startsWith(".git/"));
 }
 
 export function pagesIn(files: string[]): string[] {
@@ -43,7 +39,7 @@ export function gitIn(site: string, job: Job): Git {
     const options = { ...job, env, cwd: site, timeoutSeconds: GIT_TIMEOUT_SECONDS };
     const { stdout, failure } = await runProgram(["git", "-c", "core.fsmonitor=false", ...args], options);
     if (failure) throw failure;
-    return stdout.trimEnd();
+    return stdout.toString().trimEnd();
   };
 }
 

@@ -1,67 +1,62 @@
-import { Buffer, isUtf8 } from "node:buffer";
-import { chmodSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isInside, jsonText, portablePath, writeFileAtomic } from "../../platform/files.ts";
+import { isInside, jsonText, listFiles, portablePath, writeFileAtomic } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { count, shorten } from "../../platform/text.ts";
 import { MANIFEST_FILE } from "../../report/bundle.ts";
+import { keepDigits } from "../exact-json.ts";
 import { bareHash, type Examined } from "../inspect.ts";
 import type { Redactor } from "./redact.ts";
+import { redactBytes, secretWarning } from "./redact-bytes.ts";
 
-const MAX_TEXT_BYTES = 64 * 1024 * 1024;
+const MAX_FILE_MIB = 64;
+const MAX_NAMES_LENGTH = 300;
 
 /** The manifest's keys that tie it to its files and to the run. */
-const BINDING_KEYS = ["path", "summary_path", "capability"];
+const BINDING_KEYS = ["path", "summary_path", "capability", "protocol_version", "status"];
 
-/** Takes the secrets out of the text files of a backend's own bundle, and keeps its hashes true. Gives warnings. */
+const HASH = /^[0-9a-f]{64}$/;
+
+/** Takes the secrets out of the files of a backend's own bundle, and keeps its hashes true. Gives warnings. */
 export function redactBundle(bundle: Examined, previewDir: string, redact: Redactor): string[] {
-  if (!bundle.manifest) return [];
+  if (!existsSync(bundle.folder) || !statSync(bundle.folder).isDirectory()) return [];
   const folder = realpathSync(bundle.folder);
-  const manifestPath = realpathSync(join(folder, MANIFEST_FILE));
+  const manifestPath = bundle.manifest && realpathSync(join(folder, MANIFEST_FILE));
   const newHashes = new Map<string, string>();
   const tooLarge: string[] = [];
+  const suspects: string[] = [];
+  const rewrite = (path: string, change: (text: string) => string): void => {
+    const original = readFileSync(path);
+    const { bytes, suspect } = redactBytes(original, redact, change);
+    if (suspect) suspects.push(portablePath(folder, path));
+    if (bytes === original) return;
+    // A new file takes the old one's place, since the old one may be a hard link to a file of the user's.
+    writeFileAtomic(path, bytes, statSync(path).mode);
+    newHashes.set(sha256(original), sha256(bytes));
+  };
   for (const path of filesOf({ ...bundle, folder }, realpathSync(previewDir))) {
-    if (path === manifestPath) continue;
-    if (statSync(path).size > MAX_TEXT_BYTES) {
-      tooLarge.push(portablePath(folder, path));
-      continue;
-    }
-    const hashes = rewrite(path, (text) => withoutSecrets(text, path, redact));
-    if (hashes) newHashes.set(...hashes);
+    if (statSync(path).size > MAX_FILE_MIB * 1024 * 1024) tooLarge.push(portablePath(folder, path));
+    else if (path !== manifestPath) rewrite(path, (text) => withoutSecrets(text, path, redact));
   }
-  rewrite(manifestPath, (text) => renewedManifest(text, newHashes, redact));
-  if (tooLarge.length === 0) return [];
+  if (manifestPath) rewrite(manifestPath, (text) => renewedManifest(text, newHashes, redact));
+  const listed = (names: string[]): string => shorten(names.join(", "), MAX_NAMES_LENGTH);
+  const unsearched = `${count(tooLarge.length, "file")} over ${MAX_FILE_MIB} MiB, not searched for secrets: ${listed(tooLarge)}`;
   return [
-    `${count(tooLarge.length, "file")} over 64 MiB, not searched for secrets: ${shorten(tooLarge.join(", "), 300)}`,
+    ...(suspects.length > 0 ? [secretWarning(listed(suspects))] : []),
+    ...(tooLarge.length > 0 ? [unsearched] : []),
   ];
 }
 
 /** A folder outside the preview folder may hold the user's own files, so there only the listed ones are touched. */
 function filesOf({ folder, manifest, problems }: Examined, previewDir: string): Set<string> {
   if (folder !== previewDir && isInside(previewDir, folder)) {
-    const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-    const paths = entries.map((entry) => realpathSync(join(entry.parentPath, entry.name)));
-    return new Set(paths.filter((path) => isInside(folder, path)));
+    return new Set(
+      listFiles(folder, (entry) => entry.isFile() || entry.isDirectory()).map((path) => join(folder, path)),
+    );
   }
   if (!manifest || problems.length > 0) return new Set();
   const listed = [manifest.summary_path, ...[...manifest.artifacts, ...manifest.files].map(({ path }) => path)];
   return new Set(listed.map((path) => realpathSync(join(folder, path))));
-}
-
-/** Replaces a text file, and never writes through a hard link. Gives its old and new hash if it changed. */
-function rewrite(path: string, change: (text: string) => string): [string, string] | undefined {
-  const bytes = readFileSync(path);
-  if (bytes.includes(0)) return undefined;
-  // Latin-1 gives back every byte as it was, whatever the real encoding.
-  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
-  const text = bytes.toString(encoding).replace(/^\ufeff/, "");
-  const changed = change(text);
-  if (changed === text) return undefined;
-  const content = Buffer.from(changed, encoding);
-  const { mode } = statSync(path);
-  writeFileAtomic(path, content);
-  chmodSync(path, mode);
-  return [sha256(bytes), sha256(content)];
 }
 
 /** JSON, and each line of JSON Lines, stays JSON. */
@@ -79,10 +74,13 @@ function withoutSecrets(text: string, path: string, redact: Redactor): string {
 /** Only a hash that was true of the old content is renewed, so a file that was altered still shows as altered. */
 function renewedManifest(text: string, newHashes: ReadonlyMap<string, string>, redact: Redactor): string {
   let changed = false;
-  const manifest = JSON.parse(text, (key, value) => {
+  const manifest = JSON.parse(text, (key, parsed, place?: { source?: string }) => {
+    const value = keepDigits(key, parsed, place);
     if (BINDING_KEYS.includes(key)) return value;
-    const hash = key.endsWith("sha256") && typeof value === "string" && newHashes.get(bareHash(value));
-    const renewed = hash ? value.replace(/[0-9a-f]{64}/i, hash) : redact.entry(key, value);
+    const isHash = key.endsWith("sha256") && typeof value === "string" && HASH.test(bareHash(value));
+    const renewed = isHash
+      ? value.replace(/[0-9a-f]{64}/i, (old) => newHashes.get(old.toLowerCase()) ?? old)
+      : redact.entry(key, value);
     changed ||= renewed !== value;
     return renewed;
   });

@@ -1,8 +1,15 @@
+import { Buffer } from "node:buffer";
 import type { Env } from "../../platform/runtime.ts";
+import { Secrets } from "../../secrets/secrets.ts";
+import { isObject, keepDigits } from "../exact-json.ts";
 
 const MARK = "[REDACTED]";
-/** Shorter values of secret variables ("1", "true") would blot out ordinary text. */
-const MIN_SECRET_LENGTH = 8;
+
+/** Variables such as USE_TOKEN hold a switch, and hiding "1" or "true" everywhere would ruin ordinary text. */
+const NO_SECRET = /^(.{0,3}|true|false|none|null)$/i;
+
+/** Any Journey may declare such a variable secret. */
+const JOURNEY_VARIABLE = /^TAPHOUND_VAR_/;
 
 /** How a secret's name ends: `access_token` and `apiKey` are secrets, `token_count` and `max_tokens` are not. */
 const SECRET_WORD =
@@ -26,7 +33,7 @@ const PATTERNS = [
 
 export interface Redactor {
   text(text: string): string;
-  /** One value of a JSON document, judged with its key. What it holds is not looked into. */
+  /** One value of a JSON document, judged with its key. The values inside it are not looked into. */
   entry(key: string, value: unknown): unknown;
   /** The JSON value in `text` without its secrets, or undefined for text that is not JSON. */
   json(text: string): { value: unknown; changed: boolean } | undefined;
@@ -34,28 +41,32 @@ export interface Redactor {
 
 /** Hides tokens, passwords and cookies: by their names, by their shapes, and by the values in `known`. */
 export function redactor(...known: (Env | Record<string, unknown>)[]): Redactor {
-  const secrets = known
-    .flatMap((values) => Object.entries(values))
-    .flatMap(([name, value]) => (SECRET_NAME.test(name) && typeof value === "string" ? value : []))
-    .filter((value) => value.length >= MIN_SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length);
+  const secrets = new Secrets();
+  for (const [name, value] of known.flatMap(namedValues)) {
+    if (NO_SECRET.test(value) || !(SECRET_NAME.test(name) || JOURNEY_VARIABLE.test(name))) continue;
+    secrets.add(value, MARK);
+    // A file that is not all UTF-8 is read as Latin-1, where the value's own UTF-8 looks like this.
+    secrets.add(Buffer.from(value).toString("latin1"), MARK);
+  }
   const text = (original: string): string =>
-    PATTERNS.reduce(
-      (rest, pattern) => rest.replace(pattern, `$1${MARK}`),
-      secrets.reduce((rest, secret) => rest.replaceAll(secret, MARK), original),
-    );
+    PATTERNS.reduce((rest, pattern) => rest.replace(pattern, `$1${MARK}`), secrets.mask(original));
   const entry = (key: string, value: unknown): unknown => {
     const harmless =
       value === null ||
       typeof value === "boolean" ||
       (COUNT_NAME.test(key) && typeof value !== "string" && !Array.isArray(value));
     if (SECRET_NAME.test(key) && !harmless) return MARK;
-    return typeof value === "string" ? text(value) : value;
+    if (typeof value === "string") return text(value);
+    if (typeof value === "number" || JSON.isRawJSON(value))
+      return secrets.mask(JSON.stringify(value)) === MARK ? MARK : value;
+    if (!isObject(value) || !Object.keys(value).some((name) => secrets.appearsIn(name))) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, each]) => [secrets.mask(name), each]));
   };
   const json: Redactor["json"] = (source) => {
     let changed = false;
     try {
-      const value = JSON.parse(source, (key, each) => {
+      const value = JSON.parse(source, (key, parsed, place?: { source?: string }) => {
+        const each = keepDigits(key, parsed, place);
         const hidden = entry(key, each);
         changed ||= hidden !== each;
         return hidden;
@@ -66,4 +77,17 @@ export function redactor(...known: (Env | Record<string, unknown>)[]): Redactor 
     }
   };
   return { text, entry, json };
+}
+
+/** Every text and number in an input, at any depth, with the key that it stands under. */
+function namedValues(values: object): [name: string, value: string][] {
+  const found: [string, string][] = [];
+  const visit = (name: string, value: unknown): void => {
+    if (Array.isArray(value)) for (const item of value) visit(name, item);
+    else if (isObject(value)) for (const [key, each] of Object.entries(value)) visit(key, each);
+    else if (typeof value === "string") found.push([name, value]);
+    else if (value !== undefined && !COUNT_NAME.test(name)) found.push([name, JSON.stringify(value)]);
+  };
+  visit("", values);
+  return found;
 }

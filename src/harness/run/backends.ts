@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -6,14 +7,17 @@ import { jsonText } from "../../platform/files.ts";
 import { canonicalJson } from "../../platform/hash.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { failureEnvelope } from "../envelope.ts";
+import { isObject, parseExact } from "../exact-json.ts";
 import { type Examined, examineBundle } from "../inspect.ts";
 import type { Redactor } from "../redaction/redact.ts";
 import { redactBundle } from "../redaction/redact-bundle.ts";
+import { isPlainText, type Redacted, redactBytes, secretWarning } from "../redaction/redact-bytes.ts";
 import type { ProcessSpec } from "../registry/manifest-schema.ts";
 import type { Input, Outcome, Workplace } from "../tool.ts";
-import { isObject } from "./input.ts";
-import { type Ran, runProgram } from "./program.ts";
+import { type Ran, runProgram, textOf } from "./program.ts";
 import { argumentsOf, fill, resolvePath } from "./template.ts";
+
+const BYTE_ORDER_MARK_BYTES = 3;
 
 export interface Job extends Workplace {
   id: string;
@@ -28,14 +32,29 @@ export interface Job extends Workplace {
 /** A plain command: what it prints is its result. */
 export async function runCommand(spec: ProcessSpec, job: Job): Promise<Outcome> {
   const { stdout, stderr, failure } = await start(spec, job);
-  const json = job.redact.json(stdout);
-  const text = json ? (json.changed ? jsonText(json.value) : stdout) : job.redact.text(stdout);
+  const [out, err] = [withoutSecrets(stdout, job.redact), withoutSecrets(stderr, job.redact)];
   return {
-    output: json ? json.value : text,
-    text,
-    stderr: job.redact.text(stderr),
+    output: out.value,
+    printed: out.bytes,
+    stderr: err.bytes,
+    warnings: [
+      out.value === undefined && "The output is not UTF-8 text, so it is only in the bundle.",
+      out.suspect && secretWarning("The output"),
+      err.suspect && secretWarning("stderr.txt"),
+    ].filter((warning) => warning !== false),
     failed: failure && failureEnvelope(failure),
   };
+}
+
+/** `value` is what the bytes say, as JSON or as text, if they are text. */
+function withoutSecrets(bytes: Buffer, redact: Redactor): Redacted & { value?: unknown } {
+  if (!isPlainText(bytes)) return redactBytes(bytes, redact);
+  const text = textOf(bytes);
+  const json = redact.json(text);
+  const clean = json ? (json.changed ? jsonText(json.value) : text) : redact.text(text);
+  // Text keeps its byte order mark. JSON does not, since many readers refuse one.
+  const mark = !json && bytes.toString("utf8", 0, BYTE_ORDER_MARK_BYTES) === "\ufeff" ? "\ufeff" : "";
+  return { bytes: Buffer.from(mark + clean), value: json ? json.value : clean, suspect: false };
 }
 
 /** A backend that writes its own bundle, and prints where. */
@@ -45,8 +64,8 @@ export async function runSubprocess(spec: ProcessSpec, job: Job): Promise<Examin
     const fix = `A backend writes a preview-bundle/v1 for ${job.id} and prints {"bundle_dir": "…"}.`;
     throw new Failure("TOOL_OUTPUT_INVALID", `The backend of ${job.id} ${job.redact.text(problem)}`, { hint: fix });
   };
-  const printed = stdout.trim();
-  const answer = jsonIn(printed) ?? jsonIn(printed.slice(printed.lastIndexOf("\n") + 1));
+  const printed = textOf(stdout).trim();
+  const answer = parseExact(printed) ?? parseExact(printed.slice(printed.lastIndexOf("\n") + 1));
   if (!isObject(answer) || typeof answer.bundle_dir !== "string") {
     if (failure) throw failure;
     return refuse(`printed no JSON with a bundle_dir, but ${quote(shorten(job.redact.text(printed), 200))}.`);
@@ -59,14 +78,6 @@ export async function runSubprocess(spec: ProcessSpec, job: Job): Promise<Examin
   if (bundle.problems.length > 0) refuse(`wrote a bad bundle: ${bundle.problems.slice(0, 5).join("; ")}`);
   if (bundle.manifest?.capability !== job.id) refuse(`wrote a bundle for ${quote(bundle.manifest?.capability ?? "")}.`);
   return bundle;
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function folderOf(spec: ProcessSpec, job: Job): string {
@@ -87,7 +98,7 @@ async function start(spec: ProcessSpec, job: Job): Promise<Ran> {
 
 /** The caller's own file if any JSON reader finds the checked input in it; otherwise a private copy of that input. */
 function inputFile({ input, inputPath }: Job): { path: string } & Disposable {
-  const stored = inputPath && statSync(inputPath).isFile() && jsonIn(readFileSync(inputPath, "utf8"));
+  const stored = inputPath && statSync(inputPath).isFile() && parseExact(readFileSync(inputPath, "utf8"));
   if (inputPath && stored && canonicalJson(stored) === canonicalJson(input)) {
     return { path: inputPath, [Symbol.dispose]() {} };
   }

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
 import { Failure } from "../../platform/failure.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
+import { isObject } from "../exact-json.ts";
 import { MANIFEST_HINT } from "../registry/manifest.ts";
 import type { DeclaredCapability, Input, Workplace } from "../tool.ts";
 import { resolvePath } from "./template.ts";
@@ -10,10 +11,6 @@ const MAX_PROBLEMS = 5;
 
 /** These only announce the errors of their parts, which follow. */
 const WRAPPERS = new Set(["properties", "items", "prefixItems", "allOf", "$ref", "if"]);
-
-export function isObject(value: unknown): value is Input {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Checks the input against the capability's schema, fills in defaults and makes paths absolute. */
 export function prepareInput(capability: DeclaredCapability, value: unknown, place: Workplace): Input {
@@ -26,7 +23,7 @@ export function prepareInput(capability: DeclaredCapability, value: unknown, pla
   const properties = Object.entries(inputSchema.properties ?? {});
   const defaults = properties.filter(([, each]) => "default" in each).map(([key, each]) => [key, each.default]);
   const input: Input = { ...Object.fromEntries(defaults), ...value };
-  const problems = unknownKeys(capability, input);
+  const problems = [...unknownKeys(capability, input), ...roundedNumbers(value)];
   if (problems.length === 0) problems.push(...schemaProblems(capability, input));
   if (problems.length > 0) refuse(problems);
   for (const [key, { "x-path": kind }] of properties) {
@@ -54,11 +51,27 @@ function unknownKeys({ inputSchema }: DeclaredCapability, input: Input): string[
   });
 }
 
+/** An MCP request reaches us already parsed, so its large numbers have lost digits. The program must not get those. */
+function roundedNumbers(input: Input): string[] {
+  const problems: string[] = [];
+  JSON.stringify(input, (key, value) => {
+    if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      problems.push(
+        `${shorten(key, 60)}: a number this large loses digits on its way here; use \`taphound run\`, or send a string`,
+      );
+    }
+    return value;
+  });
+  return problems;
+}
+
 function schemaProblems({ id, inputSchema }: DeclaredCapability, input: Input): string[] {
+  // The validator does not know the numbers that are kept as text.
+  const plain: unknown = JSON.parse(JSON.stringify(input));
   let errors: OutputUnit[];
   try {
     // The validator marks the schema that it is given.
-    errors = new Validator(structuredClone(inputSchema) as Schema, "2020-12").validate(input).errors;
+    errors = new Validator(structuredClone(inputSchema) as Schema, "2020-12").validate(plain).errors;
   } catch (error) {
     const message = `The input_schema of ${id} cannot be used: ${shorten((error as Error).message, 200)}`;
     throw new Failure("TOOL_SPEC_INVALID", message, { hint: MANIFEST_HINT });

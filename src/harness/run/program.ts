@@ -1,3 +1,4 @@
+import type { Buffer } from "node:buffer";
 import process from "node:process";
 import { stripVTControlCharacters } from "node:util";
 import { Failure } from "../../platform/failure.ts";
@@ -10,8 +11,8 @@ const TAIL_LENGTH = 600;
 
 export interface Ran {
   /** As printed, secrets and all. */
-  stdout: string;
-  stderr: string;
+  stdout: Buffer;
+  stderr: Buffer;
   /** Set unless it exited with 0 in time. */
   failure?: Failure;
 }
@@ -20,6 +21,11 @@ export interface ProgramOptions extends Workplace {
   cwd: string;
   timeoutSeconds: number;
   redact: Redactor;
+}
+
+/** Colour codes would split a secret in two, and keep JSON from parsing. */
+export function textOf(bytes: Uint8Array): string {
+  return stripVTControlCharacters(new TextDecoder().decode(bytes));
 }
 
 /** Runs another tool's program, without a shell. */
@@ -36,9 +42,14 @@ export async function runProgram([name = "", ...args]: readonly string[], option
     const message = `${name} is a batch file, so its arguments cannot hold a line break or any of " % ! ^ & | < >.`;
     throw new Failure("CONFIG_INVALID", message, { hint: "Correct the input." });
   }
-  const finished = await run([program, ...args], { cwd, env, signal, timeoutMs: timeoutSeconds * 1000 });
-  const decode = (bytes: Uint8Array): string => stripVTControlCharacters(new TextDecoder().decode(bytes));
-  const ran = { stdout: decode(finished.stdout), stderr: decode(finished.stderr) };
+  const finished = await run([program, ...args], {
+    cwd,
+    env,
+    signal,
+    timeoutMs: timeoutSeconds * 1000,
+    overflowCode: "TOOL_OUTPUT_INVALID",
+  });
+  const ran = { stdout: finished.stdout, stderr: finished.stderr };
   if (finished.timedOut) {
     const message = `${name} was ended after ${timeoutSeconds} s, with all that it had started.`;
     return {
@@ -48,7 +59,7 @@ export async function runProgram([name = "", ...args]: readonly string[], option
   }
   if (finished.exitCode === 0) return ran;
   const tail = redact
-    .text(ran.stderr.trim() || ran.stdout.trim())
+    .text([ran.stderr, ran.stdout].map((bytes) => textOf(bytes).replaceAll("\0", "").trim()).find(Boolean) ?? "")
     .slice(-TAIL_LENGTH)
     .toWellFormed();
   const message = `${name} exited with ${finished.exitCode}${tail ? `: ${tail}` : "."}`;

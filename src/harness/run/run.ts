@@ -1,13 +1,14 @@
-import { accessSync, constants, mkdirSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { join as shellWords } from "shlex";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
-import { jsonText, writeFolderAtomic } from "../../platform/files.ts";
+import { type FileContent, jsonText, writeFolderAtomic } from "../../platform/files.ts";
 import { validate } from "../../platform/validate.ts";
 import { type BundleSummary, bundleFiles } from "../../report/bundle.ts";
 import { parseJson, readJson } from "../../workspace/json-file.ts";
 import { type Envelope, type FailedEnvelope, failureEnvelope, okEnvelope } from "../envelope.ts";
+import { isObject, keepDigits } from "../exact-json.ts";
 import { runBuiltIn } from "../families/built-in.ts";
 import { redactor } from "../redaction/redact.ts";
 import { BareBackendSchema, type ProcessSpec } from "../registry/manifest-schema.ts";
@@ -22,12 +23,15 @@ import {
 import { requireMet } from "../registry/requirements.ts";
 import type { Capability, Outcome } from "../tool.ts";
 import { type Job, runCommand, runSubprocess } from "./backends.ts";
-import { isObject, prepareInput } from "./input.ts";
+import { prepareInput } from "./input.ts";
 import { authorize, type Permissions } from "./permissions.ts";
 import { specProblem } from "./template.ts";
 
-/** Another program's output rides along in the answer up to this size; past it, only in the bundle. */
+const PREVIEW_DIR = ".preview";
+
+/** Another program's output is in the answer up to this many characters; past it, only in the bundle. */
 const MAX_INLINE_OUTPUT = 8192;
+const MAX_BYTES_A_CHARACTER = 3;
 const MAX_FACTS = 20;
 const MAX_FACT_LENGTH = 500;
 
@@ -96,16 +100,19 @@ async function requestOf(flags: RunFlags, root: string, context: CommandContext)
   const permissions = { externalWrite: flags.allowExternalWrite ?? false, riskApproval: true };
   const common = { root, previewDir: flags.previewDir, permissions };
   if (flags.input === "-" && context.readStdin)
-    return { ...common, input: parseJson(await context.readStdin(), "stdin") };
+    return { ...common, input: parseJson(await context.readStdin(), "stdin", { reviver: keepDigits }) };
   const inputPath = resolve(root, flags.input);
-  return { ...common, input: readJson(inputPath), inputPath };
+  return { ...common, input: readJson(inputPath, { reviver: keepDigits }), inputPath };
 }
 
 /** Makes the preview folder first: a write whose result cannot be kept must not start. */
-function jobBase({ root, inputPath, previewDir = ".preview" }: RunRequest, { env, signal }: CommandContext) {
+function jobBase({ root, inputPath, previewDir = PREVIEW_DIR }: RunRequest, { env, signal }: CommandContext) {
   const folder = resolve(root, previewDir);
-  mkdirSync(folder, { recursive: true });
+  const isNew = mkdirSync(folder, { recursive: true }) !== undefined;
   accessSync(folder, constants.W_OK);
+  // A bundle may hold a secret that has no mark to find it by. A folder that the user made is theirs to ignore or not.
+  const ignore = join(folder, ".gitignore");
+  if ((isNew || previewDir === PREVIEW_DIR) && !existsSync(ignore)) writeFileSync(ignore, "*\n");
   return { root, env, signal, inputPath, previewDir: folder };
 }
 
@@ -144,12 +151,13 @@ async function adopt(spec: ProcessSpec, job: Job): Promise<RunAnswer> {
 
 function bundle(capability: Capability, outcome: Outcome, request: RunRequest, previewDir: string): RunAnswer {
   const { id, name, tool } = capability;
-  const { output, text = jsonText(output), stderr, failed } = outcome;
+  const { output, printed = jsonText(output), stderr, failed } = outcome;
   const declared = "backend" in capability && capability.backend.kind === "command" && capability.backend.artifact;
-  const artifact = `artifacts/${declared || `${name}.${typeof output === "string" ? "txt" : "json"}`}`;
+  const extension = output === undefined ? "bin" : typeof output === "string" ? "txt" : "json";
+  const artifact = `artifacts/${declared || `${name}.${extension}`}`;
   const wrapped = typeof output === "string" && artifact.endsWith(".json");
-  const files = new Map([[artifact, wrapped ? jsonText({ stdout: output }) : text]]);
-  if (stderr) files.set("stderr.txt", stderr);
+  const files = new Map<string, FileContent>([[artifact, wrapped ? jsonText({ stdout: output }) : printed]]);
+  if (stderr?.length) files.set("stderr.txt", stderr);
   const stamp = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
   const folder = join(previewDir, tool, `${stamp}_${crypto.randomUUID().slice(0, 8)}_${name}`);
   const summary = {
@@ -164,14 +172,16 @@ function bundle(capability: Capability, outcome: Outcome, request: RunRequest, p
     folder,
     bundleFiles({ tool, capability: id, status, input, inputPath, summary, files, primary: [artifact] }),
   );
-  const inline = "command" in capability || text.length <= MAX_INLINE_OUTPUT;
+  const inline =
+    "command" in capability ||
+    (printed.length <= MAX_INLINE_OUTPUT * MAX_BYTES_A_CHARACTER && String(printed).length <= MAX_INLINE_OUTPUT);
   return answerOf(folder, { ...summary, facts: { ...summary.facts, ...(inline && { output }) } }, failed);
 }
 
 /** The short values at the top of a JSON result, such as `status` and `allow_preview`. */
 function factsOf(output: unknown): Record<string, unknown> {
   const short = (value: unknown): boolean =>
-    typeof value === "string" ? value.length <= MAX_FACT_LENGTH : value === null || typeof value !== "object";
+    typeof value === "string" ? value.length <= MAX_FACT_LENGTH : !isObject(value) && !Array.isArray(value);
   const facts = isObject(output) ? Object.entries(output).filter(([, value]) => short(value)) : [];
   return Object.fromEntries(facts.slice(0, MAX_FACTS));
 }
