@@ -12,7 +12,7 @@ export default defineCommand({
     package: appFlags.package,
     outline: toggle("One line an element, with a unique locator, in place of the tree (the default without --json)"),
     logcatLines: optional(PositiveSchema, "Add the app's last N log lines"),
-    screenshot: toggle("Save a screenshot in a temporary folder"),
+    screenshot: toggle("Save a screenshot in a temporary folder, which keeps the newest 20"),
   }),
   examples: ["taphound observe", "taphound observe --outline --logcat-lines 50 --json"],
   sideEffect: "none",

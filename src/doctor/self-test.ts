@@ -1,6 +1,3 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { withChosenBackend } from "../device/backends/choose.ts";
 import { type BackendChoice, FALLBACK_BACKEND } from "../device/backends/index.ts";
 import { type Device, openDevice } from "../device/open.ts";
@@ -8,6 +5,7 @@ import { captureScreen } from "../device/screenshot.ts";
 import type { Step } from "../journey/step-schema.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
+import { saveTemporaryFile } from "../platform/temporary.ts";
 import { now, seconds } from "../platform/time.ts";
 import { AppSession, executeStep, launchApp, looksSame, NotYet, settle, waitFor } from "../replay/index.ts";
 import { describeLocator } from "../screen/locate.ts";
@@ -47,9 +45,7 @@ export async function selfTest(
       return { message: await driveSettings(device, context) };
     });
   }
-  const path = join(mkdtempSync(join(tmpdir(), "taphound-")), "self-test.txt");
-  writeFileSync(path, `${transcript.join("\n")}\n`);
-  return path;
+  return saveTemporaryFile("self-test.txt", `${transcript.join("\n")}\n`);
 }
 
 async function driveSettings(device: Device, { signal, progress }: CommandContext): Promise<string> {

@@ -1,6 +1,3 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { installedApp, pidsOf, requireAwake } from "../device/app.ts";
 import { recentLog } from "../device/app-log.ts";
 import type { BackendDescriptor } from "../device/backends/index.ts";
@@ -8,6 +5,7 @@ import { type Device, openDevice } from "../device/open.ts";
 import type { Component } from "../device/parse/activities.ts";
 import { captureScreen } from "../device/screenshot.ts";
 import type { CommandContext } from "../platform/command-context.ts";
+import { saveTemporaryFile } from "../platform/temporary.ts";
 import { type Element, layoutOf } from "../screen/layout.ts";
 import { outlineOf } from "../screen/outline.ts";
 import type { Screen } from "../screen/screen.ts";
@@ -91,7 +89,5 @@ async function lastLines(device: Device, packageName: string, count: number): Pr
 async function saveScreenshot(device: Device, { nodes, tree }: Screen): Promise<string> {
   const passwords = nodes.filter(({ password, text }) => password && text).map(({ bounds }) => bounds);
   const image = blackOut(await captureScreen(device), passwords, tree.display.width);
-  const path = join(mkdtempSync(join(tmpdir(), "taphound-")), "screen.png");
-  writeFileSync(path, image);
-  return path;
+  return saveTemporaryFile("screen.png", image);
 }

@@ -14,6 +14,10 @@ export function numberedSteps(steps: readonly StepReport[], above = ""): Numbere
   });
 }
 
+export function allSteps(steps: readonly StepReport[]): StepReport[] {
+  return numberedSteps(steps).map(({ step }) => step);
+}
+
 /** The innermost step that ended the run, if a step did. */
 export function failedStep(report: Pick<Report, "steps">): NumberedStep | undefined {
   return numberedSteps(report.steps).findLast(({ step }) => ["failed", "manualRequired"].includes(step.status));

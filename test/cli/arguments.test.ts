@@ -82,3 +82,10 @@ test.skipIf(process.platform === "win32")("a terminal gets colour unless NO_COLO
   expect(await screen({})).toContain("\x1b[31m");
   expect(await screen({ NO_COLOR: "yes" })).toMatch(/^✖ CONFIG_INVALID/);
 });
+
+test.concurrent("--json takes true and false, and says so of another value", async () => {
+  const run = (flag) => taphound(["schema", "config", flag]);
+  expect(answerOf(await run("--json=true")).status).toBe("described");
+  expect(JSON.parse((await run("--json=false")).stdout).title).toBe("TapHound config");
+  expect((await run("--json=yes")).stderr).toContain("--json takes no value but true or false");
+});

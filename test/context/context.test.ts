@@ -243,3 +243,63 @@ test.concurrent("the benchmark's project is read in full", async () => {
   expect(modules.map(({ evidenceCount }) => evidenceCount)).toEqual([12, 12, 12, 12, 12, 12]);
   expect(notes).toEqual([]);
 });
+
+test.concurrent("a shard that the index does not list keeps what was written into it", async () => {
+  using app = await generated();
+  app.edit(APP_SHARD, ({ summary }) => summary.features.push("home"));
+  await app.run("context rehash");
+  const before = app.stored();
+  await app.run("context generate --context .taphound/context/second.json");
+  expect(app.json(".taphound/context/second.json")).toEqual(app.json(INDEX));
+  app.remove(".taphound/context/second.json");
+  app.remove(INDEX);
+  await app.run("context generate");
+  expect(app.stored()).toEqual(before);
+
+  app.remove(INDEX);
+  app.write(APP_SHARD, "my notes");
+  expect((await app.run("context generate")).failure.code).toBe("CONTEXT_ALREADY_EXISTS");
+  expect(app.text(APP_SHARD)).toBe("my notes");
+  expect((await app.run("context generate --force")).exitCode).toBe(0);
+});
+
+test.concurrent("comments in the Context stay with their lines when it is rewritten", async () => {
+  using app = await generated();
+  app.write(
+    INDEX,
+    `// Head\n${app.text(INDEX).replace('"forbiddenActions": []', '"forbiddenActions": [], // Ask QA')}// Foot`,
+  );
+  app.write(
+    APP_SHARD,
+    app.text(APP_SHARD).replace('"resourceId": "title"', "/* Top */ $&").replace('"shown",', "$& // Old"),
+  );
+  expect((await app.run("context rehash")).status).toBe("rehashed");
+  app.write(MAIN_ACTIVITY, ACME[MAIN_ACTIVITY].replace("shown", "ready"));
+  await app.run("context refresh --accept-source-changes");
+  await app.run("context generate");
+  expect(app.text(INDEX)).toMatch(/^\/\/ Head\n\{.*\n {4}\/\/ Ask QA\n {4}"forbiddenActions".*\}\n\/\/ Foot\n$/s);
+  expect(app.text(APP_SHARD)).toMatch(/\/\* Top \*\/\n +"resourceId": "title".*\/\/ Old\n +"logcat".*"ready"/s);
+  expect((await app.run("context validate")).status).toBe("valid");
+});
+
+test.concurrent("a tag after a string with a link inside it is read, and its change is stale", async () => {
+  const path = "app/src/main/java/Link.kt";
+  const code = 'fun f() { Text("${u ?: "https://example.com"}", Modifier.testTag("old_tag")) }\n';
+  using app = await generated({ [path]: code });
+  expect(app.json(APP_SHARD).summary.elements.map(({ resourceId }) => resourceId)).toContain("old_tag");
+  app.write(path, code.replace("old_tag", "new_tag"));
+  expect((await app.run("context validate")).status).toBe("stale");
+});
+
+test.concurrent("a checkout with CRLF has the same hashes, and nothing is rewritten", async () => {
+  const files = { "app/src/main/java/Sql.kt": 'val sql = """\n  select 1\n"""\n' };
+  using app = await generated(files);
+  const { contextSelection } = await app.run("context validate");
+  const paths = readdirSync(app.path, { recursive: true }).filter((path) => /\w\.\w+$/.test(path));
+  for (const path of paths) app.write(path, app.text(path).replaceAll("\n", "\r\n"));
+  const before = app.stored();
+  expect((await app.run("context refresh")).status).toBe("unchanged");
+  for (const line of ["context generate", "context generate --force"]) await app.run(line);
+  expect(app.stored()).toEqual(before);
+  expect(await app.run("context validate")).toMatchObject({ status: "valid", contextSelection });
+});

@@ -31,6 +31,8 @@ test.concurrent("the list has every command and the project's capabilities, with
   const named = Object.fromEntries(tools.map((tool) => [tool.name, tool]));
   expect(named.inspect).toMatchObject({ inputSchema: { required: ["bundle"] }, annotations: { readOnlyHint: true } });
   expect(named.demo__ship.annotations).toEqual({ readOnlyHint: false, destructiveHint: true });
+  const additive = tools.filter(({ annotations }) => annotations.destructiveHint === false).map(({ name }) => name);
+  expect(additive.filter((name) => !name.startsWith("generation_"))).toEqual(["context_refresh", "context_rehash"]);
   expect(mcp.client.getInstructions()).toContain("broken.json:1:2");
   expect(JSON.stringify(tools).length + mcp.client.getInstructions().length).toBeLessThan(LIST_BUDGET_BYTES);
 });

@@ -35,6 +35,17 @@ test("the example is valid, and is bound by its bytes", async () => {
   expect(failure.message).toContain(`not ${sha256}`);
 });
 
+test("line ends change no hash, and a hash of the bytes with either kind binds it", async () => {
+  const texts = [EXAMPLE, EXAMPLE.replaceAll("\n", "\r\n")];
+  const hashes = texts.map((text) => createHash("sha256").update(text).digest("hex"));
+  for (const text of texts) {
+    using project = tempFolder({ [PATH]: text });
+    const run = (...flags) => taphoundJson(["brief", "validate", PATH, ...flags], { cwd: project.path });
+    expect((await run()).sha256).toBe(hashes[0]);
+    for (const hash of hashes) expect(await run("--sha256", hash)).toMatchObject({ exitCode: 0, sha256: hash });
+  }
+});
+
 test.each([
   ["a BOM and CRLF", `\ufeff${EXAMPLE.replaceAll("\n", "\r\n")}`],
   [

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { listAssets, readAssetText } from "../../src/platform/assets.ts";
-import { TAPHOUND, taphoundJson, tempFolder } from "../support/cli.ts";
+import { TAPHOUND, taphound, taphoundJson, tempFolder } from "../support/cli.ts";
 import { onTerminal } from "../support/terminal.ts";
 
 const SKILLS = ["taphound-journey-brief-author", "taphound-journey-generator", "taphound-verify"];
@@ -52,4 +52,24 @@ test.skipIf(process.platform === "win32")("a terminal gets a multi-select", asyn
 test.each(SKILLS)("%s is in the Agent Skills format", (name) => {
   const [, frontmatter] = readAssetText(`skills/${name}/SKILL.md`).split(/^---$/m);
   expect(parse(frontmatter)).toEqual({ name, description: expect.stringMatching(/^.{1,1024}$/) });
+});
+
+test.concurrent("an edited skill is kept as a copy, and an older or CRLF one is not", async () => {
+  using project = tempFolder();
+  const init = () => taphoundJson(["init", "--agent", "claude"], { cwd: project.path });
+  const [edited, older, windows] = SKILLS.map((name) => `.claude/skills/${name}/SKILL.md`);
+  const record = ".claude/skills/.taphound-skills.json";
+  const read = (path) => readFileSync(join(project.path, path), "utf8");
+  expect((await init()).kept).toEqual([]);
+  const [ours, newer] = [read(edited), read(older)];
+  project.write(edited, `${ours}My line.\n`);
+  project.write(windows, read(windows).replaceAll("\n", "\r\n"));
+  project.write(older, "older");
+  project.write(record, { ...JSON.parse(read(record)), [`${SKILLS[1]}/SKILL.md`]: Bun.SHA256.hash("older", "hex") });
+  expect((await init()).kept).toEqual([{ path: edited, copy: `${edited}.bak` }]);
+
+  project.write(edited, "again");
+  expect((await taphound(["init", "--agent", "claude"], { cwd: project.path })).stdout).toContain(`${edited}.2.bak`);
+  const texts = [edited, `${edited}.bak`, `${edited}.2.bak`, older].map(read);
+  expect(texts).toEqual([ours, `${ours}My line.\n`, "again", newer]);
 });

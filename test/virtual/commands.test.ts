@@ -11,19 +11,14 @@ test.concurrent("virtual-device serves until it is interrupted, and writes its t
   const child = Bun.spawn([...TAPHOUND, "virtual-device", "--api", "28", "--trace", trace, "--json"], {
     stderr: "pipe",
   });
-  let said = "";
-  for await (const chunk of child.stderr.values({ preventCancel: true })) {
-    said += Buffer.from(chunk);
-    if (/export .*\n/.test(said)) break;
-  }
-  const env = Object.fromEntries([...said.matchAll(/(\w+)='([^']*)'/g)].map((match) => match.slice(1)));
+  const stdout = child.stdout.getReader();
+  const said = Buffer.from((await stdout.read()).value).toString();
+  const { status, serials, port, env } = answerOf({ exitCode: 0, stdout: said });
+  expect([status, serials, String(port)]).toEqual(["ready", ["emulator-5554"], env.ANDROID_ADB_SERVER_PORT]);
   const level = await taphound(["virtual-adb", "shell", "getprop", "ro.build.version.sdk"], { env });
   child.kill("SIGINT");
-  expect(level.stdout).toBe("28\n");
-  expect(answerOf({ exitCode: await child.exited, stdout: await child.stdout.text() })).toMatchObject({
-    exitCode: 0,
-    serials: ["emulator-5554"],
-  });
+  expect([level.stdout, await child.exited, (await stdout.read()).done]).toEqual(["28\n", 0, true]);
+  expect(await child.stderr.text()).toContain(`ANDROID_ADB_SERVER_PORT='${port}'`);
   expect(readFileSync(trace, "utf8")).toContain('"argv":["getprop","ro.build.version.sdk"]');
 });
 

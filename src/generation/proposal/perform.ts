@@ -10,6 +10,7 @@ import {
   type StepOutcome,
 } from "../../replay/index.ts";
 import type { StepReport } from "../../report/report.ts";
+import { expectationReports } from "../../report/steps.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { arrive } from "../commands/observe.ts";
 import { withoutPasswords, withTypedPasswords } from "../secrets/passwords.ts";
@@ -102,7 +103,7 @@ function cautionsFor(step: Step, before: ScreenSample | undefined, after: Screen
 
 /** What the executor noted about a step that passed. */
 function warningsOf(report: StepReport): string[] {
-  const expectations = report.expectations ?? [report.expectation ?? []].flat();
+  const expectations = expectationReports(report);
   return [
     ...expectations
       .filter(({ heldBefore }) => heldBefore)
