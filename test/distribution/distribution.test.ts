@@ -47,6 +47,13 @@ test.concurrent.skipIf(!node || process.platform === "win32").each(["ath", "agen
   },
 );
 
+// With any of these, `npm install --global git+…` runs a second global install, and leaves a link to a deleted clone.
+// So the helper's APK cannot be copied in when packing, and agent-device has to be a dependency.
+test("the package has no script that would break an install from git", () => {
+  const scripts = Object.keys(manifest.scripts);
+  expect(scripts.filter((name) => /^(build|prepare|prepack|(pre|post)?install)$/.test(name))).toEqual([]);
+});
+
 test.concurrent("a release has checksums, and the licences of what it holds", async () => {
   const platform = `${process.platform.replace("win32", "windows")}-${process.arch}`;
   const release = join(folder.path, "release");
