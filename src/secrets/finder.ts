@@ -2,7 +2,7 @@
 export interface Needle<Meaning> {
   text: string;
   meaning: Meaning;
-  /** Its beginning counts too, where an ellipsis follows: a message that shortens a long text may cut through it. */
+  /** Its beginning counts too, where a text was cut short in the middle of it. */
   mayBeCut?: boolean;
 }
 
@@ -22,7 +22,8 @@ interface Hit<Meaning> {
   meaning: Meaning;
 }
 
-const ELLIPSIS = "…".charCodeAt(0);
+/** What follows a text that was cut short: an ellipsis in a message, or the rest of a locator in an outline. */
+const CUT_MARKS = ["…", '","match":"startsWith"'];
 const MIN_CUT_LENGTH = 3;
 
 /** A form writes a space as `+`, and an app may show one kind of white space as another. */
@@ -59,9 +60,8 @@ export class Finder<Meaning> {
     let taken = 0;
     let skippedAt = -2;
     for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      const kind = classes[code] as number;
-      if (code === ELLIPSIS && node.cut)
+      const kind = classes[text.charCodeAt(at)] as number;
+      if (node.cut && isCutAt(text, at))
         found(positions[(taken - node.cut.length) & wrap] as number, at, node.cut.meaning);
       if (kind === SKIPPED && skippedAt !== at - 1) skippedAt = at;
       else if (kind <= SKIPPED) node = root;
@@ -109,6 +109,10 @@ export class Finder<Meaning> {
       });
     }
   }
+}
+
+function isCutAt(text: string, at: number): boolean {
+  return CUT_MARKS.some((mark) => text[at] === mark[0] && text.startsWith(mark, at));
 }
 
 function newNode<Meaning>(): Node<Meaning> {

@@ -18,6 +18,7 @@ test.each([
   ["first line\nsecond line", "I Tag: second line", "I Tag: ${S}"],
   ["long-secret-value", shorten("is long-secret-value", 14), "is ${S}…"],
   ["long-secret-value", "so lo… so long", "so lo… so long"],
+  ["red fox den", '{"text":"is red fox","match":"startsWith"}', '{"text":"is ${S}","match":"startsWith"}'],
   ["abab", "ababab abababab.", "${S} ${S}."],
   ["hunter2", `Authorization: Basic ${base64("ada:hunter2")}.`, "Authorization: Basic ${S}."],
   ["1234", `pin=${base64("1234")}&x=1`, "pin=${S}&x=1"],

@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { ROOT, tempFolder } from "../support/cli.ts";
 import { PEER } from "./agent-device.ts";
 import { footprint } from "./footprint.ts";
+import { masking } from "./masking.ts";
 import { timed, Unavailable } from "./measure.ts";
 import { printTable, progress } from "./output.ts";
 import { dumpRace, race } from "./race.ts";
@@ -18,6 +19,7 @@ const PARTS = {
   step: { about: "generation step beside agent-device's press, wait and snapshot", runs: 3, measure: agentStep },
   footprint: { about: "start-up and peak memory beside agent-device", runs: 3, measure: footprint },
   scale: { about: "commands on small and large inputs, through the binary, MCP and Deno", runs: 1, measure: scale },
+  masking: { about: "masking ten secrets in 10 MB of log", runs: 5, measure: masking },
   suite: { about: "200 Journeys on one device and on four; only when named", runs: 1, measure: suiteScaling },
 };
 

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as v from "valibot";
+import { type Variables, VariablesSchema } from "../../journey/schema.ts";
+import { placeholder } from "../../journey/variables.ts";
+import { Failure } from "../../platform/failure.ts";
+import { listFiles } from "../../platform/files.ts";
+import type { Env } from "../../platform/runtime.ts";
+import { Secrets } from "../../secrets/secrets.ts";
+import { parseJson, readText } from "../json-file.ts";
+import { WORKSPACE } from "../layout.ts";
+
+const PREFIX = "TAPHOUND_VAR_";
+
+/**
+ * The secrets that an earlier run may have left on the screen or in the log, for a command that has no Journey. A
+ * variable that the project does not declare counts as secret, since a Journey elsewhere or a session may have made it so.
+ */
+export function projectSecrets(root: string, env: Env): Secrets {
+  const declared = declarationsIn(root).flatMap((variables) => Object.entries(variables));
+  const plain = new Set(declared.map(([name]) => name));
+  for (const [name, { secret }] of declared) if (secret) plain.delete(name);
+
+  const secrets = new Secrets();
+  for (const [variable, value = ""] of Object.entries(env)) {
+    const name = variable.slice(PREFIX.length);
+    if (variable.startsWith(PREFIX) && !plain.has(name)) secrets.add(value, placeholder(name));
+  }
+  for (const [name, { secret, default: value = "" }] of declared) if (secret) secrets.add(value, placeholder(name));
+  return secrets;
+}
+
+function declarationsIn(root: string): Variables[] {
+  const folders = [WORKSPACE.journeys, WORKSPACE.flows, WORKSPACE.sources].map((folder) => join(root, folder));
+  return folders
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) =>
+      listFiles(folder, (entry) => entry.isDirectory() || /\.json$/i.test(entry.name)).map((path) =>
+        variablesOf(join(folder, path)),
+      ),
+    );
+}
+
+function variablesOf(path: string): Variables {
+  try {
+    const text = readText(path);
+    const document = text.includes('"variables"') && parseJson(text, path);
+    return v.is(v.object({ variables: VariablesSchema }), document) ? document.variables : {};
+  } catch (error) {
+    // A Journey that is being edited must not keep anyone from looking at the screen.
+    if (error instanceof Failure) return {};
+    throw error;
+  }
+}
