@@ -87,10 +87,9 @@ function ownerOf(node: UiNode): UiNode {
 function touchesOf(screen: Screen, node: UiNode): string[] {
   const owner = ownerOf(node);
   const touches = [...(takesTaps(owner) ? ["click"] : []), ...(owner.longClickable ? ["longClick"] : [])];
-  if (touches.length === 0 || !isEnabled(node)) return [];
-  if ("point" in touchPoint(screen, node)) return touches;
   // A ListView says that it is clickable, and means its rows.
-  return isList(node) ? [] : ["covered"];
+  if (touches.length === 0 || !isEnabled(node) || (isList(node) && node.children.length > 0)) return [];
+  return "point" in touchPoint(screen, node) ? touches : ["covered"];
 }
 
 /** A terminal shows a private-use character as a blank or a box. Its JSON escape can be read and copied. */

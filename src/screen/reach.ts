@@ -47,6 +47,12 @@ const reachesOn = memo((_: Screen) => new Map<UiNode, Reach>());
 
 function reachIn(screen: Screen, node: UiNode, area: Rect): Reach {
   const rivals = rivalsOf(node, area);
+  const center = centerOf(area);
+  // A crowded list has more rows than are looked at, and the one at its centre must be among them.
+  if (isList(node))
+    rivals.inside = [...new Set([...rivals.inside, ...rivalsAt(node, center).inside])].sort(
+      (a, b) => a.order - b.order,
+    );
   const reachInner = (control: UiNode): Reach => {
     if (!control.enabled) return { coveredBy: `its disabled ${describeNode(control)}`, keyboard: false };
     const reach = touchPoint(screen, control);
@@ -63,13 +69,19 @@ function reachIn(screen: Screen, node: UiNode, area: Rect): Reach {
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const point = bestPoint(area, covers, rivals);
     if (!point) break;
-    const here = rivalsOf(node, { left: point.x, top: point.y, right: point.x + 1, bottom: point.y + 1 });
+    const here = rivalsAt(node, point);
     const takers = [...here.inside, ...here.blocking];
     if (takers.length === 0) return withDoubt(screen, node, point, here.doubtful[0] ?? rivals.otherLayer);
     rivals.blocking.push(...takers);
   }
-  const filling = rivals.inside.find(({ bounds }) => shareIn(node.bounds, bounds) >= 0.75);
+  const filling = rivals.inside.find(({ bounds }) =>
+    isList(node) || !takesTaps(node) ? holds(bounds, center) : shareIn(node.bounds, bounds) >= 0.75,
+  );
   return filling ? reachInner(filling) : coverAt(screen, node, [...rivals.inside, ...rivals.blocking]);
+}
+
+function rivalsAt(node: UiNode, { x, y }: Point): Rivals {
+  return rivalsOf(node, { left: x, top: y, right: x + 1, bottom: y + 1 });
 }
 
 /** The control that `box` stands for: its twin, its one field, or, if it takes no touch itself, the one that it wraps. */
@@ -77,15 +89,16 @@ function controlMeant(box: UiNode, inside: UiNode[]): UiNode | undefined {
   const [first] = inside;
   if (!first) return undefined;
   if (isSameBox(first.bounds, box.bounds)) return first;
-  if (isList(box)) return undefined;
   const central = inside.find(({ bounds }) => holds(bounds, centerOf(box.bounds)));
+  if (isList(box) && (!takesTaps(box) || (central && !central.clickable))) return central;
   const isSmall = sizeOf(box) <= LARGEST_BOX;
   if (isSmall && central?.editable && inside.filter(({ editable }) => editable).length === 1) return central;
   if (takesTaps(box)) return undefined;
   if (central && shareIn(box.bounds, central.bounds) > 0.5) return central;
-  if (clickableOf(box)) return undefined;
+  const outer = clickableOf(box);
+  if (outer && sizeOf(outer) <= LARGEST_BOX) return undefined;
   const isOnlyOne = (inside.at(-1) as UiNode).order <= lastOrderIn(first);
-  if (central) return isSmall || isOnlyOne ? central : undefined;
+  if (central) return isSmall || isOnlyOne || box.focusable ? central : undefined;
   // A box with words of its own is a sentence, and the control is a link in it.
   return isSmall && isOnlyOne && !box.text && !box.contentDescription ? first : undefined;
 }

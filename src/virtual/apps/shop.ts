@@ -7,6 +7,7 @@ import { cart, cartOf, catalog, detail, search } from "./shop-buying.ts";
 import { gestures, options } from "./shop-controls.ts";
 import { LOCATION, login, note, profile, register, sell } from "./shop-forms.ts";
 import { draft, pickup } from "./shop-late.ts";
+import { orders } from "./shop-layers.ts";
 
 export const SPLASH_MS = 400;
 const LINK = /^(?:shop:\/\/|https:\/\/shop\.example\.com\/)/;
@@ -37,6 +38,7 @@ function linkTarget(url: string): [string, Record<string, string>] | undefined {
   if (link.host === "cart") return [".CartActivity", {}];
   if (link.host === "draft") return [".DraftActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "pickup") return [".PickupActivity", Object.fromEntries(link.searchParams)];
+  if (link.host === "orders") return [".OrdersActivity", {}];
   if (link.host === "search") return [".SearchActivity", { query: link.searchParams.get("q") ?? "" }];
   const name = link.pathname.slice(1).replaceAll("-", " ");
   return link.host === "product"
@@ -136,5 +138,6 @@ export const SHOP: App = {
     ".DiagnosticsActivity": diagnostics,
     ".DraftActivity": draft,
     ".PickupActivity": pickup,
+    ".OrdersActivity": orders,
   },
 };

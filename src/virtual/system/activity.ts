@@ -15,6 +15,8 @@ export interface Screen {
   /** Set while the screen redraws by itself; `announced` redraws raise accessibility events. */
   ticker?(): { periodMs: number; announced: boolean } | undefined;
   onKey?(keyCode: number): void;
+  /** Whether the screen used the Back key, so that the Activity stays. */
+  onBack?(): boolean;
   /** Called when a tool reads the tree. */
   onRead?(): void;
 }

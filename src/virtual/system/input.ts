@@ -61,7 +61,7 @@ export class Input {
         if (!field || !this.edit(field, keyCode)) activity.screen.onKey?.(keyCode);
       } else if (display.keyboard && !this.headless) display.showKeyboard(false);
       else if (activity.dialog) activity.closeDialog();
-      else activities.top.finish();
+      else if (!activity.screen.onBack?.()) activities.top.finish();
     }
     display.changed();
   }

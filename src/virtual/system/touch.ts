@@ -37,6 +37,10 @@ function takesTouch(view: View): boolean {
 /** Later siblings are drawn on top, so they are asked first; one that takes no touch lets it through. */
 function pathAt(node: Placed, x: number, y: number): Placed[] {
   if (!contains(node.shown, x, y)) return [];
+  const { onScrimTap } = node.view;
+  if (onScrimTap && !contains(node.children.at(-1)?.shown, x, y)) {
+    return [{ ...node, view: { ...node.view, onClick: onScrimTap } }];
+  }
   const paths = node.children.map((child) => pathAt(child, x, y)).filter((path) => path.length > 0);
   const taken = paths.findLast((path) => path.some(({ view }) => takesTouch(view) || view.scroller));
   return [...(taken ?? paths.at(-1) ?? []), node];

@@ -57,7 +57,8 @@ function draw({ view, box }: Placed, shown: Box): Stroke[] {
     if (clipped) strokes.push({ box: clipped, colour });
   };
   const isButton = view.className.endsWith("Button") && textOf(view) !== undefined;
-  if (isButton) fill(box, view.disabled ? COLOURS.faint : COLOURS.accent);
+  if (view.opaque) fill(box, COLOURS.bar);
+  else if (isButton) fill(box, view.disabled ? COLOURS.faint : COLOURS.accent);
   else if (view.float && view.children && view.onClick) fill(box, COLOURS.line);
   else if (view.field || view.onClick)
     fill({ ...box, top: box.bottom - 4 }, view.field || view.selected ? COLOURS.accent : COLOURS.line);

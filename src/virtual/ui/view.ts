@@ -25,6 +25,12 @@ export interface View {
   unclipped?: boolean;
   /** A list that keeps only the rows on screen. */
   recycles?: boolean;
+  /** It has a background, which hides what lies under it. No tree says so. */
+  opaque?: boolean;
+  /** Its children are reported by position, as Android does it. For the others that is the order that they are in. */
+  layered?: boolean;
+  /** A DrawerLayout's scrim, which is no view: it takes the touches beside the last child. */
+  onScrimTap?: (() => void) | undefined;
   moving?: boolean;
   disabled?: boolean;
   checked?: boolean;
@@ -87,6 +93,20 @@ export function labelOf(placed: Placed): string | undefined {
 
 export function flatten(placed: Placed): Placed[] {
   return [placed, ...placed.children.flatMap(flatten)];
+}
+
+/** A node's children in the order that accessibility reports them, each with its place in the drawing order, from 1. */
+export function reportedChildren({ view, children }: Placed): { child: Placed; drawn: number }[] {
+  const listed = children.map((child, at) => ({ child, drawn: at + 1 }));
+  return view.layered ? listed.sort((a, b) => byPosition(a.child, b.child)) : listed;
+}
+
+/** `ViewGroup.ViewLocationHolder`: from the top, then from the left, then the larger, then the one with no children. */
+function byPosition({ box: a, children }: Placed, { box: b, children: others }: Placed): number {
+  if (a.bottom <= b.top) return -1;
+  if (a.top >= b.bottom) return 1;
+  const place = a.left - b.left || a.top - b.top || b.bottom - a.bottom || b.right - a.right;
+  return place || Math.sign(children.length) - Math.sign(others.length);
 }
 
 function childrenOf(view: View): View[] {

@@ -1,5 +1,5 @@
 import { type Frame, SYSTEM_UI, type Window } from "./display.ts";
-import { type Box, formatBox, intersect, isClickable, type Placed, textOf } from "./view.ts";
+import { type Box, formatBox, intersect, isClickable, type Placed, reportedChildren, textOf } from "./view.ts";
 
 const DECLARATION = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
@@ -73,24 +73,26 @@ function dumpAttributes(node: Placed, index: number, window: Window, frame: Fram
 
 /** `uiautomator dump`: the active window's visible nodes, clipped to `clip`. */
 export function dumpXml(frame: Frame, window: Window, clip: Box, api: number): string {
-  const write = (node: Placed, index: number): string => {
+  const write = (node: Placed, index: number, drawn: number): string => {
     if (!isVisible(node)) return "";
-    const newer = api >= 35 ? { "drawing-order": index + 1, hint: node.view.field?.hint ?? "" } : {};
+    const newer = api >= 35 ? { "drawing-order": drawn, hint: node.view.field?.hint ?? "" } : {};
     const attributes = attributeText({ ...dumpAttributes(node, index, window, frame, clip), ...newer }, quoteAsDump);
-    const children = node.children.map(write).join("");
+    const children = reportedChildren(node)
+      .map(({ child, drawn }, at) => write(child, at, drawn))
+      .join("");
     return children ? `<node${attributes}>${children}</node>` : `<node${attributes} />`;
   };
   return cached(
     frame,
     "dump",
-    () => `${DECLARATION}<hierarchy rotation="${frame.rotation}">${write(window.root, 0)}</hierarchy>`,
+    () => `${DECLARATION}<hierarchy rotation="${frame.rotation}">${write(window.root, 0, 1)}</hierarchy>`,
   );
 }
 
 /** Appium's page source: indented, with elements named after their class. */
 export function appiumXml(frame: Frame, window: Window): string {
   const { width, height, rotation } = frame;
-  const write = (node: Placed, index: number, indent: string): string => {
+  const write = (node: Placed, index: number, drawn: number, indent: string): string => {
     if (!isVisible(node)) return "";
     const { field, className, description } = node.view;
     const attributes = attributeText(
@@ -101,18 +103,20 @@ export function appiumXml(frame: Frame, window: Window): string {
         displayed: true,
         hint: field?.hint || undefined,
         "showing-hint": Boolean(field?.hint && !field.value),
-        "drawing-order": index + 1,
+        "drawing-order": drawn,
       },
       quoteFully,
     );
-    const children = node.children.map((child, at) => write(child, at, `${indent}  `)).join("");
+    const children = reportedChildren(node)
+      .map(({ child, drawn }, at) => write(child, at, drawn, `${indent}  `))
+      .join("");
     return `${indent}<${className}${attributes}${children ? `>\n${children}${indent}</${className}>` : " />"}\n`;
   };
   const root = attributeText({ index: 0, class: "hierarchy", rotation, width, height }, quoteFully);
   return cached(
     frame,
     "appium",
-    () => `${DECLARATION}\n<hierarchy${root}>\n${write(window.root, 0, "  ")}</hierarchy>`,
+    () => `${DECLARATION}\n<hierarchy${root}>\n${write(window.root, 0, 1, "  ")}</hierarchy>`,
   );
 }
 
@@ -136,7 +140,7 @@ export function helperTree(frame: Frame, limits: { maxDepth: number; maxNodes: n
     const windows = reportedWindows(frame);
     let nodeCount = 0;
     let truncated = false;
-    const write = (node: Placed, index: number, depth: number, window: Window): string => {
+    const write = (node: Placed, index: number, drawn: number, depth: number, window: Window): string => {
       if (depth > limits.maxDepth || nodeCount >= limits.maxNodes) {
         truncated = true;
         return "";
@@ -155,13 +159,15 @@ export function helperTree(frame: Frame, limits: { maxDepth: number; maxNodes: n
               "window-region-rect": (window.kind === "keyboard" && api >= 33) || undefined,
             };
       const attributes = attributeText(
-        { index, ...ofWindow, ...helperAttributes(node, index, window, frame) },
+        { index, ...ofWindow, ...helperAttributes(node, drawn, window, frame) },
         quoteFully,
       );
-      const children = node.children.map((child, at) => write(child, at, depth + 1, window)).join("");
+      const children = reportedChildren(node)
+        .map(({ child, drawn }, at) => write(child, at, drawn, depth + 1, window))
+        .join("");
       return children ? `<node${attributes}>${children}</node>` : `<node${attributes} />`;
     };
-    const roots = windows.map((window, at) => write(window.root, at, 0, window)).join("");
+    const roots = windows.map((window, at) => write(window.root, at, at + 1, 0, window)).join("");
     return {
       xml: `${DECLARATION}<hierarchy rotation="0">${roots}</hierarchy>`,
       nodeCount,
@@ -171,7 +177,7 @@ export function helperTree(frame: Frame, limits: { maxDepth: number; maxNodes: n
   });
 }
 
-function helperAttributes(node: Placed, index: number, window: Window, frame: Frame): Attributes {
+function helperAttributes(node: Placed, drawn: number, window: Window, frame: Frame): Attributes {
   const { view } = node;
   const { field, scroller } = view;
   const focused = field !== undefined && field === frame.focused;
@@ -189,7 +195,7 @@ function helperAttributes(node: Placed, index: number, window: Window, frame: Fr
     package: window.packageName,
     "content-desc": view.description,
     "visible-to-user": isVisible(node),
-    "drawing-order": index + 1,
+    "drawing-order": drawn,
     clickable: isClickable(view) || undefined,
     enabled: !view.disabled,
     focusable: isClickable(view) || undefined,

@@ -14,5 +14,6 @@ kotlin.jvmToolchain(17)
 
 dependencies {
     implementation(project(":core"))
+    implementation(libs.drawerlayout)
     implementation(libs.material3)
 }

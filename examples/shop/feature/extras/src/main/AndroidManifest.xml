@@ -13,5 +13,6 @@
         <activity android:name="com.example.shop.DiagnosticsActivity" />
         <activity android:name="com.example.shop.DraftActivity" />
         <activity android:name="com.example.shop.PickupActivity" />
+        <activity android:name="com.example.shop.OrdersActivity" />
     </application>
 </manifest>

@@ -24,6 +24,7 @@ class SplashActivity : ShopActivity() {
             "product" -> intentFor<DetailActivity>().putExtra("name", name)
             "draft" -> intentFor<DraftActivity>().withQueryOf(link)
             "pickup" -> intentFor<PickupActivity>().withQueryOf(link)
+            "orders" -> intentFor<OrdersActivity>()
             else -> null
         }
     }
