@@ -10,7 +10,7 @@ import { FullActivitySchema } from "./activity-schema.ts";
 import { ExpectSchema } from "./expectation-schema.ts";
 import { locatorsIn } from "./keys.ts";
 
-export { bridgeEntries, DEFAULT_ESCAPE_TIMEOUT_MS, SCENARIOS } from "./actions/bridge.ts";
+export { bridgeEntries, DEFAULT_ESCAPE_TIMEOUT_MS } from "./actions/bridge.ts";
 export { WhenSchema } from "./actions/group.ts";
 export { KEY_CODES, type KeyName } from "./actions/press-key.ts";
 

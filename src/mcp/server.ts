@@ -37,6 +37,7 @@ export async function serve(flags: ServerFlags, context: CommandContext): Promis
     { capabilities: { tools: {} }, instructions, jsonSchemaValidator: new CfWorkerJsonSchemaValidator() },
   );
   const running = new Map<Promise<unknown>, AbortController>();
+  const typedPasswords: CommandContext["typedPasswords"] = new Map();
   let closed = false;
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
@@ -55,7 +56,7 @@ export async function serve(flags: ServerFlags, context: CommandContext): Promis
     const call = callTool(capabilities.get(name), args, {
       registry,
       flags,
-      context: { ...context, cwd: registry.root, signal, progress, ask },
+      context: { ...context, cwd: registry.root, signal, progress, ask, typedPasswords },
     });
     running.set(call, stop);
     try {

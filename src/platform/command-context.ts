@@ -17,6 +17,11 @@ export interface CommandContext {
   audience: "person" | "program";
   /** Reads standard input, for a `-` argument. Undefined where the front end owns it. */
   readStdin: (() => Promise<string>) | undefined;
+  /**
+   * The passwords that generation sessions have typed, by session and variable. A server has it, because its client
+   * cannot set a variable for later calls.
+   */
+  typedPasswords?: Map<string, Map<string, string>>;
   /** Prints the answer at once, for a command that runs on until it is stopped. Only `--json` has this. */
   answerEarly?(answer: Answer): void;
 }

@@ -70,10 +70,14 @@ export interface Project {
   reportsDir: string;
 }
 
-export function loadProject(flags: ProjectFlags, context: { cwd: string; env: Env }): Project {
+export function loadProject(
+  flags: ProjectFlags,
+  context: { cwd: string; env: Env },
+  { hasPackageFlag = true } = {},
+): Project {
   const root = resolveProject(context.cwd, flags.project);
   const configPath = resolve(root, flags.config ?? WORKSPACE.config);
-  const config = readConfig(configPath, flags);
+  const config = readConfig(configPath, flags, hasPackageFlag);
   const packageName = flags.package ?? config.run.packageName;
   const activity = flags.activity ?? config.run.activity;
   return {
@@ -102,11 +106,11 @@ export function parseConfig(value: unknown, source: string): Config {
   return config;
 }
 
-function readConfig(path: string, flags: ProjectFlags): Config {
+function readConfig(path: string, flags: ProjectFlags, hasPackageFlag: boolean): Config {
   if (flags.config || existsSync(path)) return parseConfig(readJson(path), path);
   if (flags.package) return defaultConfig(flags.package);
   throw new Failure("CONFIG_INVALID", `There is no config at ${path}.`, {
-    hint: "Run `taphound context generate` to write it. A command that has --package can do without.",
+    hint: `Run \`taphound context generate\` to write it${hasPackageFlag ? ", or pass --package com.example.app" : ""}.`,
   });
 }
 

@@ -89,20 +89,6 @@ test.concurrent("the original's protocol works on uiautomator dump: a pasted sna
   expect(rig.read(metaPath).baseFlow).toEqual(started.baseFlow);
 });
 
-test.concurrent("a session of the original TapHound binds a backend only if it has no evidence", async () => {
-  await using rig = await inProcessRig();
-  rig.id = (await rig.run(["generation", "start"])).generationId;
-  const asOriginal = ({ paths, settings, stepSecrets, confirmedSteps, snapshotFile, ...state }) => ({
-    ...state,
-    bindings: { ...state.bindings, uiBackend: undefined },
-  });
-  rig.edit(rig.statePath(), asOriginal);
-  expect((await rig.do("observe", "--compact")).verdict).toBe("observed");
-  expect(rig.read(rig.statePath()).bindings.uiBackend.id).toBe("resident");
-  rig.edit(rig.statePath(), asOriginal);
-  expect((await rig.do("observe")).verdict).toMatch(/3 UI_BACKEND_UNAVAILABLE/);
-});
-
 test.concurrent("the example bridge passes, and the same Journey fails where no camera opens", async () => {
   await using rig = await inProcessRig();
   const path = join(ROOT, "examples/bridge-camera.journey.json");

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
-import { sessionFlags, shown } from "./generation-flags.ts";
+import { sessionFlags } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation archive",
@@ -11,5 +11,5 @@ export default defineCommand({
   examples: ["taphound generation archive --session ID --json"],
   sideEffect: "local_files",
   run: async (input, context) => (await import("../../generation/commands/archive.ts")).archive(input, context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/archive.ts")).render(answer),
 });

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional, required } from "../flags.ts";
-import { sessionFlags, shown, viewFlags, viewFor } from "./generation-flags.ts";
+import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation confirm",
@@ -24,5 +24,6 @@ export default defineCommand({
   destructive: true,
   run: async (input, context) =>
     (await import("../../generation/commands/confirm.ts")).confirm(viewFor(input, context.audience), context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/confirm.ts")).render(answer),
+  image: (answer) => screenshotOf(answer),
 });

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional, required, toggle } from "../flags.ts";
-import { contextFlags, forceFlag, sessionFlags, settingsFlags, shown } from "./generation-flags.ts";
+import { contextFlags, forceFlag, sessionFlags, settingsFlags } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation finalize",
@@ -20,5 +20,5 @@ export default defineCommand({
   examples: ["taphound generation finalize --session ID --output .taphound/journeys/search.json --detach --json"],
   sideEffect: "local_files",
   run: async (input, context) => (await import("../../generation/finalize/finalize.ts")).finalize(input, context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/finalize/finalize.ts")).render(answer),
 });

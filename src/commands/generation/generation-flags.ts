@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import type { GenerationAnswer } from "../../generation/commands/render.ts";
 import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { configFlags, optional, required, toggle } from "../flags.ts";
 
@@ -42,9 +41,6 @@ export function viewFor<Input extends { outline?: boolean }>(input: Input, audie
   return { ...input, outline: input.outline ?? audience === "person" };
 }
 
-export const shown = {
-  render: async (answer: GenerationAnswer): Promise<string> =>
-    (await import("../../generation/commands/render.ts")).render(answer),
-  image: (answer: GenerationAnswer): string | undefined =>
-    "screenshotPath" in answer ? answer.screenshotPath : undefined,
-};
+export function screenshotOf(answer: object): string | undefined {
+  return "screenshotPath" in answer && typeof answer.screenshotPath === "string" ? answer.screenshotPath : undefined;
+}

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
 import { configFlags } from "../flags.ts";
-import { shown } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation list",
@@ -11,6 +10,6 @@ export default defineCommand({
   }),
   examples: ["taphound generation list --json"],
   sideEffect: "none",
-  run: async (input, context) => (await import("../../generation/commands/status.ts")).list(input, context),
-  ...shown,
+  run: async (input, context) => (await import("../../generation/commands/list.ts")).list(input, context),
+  render: async (answer) => (await import("../../generation/commands/list.ts")).render(answer),
 });

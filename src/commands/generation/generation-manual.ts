@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional } from "../flags.ts";
-import { expectFlag, sessionFlags, shown, viewFlags, viewFor } from "./generation-flags.ts";
+import { expectFlag, screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation manual",
@@ -17,6 +17,7 @@ export default defineCommand({
   sideEffect: "local_files",
   cliOnly: true,
   run: async (input, context) =>
-    (await import("../../generation/commands/bridge.ts")).manual(viewFor(input, context.audience), context),
-  ...shown,
+    (await import("../../generation/commands/manual.ts")).manual(viewFor(input, context.audience), context),
+  render: async (answer) => (await import("../../generation/commands/step.ts")).render(answer),
+  image: (answer) => screenshotOf(answer),
 });

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
-import { sessionFlags, shown, viewFlags, viewFor } from "./generation-flags.ts";
+import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation observe",
@@ -13,5 +13,6 @@ export default defineCommand({
   sideEffect: "local_files",
   run: async (input, context) =>
     (await import("../../generation/commands/observe.ts")).observe(viewFor(input, context.audience), context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/observe.ts")).render(answer),
+  image: (answer) => screenshotOf(answer),
 });

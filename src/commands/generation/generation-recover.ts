@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
 import { required } from "../flags.ts";
-import { sessionFlags, shown } from "./generation-flags.ts";
+import { sessionFlags } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation recover",
@@ -13,5 +13,5 @@ export default defineCommand({
   examples: ["taphound generation recover --session ID --decision retry --json"],
   sideEffect: "local_files",
   run: async (input, context) => (await import("../../generation/commands/recover.ts")).recover(input, context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/recover.ts")).render(answer),
 });

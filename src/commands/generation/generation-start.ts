@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { configFlags, deviceFlags, optional, toggle } from "../flags.ts";
-import { contextFlags, settingsFlags, shown, viewFor } from "./generation-flags.ts";
+import { contextFlags, settingsFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation start",
@@ -25,5 +25,5 @@ export default defineCommand({
   destructive: true,
   run: async (input, context) =>
     (await import("../../generation/commands/start.ts")).start(viewFor(input, context.audience), context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/start.ts")).render(answer),
 });

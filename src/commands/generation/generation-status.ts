@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { MillisecondsSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional, toggle } from "../flags.ts";
-import { sessionFlags, shown } from "./generation-flags.ts";
+import { sessionFlags } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation status",
@@ -15,5 +15,5 @@ export default defineCommand({
   examples: ["taphound generation status --session ID --wait --json"],
   sideEffect: "none",
   run: async (input, context) => (await import("../../generation/commands/status.ts")).status(input, context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/status.ts")).render(answer),
 });

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { PathOrJsonSchema, WholeNumberSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional, required } from "../flags.ts";
-import { sessionFlags, shown, viewFlags, viewFor } from "./generation-flags.ts";
+import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation step",
@@ -23,5 +23,6 @@ export default defineCommand({
   sideEffect: "local_files",
   run: async (input, context) =>
     (await import("../../generation/commands/step.ts")).step(viewFor(input, context.audience), context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/step.ts")).render(answer),
+  image: (answer) => screenshotOf(answer),
 });

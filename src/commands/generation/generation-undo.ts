@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { WholeNumberSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { optional } from "../flags.ts";
-import { sessionFlags, shown, viewFlags, viewFor } from "./generation-flags.ts";
+import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation undo",
@@ -17,5 +17,6 @@ export default defineCommand({
   destructive: true,
   run: async (input, context) =>
     (await import("../../generation/commands/undo.ts")).undo(viewFor(input, context.audience), context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/commands/undo.ts")).render(answer),
+  image: (answer) => screenshotOf(answer),
 });

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { appFlags, configFlags, deviceFlags, optional, required } from "../flags.ts";
-import { forceFlag, settingsFlags, shown } from "./generation-flags.ts";
+import { forceFlag, settingsFlags } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "record",
@@ -20,5 +20,5 @@ export default defineCommand({
   sideEffect: "local_files",
   cliOnly: true,
   run: async (input, context) => (await import("../../generation/recorder/record.ts")).record(input, context),
-  ...shown,
+  render: async (answer) => (await import("../../generation/recorder/record.ts")).render(answer),
 });

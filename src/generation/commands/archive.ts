@@ -1,11 +1,11 @@
 import { openDevice } from "../../device/open.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { toFailure } from "../../platform/failure.ts";
-import { requireIdle, unobserved } from "../session/schema.ts";
-import { holdSession, type SessionFlags, tidyDevice } from "../session/with-session.ts";
+import { archived } from "../session/transitions.ts";
+import { type SessionFlags, withSession } from "../session/with-session.ts";
 
 /** Archiving needs no device, so it does not wait long for one that is busy or hangs. */
-const TIDY_MS = 5_000;
+const DEVICE_TIMEOUT_MS = 5_000;
 
 export interface Archived {
   status: "archived";
@@ -14,23 +14,28 @@ export interface Archived {
   revision: number;
 }
 
-export async function archive(flags: SessionFlags, host: CommandContext): Promise<Archived> {
-  using held = await holdSession(flags, host, "archive");
-  requireIdle(held.session);
-  held.update({ state: "archived", ...unobserved(held.session) });
-  const serial = held.session.target.deviceSerial;
-  try {
-    const signal = AbortSignal.any([host.signal, AbortSignal.timeout(TIDY_MS)]);
-    await using device = await openDevice({
-      ...host,
-      root: held.root,
-      signal,
-      serial,
-      label: "taphound generation archive",
-    });
-    await tidyDevice(device);
-  } catch (error) {
-    host.progress(`${serial} was left as it is: ${toFailure(error).message}`, "warn");
-  }
-  return { status: "archived", exitCode: 0, generationId: flags.session, revision: held.session.revision };
+export function archive(flags: SessionFlags, context: CommandContext): Promise<Archived> {
+  return withSession(flags, context, { command: "archive", accepts: ["idle"] }, async (open) => {
+    open.apply(archived());
+    const { id, revision, target } = open.session;
+    const serial = target.deviceSerial;
+    try {
+      const signal = AbortSignal.any([context.signal, AbortSignal.timeout(DEVICE_TIMEOUT_MS)]);
+      await using device = await openDevice({
+        ...context,
+        root: open.root,
+        signal,
+        serial,
+        label: "taphound generation archive",
+      });
+      await device.reset();
+    } catch (error) {
+      context.progress(`${serial} was left as it is: ${toFailure(error).message}`, "warn");
+    }
+    return { status: "archived", exitCode: 0, generationId: id, revision };
+  });
+}
+
+export function render({ generationId }: Archived): string {
+  return `Archived ${generationId}`;
 }

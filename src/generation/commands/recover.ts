@@ -1,8 +1,8 @@
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
-import { requireOpen, UNVERIFIED, unobserved } from "../session/schema.ts";
-import { holdSession, type SessionFlags } from "../session/with-session.ts";
-import { type Recovery, recoveryOf } from "./status.ts";
+import { type Recovery, recoveryOf } from "../session/recovery.ts";
+import { recovered } from "../session/transitions.ts";
+import { type SessionFlags, withSession } from "../session/with-session.ts";
 
 export interface Recovered {
   status: "recovered";
@@ -14,27 +14,27 @@ export interface Recovered {
 }
 
 /** Acknowledges an attempt that failed or was cut short. It repeats nothing, and adds no step. */
-export async function recover(flags: SessionFlags, host: CommandContext): Promise<Recovered> {
-  using held = await holdSession(flags, host, "recover");
-  const { session } = held;
-  requireOpen(session);
-  const { available, actionMayHaveExecuted, attemptOutcome } = recoveryOf(session);
-  if (!available) throw new Failure("INVALID_TRANSITION", "The session has nothing to recover from.");
-  // The attempt leaves the state, and with it the only record of a killed one's approval.
-  const audit = {
-    version: 1,
-    inFlight: session.inFlight,
-    verification: session.verification,
-    at: new Date().toISOString(),
-  };
-  held.addFolder(`evidence/recoveries/${crypto.randomUUID()}`, [["recovery.json", JSON.stringify(audit)]]);
-  held.update({ state: "active", inFlight: null, pendingConfirmation: null, ...UNVERIFIED, ...unobserved(session) });
-  return {
-    status: "recovered",
-    exitCode: 0,
-    generationId: session.id,
-    revision: held.session.revision,
-    actionMayHaveExecuted,
-    previousAttemptOutcome: attemptOutcome,
-  };
+export function recover(flags: SessionFlags, context: CommandContext): Promise<Recovered> {
+  const accepts = ["failed", "challengedAfterFailure", "interrupted", "idle", "challenged"] as const;
+  return withSession(flags, context, { command: "recover", accepts }, (open) => {
+    const { id, inFlight, verification } = open.session;
+    const { available, actionMayHaveExecuted, attemptOutcome } = recoveryOf(open.session);
+    if (!available) throw new Failure("INVALID_TRANSITION", "The session has nothing to recover from.");
+    // A killed attempt has saved no evidence, so the state holds the only record of it and of its approval.
+    const record = { version: 1, inFlight, verification, at: new Date().toISOString() };
+    open.addFile(`evidence/recoveries/${crypto.randomUUID()}/recovery.json`, JSON.stringify(record));
+    open.apply(recovered());
+    return {
+      status: "recovered",
+      exitCode: 0,
+      generationId: id,
+      revision: open.session.revision,
+      actionMayHaveExecuted,
+      previousAttemptOutcome: attemptOutcome,
+    };
+  });
+}
+
+export function render({ actionMayHaveExecuted }: Recovered): string {
+  return actionMayHaveExecuted ? "Recovered. The action may have run: observe before you repeat it." : "Recovered.";
 }

@@ -1,33 +1,29 @@
-import { loadSelectedContext, projectHash } from "../../context/index.ts";
+import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
+import { loadSelectedContext } from "../../context/index.ts";
 import { type Device, openDevice } from "../../device/open.ts";
 import type { ResolutionManifest } from "../../journey/flows/compose.ts";
-import type { Settings } from "../../journey/flows/settings.ts";
-import { type Journey, VariablesSchema } from "../../journey/schema.ts";
-import { parseAssignments } from "../../journey/variables.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
-import { validate } from "../../platform/validate.ts";
 import type { RunPlan } from "../../replay/index.ts";
-import { runJourney } from "../../replay/index.ts";
 import { saveRun } from "../../report/run-folder.ts";
-import { loadProject, type ProjectFlags } from "../../workspace/config.ts";
+import type { ProjectFlags } from "../../workspace/config.ts";
 import { resolveFlow } from "../../workspace/flows/files.ts";
 import { ensureBuildFolder, refuseOldLayout } from "../../workspace/layout.ts";
-import { failureOfReplay, launchFresh, planReplay } from "../finalize/replay.ts";
+import { launchOnly, planReplay, replay } from "../engine/replay.ts";
 import { bindExternalFlow } from "../proposal/bridges.ts";
+import { type View, viewAfterReplay } from "../proposal/view.ts";
+import { unlessEmpty } from "../proposal/warnings.ts";
 import { refuseForbidden } from "../risk/risk.ts";
 import { JourneyVariables } from "../secrets/variables.ts";
-import { type BaseFlow, type Session, UNVERIFIED } from "../session/schema.ts";
-import { createSession, HeldSession } from "../session/store.ts";
-import { tidyDevice } from "../session/with-session.ts";
-import { type View, viewAfterReplay } from "./observe.ts";
-
-export interface SettingsFlags {
-  clearState?: boolean;
-  var?: string[];
-  secret?: string[];
-}
+import { AFTER_LAUNCH, deviceStateAfter } from "../session/device-state.ts";
+import { loadSessionProject, projectBindingsOf } from "../session/project.ts";
+import type { Session } from "../session/schema.ts";
+import { type SettingsFlags, settingsOf } from "../session/settings.ts";
+import { createSession } from "../session/store.ts";
+import { started } from "../session/transitions.ts";
+import { withSession } from "../session/with-session.ts";
+import { revisionLine, textOf } from "./text.ts";
 
 export interface StartFlags extends Pick<ProjectFlags, "project" | "config" | "backend">, SettingsFlags {
   outline?: boolean;
@@ -49,121 +45,90 @@ export interface Started
   evidenceDriftAllowed?: true;
 }
 
-export async function start(flags: StartFlags, host: CommandContext): Promise<Started> {
-  const project = loadProject(flags, host);
+type Launched = Pick<Session, "baseFlow" | "candidateSteps" | "deviceState">;
+
+export async function start(flags: StartFlags, context: CommandContext): Promise<Started> {
+  const project = loadSessionProject(flags, context);
   const { root, config, packageName } = project;
   refuseOldLayout(root);
   const { contextHash, contextSelection, interactionPolicy } = await loadSelectedContext(project, {
-    signal: host.signal,
+    signal: context.signal,
     contextPath: flags.context,
     modules: flags.module,
     allowDrift: flags.allowEvidenceDrift,
   });
   const flow = flags.baseFlow === undefined ? undefined : loadBaseFlow(root, flags.baseFlow);
   const externalFlows = [...new Set(flags.externalFlow)].map((name) => bindExternalFlow(root, name));
-  const settings = settingsOf(flags, flow?.journey);
-  if (settings.launch?.clearState) refuseForbidden("clearState", interactionPolicy);
-  const variables = new JourneyVariables(settings.variables, host.env);
+  const settings = settingsOf(flags, context.env, flow?.journey);
+  const { launch } = settings;
+  if (launch?.clearState) refuseForbidden("clearState", interactionPolicy);
+  const variables = new JourneyVariables(settings.variables, context.env);
   ensureBuildFolder(root);
-  const plan = flow && planReplay(project, { ...flow.journey, ...settings }, variables);
+  const base = flow && { ...flow, plan: planReplay(project, { ...flow.journey, ...settings }, variables) };
 
   await using device = await openDevice({
-    ...host,
-    root: project.root,
+    ...context,
+    root,
     serial: flags.device,
     backend: project.backend,
-    needsDump: plan?.needsDump,
+    needsDump: base?.plan.needsDump,
     config,
     label: "taphound generation start",
     keepWarm: true,
   });
-  const begin = async (): Promise<BaseFlow | undefined> => {
-    if (flow && plan) return replayBaseFlow(device, plan, flow.manifest, host);
-    await launchFresh(device, { project, launch: settings.launch, variables }, host);
-    return undefined;
-  };
-  const baseFlow = await begin().catch(async (error) => {
-    // No session will come to use the warm helper.
-    await tidyDevice(device).catch(() => {});
+  let launched: Launched = { candidateSteps: [], deviceState: AFTER_LAUNCH };
+  try {
+    if (base) launched = await replayBaseFlow(device, base, context);
+    else await launchOnly(device, { project, launch, variables, context });
+  } catch (error) {
+    // There will be no session, so nothing may be kept on the device for one.
+    await device.reset().catch(() => {});
     throw error;
-  });
+  }
 
-  const candidateSteps = flow?.journey.steps ?? [];
-  const session: Session = {
-    version: 1,
-    id: crypto.randomUUID(),
-    revision: 0,
-    state: "active",
-    bindings: {
-      projectHash: projectHash(project),
-      configHash: canonicalHash(config),
-      contextHash,
-      snapshotHash: null,
-      uiBackend: (await device.ui).descriptor,
+  const id = crypto.randomUUID();
+  const resetStrategy = launch?.clearState ? "clearState" : "processOnly";
+  createSession(
+    root,
+    started({
+      id,
+      bindings: { ...projectBindingsOf(project), contextHash, uiBackend: (await device.ui).descriptor },
+      target: { packageName, deviceSerial: device.serial, resetStrategy, interactionPolicy },
+      contextSelection,
+      variables: {
+        runId: crypto.randomUUID(),
+        timestamp: new Date().toISOString(),
+        randomHex: bytesToHex(randomBytes(16)),
+      },
+      paths: { config: flags.config, context: flags.context },
+      settings,
+      externalFlows,
+      ...launched,
+    }),
+  );
+  return await withSession(
+    { project: root, session: id },
+    context,
+    { command: "start", accepts: ["idle"] },
+    async (open) => {
+      const view = flags.outline ? await viewAfterReplay(open, { device, variables }, flags) : {};
+      const { session } = open;
+      return {
+        status: "started",
+        exitCode: 0,
+        generationId: id,
+        revision: session.revision,
+        bindings: session.bindings,
+        contextSelection,
+        variables: session.variables,
+        target: session.target,
+        baseFlow: session.baseFlow,
+        externalFlows: unlessEmpty(externalFlows),
+        evidenceDriftAllowed: flags.allowEvidenceDrift || undefined,
+        ...view,
+      };
     },
-    target: {
-      packageName,
-      deviceSerial: device.serial,
-      resetStrategy: settings.launch?.clearState ? "clearState" : "processOnly",
-      interactionPolicy,
-    },
-    contextSelection,
-    variables: { runId: crypto.randomUUID(), timestamp: new Date().toISOString(), randomHex: randomHex() },
-    paths: { config: flags.config, context: flags.context },
-    settings,
-    stepSecrets: [],
-    baseFlow,
-    externalFlows,
-    candidateSteps,
-    candidateSources: candidateSteps.map(() => "flow"),
-    confirmedSteps: [],
-    inFlight: null,
-    pendingConfirmation: null,
-    ...UNVERIFIED,
-  };
-  createSession(root, session);
-  using held = await HeldSession.take(root, session.id, host, "start");
-  const view = flags.outline ? await viewAfterReplay({ held, device, project, variables }, flags, host) : {};
-  return {
-    status: "started",
-    exitCode: 0,
-    generationId: session.id,
-    revision: held.session.revision,
-    bindings: held.session.bindings,
-    contextSelection,
-    variables: session.variables,
-    target: session.target,
-    baseFlow,
-    externalFlows: externalFlows.length > 0 ? externalFlows : undefined,
-    evidenceDriftAllowed: flags.allowEvidenceDrift || undefined,
-    ...view,
-  };
-}
-
-async function replayBaseFlow(
-  device: Device,
-  plan: RunPlan,
-  manifest: ResolutionManifest,
-  host: CommandContext,
-): Promise<BaseFlow> {
-  const { name, sha256, stepCount } = manifest.journey;
-  const record = await runJourney(device, plan, { ...host, attended: !!host.ask, continued: true });
-  const failure = failureOfReplay(plan, record, {
-    code: "FLOW_REPLAY_FAILED",
-    subject: `The Base Flow ${name}`,
-    hint: () => "Repair or re-record the Flow. Start without `--base-flow` only if the user chooses to.",
-    details: { flowName: name },
-  });
-  if (failure) throw failure;
-  const { report } = saveRun(plan.project.reportsDir, record);
-  return {
-    name,
-    resolutionSha256: manifest.resolutionSha256,
-    journeySha256: sha256,
-    verificationReportSha256: canonicalHash(report),
-    verificationRunId: report.runId,
-    stepCount,
-  };
+  );
 }
 
 function loadBaseFlow(root: string, name: string): ReturnType<typeof resolveFlow> {
@@ -175,28 +140,39 @@ function loadBaseFlow(root: string, name: string): ReturnType<typeof resolveFlow
   }
 }
 
-/** The `launch`, `variables` and `tags` of a new Journey: its Base Flow's, and over them the flags'. */
-export function settingsOf(flags: SettingsFlags, base?: Journey): Settings {
-  const variables = { ...base?.variables };
-  for (const name of flags.secret ?? []) variables[name] = { ...variables[name], secret: true };
-  const named = Object.fromEntries((flags.var ?? []).map((flag) => [flag.split("=", 1)[0], {}]));
-  for (const [name, value] of parseAssignments(flags.var ?? [], [named])) {
-    if (variables[name]?.secret) {
-      throw new Failure("CONFIG_INVALID", `${name} is secret, and other processes can read a command line.`, {
-        hint: `Set TAPHOUND_VAR_${name} instead of --var.`,
-      });
-    }
-    variables[name] = { default: value };
-  }
-  validate(VariablesSchema, variables, "--var and --secret");
-  const launch = flags.clearState ? { ...base?.launch, clearState: true } : base?.launch;
+async function replayBaseFlow(
+  device: Device,
+  { plan, manifest }: { plan: RunPlan; manifest: ResolutionManifest },
+  context: CommandContext,
+): Promise<Launched> {
+  const { name, sha256, stepCount } = manifest.journey;
+  const { steps } = plan.file.journey;
+  const record = await replay(
+    device,
+    plan,
+    { ...context, attended: !!context.ask, continued: true },
+    {
+      code: "FLOW_REPLAY_FAILED",
+      subject: `The Base Flow ${name}`,
+      hint: () => "Repair or re-record the Flow. Start without `--base-flow` only if the user chooses to.",
+      details: { flowName: name },
+    },
+  );
+  const { report } = saveRun(plan.project.reportsDir, record);
   return {
-    ...(base?.tags && { tags: base.tags }),
-    ...(launch && { launch }),
-    ...(Object.keys(variables).length > 0 && { variables }),
+    baseFlow: {
+      name,
+      resolutionSha256: manifest.resolutionSha256,
+      journeySha256: sha256,
+      verificationReportSha256: canonicalHash(report),
+      verificationRunId: report.runId,
+      stepCount,
+    },
+    candidateSteps: steps,
+    deviceState: deviceStateAfter(AFTER_LAUNCH, steps, report.steps),
   };
 }
 
-function randomHex(): string {
-  return [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+export function render(answer: Started): string {
+  return textOf([`Session ${answer.generationId} on ${answer.target.deviceSerial}`, revisionLine(answer)], answer);
 }

@@ -1,25 +1,22 @@
-import { existsSync } from "node:fs";
 import type { CommandContext } from "../../platform/command-context.ts";
-import { Failure, type FailureData, toFailure } from "../../platform/failure.ts";
+import { Failure } from "../../platform/failure.ts";
+import { count } from "../../platform/text.ts";
 import { now, seconds, sleep } from "../../platform/time.ts";
-import { jobPaths } from "../finalize/detached.ts";
-import { type Challenge, isExpired, isOwnerAlive, type Session, unfinishedWork } from "../session/schema.ts";
-import { readSession, sessionIds } from "../session/store.ts";
-import { holdSession, rootOf, type SessionFlags } from "../session/with-session.ts";
+import { waitForJobOutput } from "../finalize/detached.ts";
+import { type Recovery, recoveryOf } from "../session/recovery.ts";
+import { confirmHint, isExpired, recoveryHint } from "../session/refusals.ts";
+import type { Challenge, Session } from "../session/schema.ts";
+import { readSession, rootOf } from "../session/store.ts";
+import { phaseOf } from "../session/transitions.ts";
+import { forgetPasswordsIfClosed, type SessionFlags, withSession } from "../session/with-session.ts";
+import { stateText, textOf } from "./text.ts";
 
 const DEFAULT_WAIT_MS = 900_000;
 const POLL_MS = 50;
 
-/** A job saves its answer straight after the session's last change. */
-const JOB_OUTPUT_MS = 2_000;
-
-export interface Recovery {
-  available: boolean;
-  kind: "step" | "verification" | null;
-  actionMayHaveExecuted: boolean;
-  attemptOutcome: "failed" | "cancelled" | "unknown" | null;
-  requiredDecision: "retry" | null;
-  ownerAlive: boolean | null;
+export interface StatusFlags extends SessionFlags {
+  wait?: boolean;
+  timeoutMs?: number;
 }
 
 export interface Inspected extends Pick<Session, "revision" | "state" | "inFlight" | "verification" | "publication"> {
@@ -31,29 +28,9 @@ export interface Inspected extends Pick<Session, "revision" | "state" | "inFligh
   recovery: Recovery;
 }
 
-export async function status(
-  flags: SessionFlags & { wait?: boolean; timeoutMs?: number },
-  host: CommandContext,
-): Promise<Inspected> {
-  const root = rootOf(flags, host);
-  const read = async (): Promise<Session> => {
-    const session = readSession(root, flags.session);
-    if (session.publication.status !== "notRun" || !session.publication.pending) return session;
-    using held = await holdSession(flags, host, "status");
-    return held.session;
-  };
-  const { timeoutMs = DEFAULT_WAIT_MS } = flags;
-  const deadline = now() + timeoutMs;
-  let session = await read();
-  while (flags.wait && session.state === "active" && unfinishedWork(session)) {
-    if (now() >= deadline) {
-      throw new Failure("FINALIZATION_IN_PROGRESS", `The session is still at work after ${seconds(timeoutMs)}.`);
-    }
-    await sleep(POLL_MS, host.signal);
-    session = await read();
-  }
-  const job = session.verification.status !== "notRun" && session.verification.attemptId;
-  if (flags.wait && job && session.state === "active") await jobOutput(jobPaths(root, session.id, job), host);
+export async function status(flags: StatusFlags, context: CommandContext): Promise<Inspected> {
+  const session = await (flags.wait ? readWhenDone(flags, context) : read(flags, context));
+  forgetPasswordsIfClosed(session, context);
   const { id, revision, state, candidateSteps, inFlight, pendingConfirmation, verification, publication } = session;
   return {
     status: "inspected",
@@ -70,49 +47,40 @@ export async function status(
   };
 }
 
-/** Lets a caller read a detached finalize's output as soon as the wait has ended. */
-async function jobOutput(
-  { outputPath, progressPath }: ReturnType<typeof jobPaths>,
-  { signal }: CommandContext,
-): Promise<void> {
-  const deadline = now() + JOB_OUTPUT_MS;
-  while (existsSync(progressPath) && !existsSync(outputPath) && now() < deadline) await sleep(POLL_MS / 5, signal);
+/** Takes the lock only to complete a publication. */
+async function read(flags: SessionFlags, context: CommandContext): Promise<Session> {
+  const session = readSession(rootOf(flags, context), flags.session);
+  if (phaseOf(session) !== "publishing") return session;
+  return await withSession(flags, context, { command: "status", accepts: "any" }, (open) => open.session);
 }
 
-export function recoveryOf(session: Session): Recovery {
-  const work = unfinishedWork(session);
-  const available = session.state === "recoveryRequired";
-  const ended = session.inFlight?.ended;
-  return {
-    available,
-    kind: available ? (session.inFlight ? "step" : "verification") : null,
-    actionMayHaveExecuted: available && (ended?.acted ?? true),
-    attemptOutcome: available ? (ended?.outcome ?? "unknown") : null,
-    requiredDecision: available ? "retry" : null,
-    ownerAlive: work && !ended ? isOwnerAlive(work) : null,
-  };
-}
-
-export interface Listed {
-  status: "listed";
-  exitCode: 0;
-  /** Oldest first. */
-  sessions: Session[];
-  /** Those that cannot be read, which hide no other. */
-  invalid?: { id: string; failure: FailureData }[];
-}
-
-export function list(flags: { project?: string }, host: CommandContext): Listed {
-  const root = rootOf(flags, host);
-  const sessions: Session[] = [];
-  const invalid: NonNullable<Listed["invalid"]> = [];
-  for (const id of sessionIds(root)) {
-    try {
-      sessions.push(readSession(root, id));
-    } catch (error) {
-      invalid.push({ id, failure: toFailure(error).toJSON() });
+async function readWhenDone(flags: StatusFlags, context: CommandContext): Promise<Session> {
+  const { timeoutMs = DEFAULT_WAIT_MS } = flags;
+  const deadline = now() + timeoutMs;
+  let session = await read(flags, context);
+  while (["acting", "verifying"].includes(phaseOf(session))) {
+    if (now() >= deadline) {
+      throw new Failure("FINALIZATION_IN_PROGRESS", `The session is still at work after ${seconds(timeoutMs)}.`);
     }
+    await sleep(POLL_MS, context.signal);
+    session = await read(flags, context);
   }
-  sessions.sort((a, b) => (a.variables.timestamp < b.variables.timestamp ? -1 : 1));
-  return { status: "listed", exitCode: 0, sessions, invalid: invalid.length > 0 ? invalid : undefined };
+  const { id, state, verification } = session;
+  if (state === "active" && verification.status !== "notRun") {
+    await waitForJobOutput({ root: rootOf(flags, context), id, jobId: verification.attemptId }, context.signal);
+  }
+  return session;
+}
+
+export function render(answer: Inspected): string {
+  const { generationId: id, inFlight, pendingConfirmation: challenge, verification, publication } = answer;
+  const failures = [inFlight?.ended, verification, publication].flatMap((part) =>
+    part && "failure" in part ? part.failure : [],
+  );
+  return textOf([
+    `${count(answer.candidateStepCount, "step")}, revision ${answer.revision}, ${stateText(answer)}`,
+    ...failures.map(({ code, message }) => `${code}: ${message}`),
+    challenge && `${challenge.actionSummary}\n${confirmHint(id, challenge)}`,
+    answer.recovery.available ? recoveryHint({ id, inFlight }) : failures[0]?.hint,
+  ]);
 }

@@ -1,13 +1,18 @@
+import { describeStep } from "../../journey/describe.ts";
 import type { Step } from "../../journey/step-schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
-import type { ErrorAnswer } from "../../platform/failure.ts";
-import { errorAnswer } from "../../platform/failure.ts";
+import { type ErrorAnswer, errorAnswer } from "../../platform/failure.ts";
+import { count } from "../../platform/text.ts";
+import { withApp } from "../engine/attach.ts";
 import type { Succeeded } from "../proposal/attempt.ts";
 import { type Envelope, parseEnvelope, parseProposals, readInput } from "../proposal/parse.ts";
-import { type StepAnswer, stepOnce } from "../proposal/propose.ts";
-import type { ViewFlags } from "../proposal/snapshot.ts";
-import type { HeldSession } from "../session/store.ts";
-import { holdSession, rootOf, type SessionFlags } from "../session/with-session.ts";
+import { checkAgainstSnapshot, prepareStep } from "../proposal/prepare.ts";
+import { propose, type StepAnswer } from "../proposal/propose.ts";
+import { boundSnapshot } from "../proposal/snapshot.ts";
+import type { ViewFlags } from "../proposal/view.ts";
+import { rootOf } from "../session/store.ts";
+import { type OpenSession, type SessionFlags, withSession } from "../session/with-session.ts";
+import { type Line, revisionLine, textOf, warningLine } from "./text.ts";
 
 export interface StepFlags extends SessionFlags, ViewFlags {
   input: string;
@@ -15,71 +20,107 @@ export interface StepFlags extends SessionFlags, ViewFlags {
 }
 
 /** A later step of a list was refused. The screen is the one that the step before it left. */
-export interface Stopped
-  extends ErrorAnswer,
-    Pick<Succeeded, "generationId" | "revision" | "nextBinding" | "nextSnapshotRef" | "outline"> {}
+type Stopped = ErrorAnswer &
+  Pick<Succeeded, "generationId" | "revision" | "nextBinding" | "nextSnapshotRef" | "outline">;
 
-/** What a list adds to the answer of the last step that was tried. */
-export interface Progress {
-  /** The steps that were added before that one. */
-  earlier?: Pick<Succeeded, "stepIndex" | "step" | "heldBefore" | "secretVariables" | "warnings">[];
+type Added = Pick<Succeeded, "stepIndex" | "step" | "heldBefore" | "secretVariables" | "warnings">;
+
+/** The answer of the last step that was tried. */
+export type ListAnswer = (StepAnswer | Stopped) & {
+  /** The steps that were added before it. */
+  earlier?: Added[];
   /** How many steps after it were left. */
   notTried?: number;
-}
+};
 
-export type SequenceAnswer = (StepAnswer | Stopped) & Progress;
-
-/** Takes an envelope; or, with a revision, steps that each begin where the one before ended, until one does not succeed. */
-export async function step(
-  flags: StepFlags,
-  host: CommandContext & { readStdin?: () => Promise<string> },
-): Promise<SequenceAnswer> {
-  const input = await readInput(flags.input, rootOf(flags, host), host.readStdin);
-  if (flags.revision === undefined) {
+/** Takes an envelope, or with `--revision` a list of steps. */
+export async function step(flags: StepFlags, context: CommandContext): Promise<ListAnswer> {
+  const { revision } = flags;
+  const input = await readInput(flags.input, rootOf(flags, context), context.readStdin);
+  const opening = { command: "step", accepts: ["idle"] } as const;
+  if (revision === undefined) {
     const envelope = parseEnvelope(input);
-    using held = await holdSession(flags, host, "step");
-    return await stepOnce(held, envelope, flags, host);
+    return await withSession(flags, context, opening, (open) => takeStep(open, envelope, flags));
   }
   const steps = parseProposals(input);
-  using held = await holdSession(flags, host, "step");
-  const added: Succeeded[] = [];
-  for (;;) {
-    const previous = added.at(-1);
-    const notTried = steps.length - added.length - 1;
-    const envelope = envelopeAt(held, previous?.revision ?? flags.revision, steps[added.length] as Step);
-    const view = { ...flags, screenshot: flags.screenshot && notTried === 0 };
-    const answer = await stepOnce(held, envelope, view, host).catch((error) => {
-      if (!previous) throw error;
-      return stoppedAfter(previous, error);
-    });
-    if (answer.status !== "succeeded" || !answer.nextBinding || notTried === 0) {
-      return { ...answer, earlier: previous && added.map(briefly), notTried: notTried || undefined };
-    }
-    added.push(answer);
+  return await withSession(flags, context, opening, (open) => takeList(open, steps, revision, flags));
+}
+
+async function takeStep(open: OpenSession, envelope: Envelope, flags: ViewFlags): Promise<StepAnswer> {
+  const snapshot = boundSnapshot(open, envelope);
+  const variables = open.loadVariables();
+  const step = prepareStep(open, envelope.step, variables);
+  checkAgainstSnapshot(step, snapshot);
+  return await withApp(open, { variables, pid: snapshot.pid }, (attached) =>
+    propose(attached, { step, binding: envelope.binding, snapshot, source: "planner" }, flags),
+  );
+}
+
+/** Each step is bound to the snapshot that the one before it left. The list stops at one that does not succeed. */
+async function takeList(
+  open: OpenSession,
+  [first, ...rest]: [Step, ...Step[]],
+  revision: number,
+  flags: ViewFlags,
+): Promise<ListAnswer> {
+  const take = (step: Step, baseRevision: number): Promise<StepAnswer> =>
+    takeStep(open, envelopeAt(open, baseRevision, step), { ...flags, screenshot: flags.screenshot && !rest.length });
+  const earlier: Added[] = [];
+  let answer: StepAnswer | Stopped = await take(first, revision);
+  while (answer.status === "succeeded" && answer.nextBinding) {
+    const next = rest.shift();
+    if (!next) break;
+    const previous: Succeeded = answer;
+    const { stepIndex, step, heldBefore, secretVariables, warnings } = previous;
+    earlier.push({ stepIndex, step, heldBefore, secretVariables, warnings });
+    answer = await take(next, previous.revision).catch((error) => stoppedAfter(previous, error));
   }
+  return { ...answer, earlier: earlier.length > 0 ? earlier : undefined, notTried: rest.length || undefined };
 }
 
 /** A revision has one snapshot at most, so it binds a step as closely as the snapshot's hash does. */
-function envelopeAt(held: HeldSession, baseRevision: number, step: Step): Envelope {
-  const { id, bindings, snapshotFile } = held.session;
+function envelopeAt(open: OpenSession, baseRevision: number, step: Step): Envelope {
+  const { id, bindings, snapshotFile } = open.session;
   const binding = { generationId: id, baseRevision, snapshotHash: bindings.snapshotHash ?? "" };
-  return { step, binding, snapshot: held.ref(snapshotFile?.path ?? "") };
+  return { step, binding, snapshot: open.ref(snapshotFile?.path ?? "") };
 }
 
-function stoppedAfter(
-  { generationId, revision, nextBinding, nextSnapshotRef, outline }: Succeeded,
-  error: unknown,
-): Stopped {
-  const screen = { generationId, revision, nextBinding, nextSnapshotRef, outline };
-  return { ...errorAnswer(error), ...screen };
+function stoppedAfter(previous: Succeeded, error: unknown): Stopped {
+  const { generationId, revision, nextBinding, nextSnapshotRef, outline } = previous;
+  return { ...errorAnswer(error), generationId, revision, nextBinding, nextSnapshotRef, outline };
 }
 
-function briefly({
-  stepIndex,
-  step,
-  heldBefore,
-  secretVariables,
-  warnings,
-}: Succeeded): NonNullable<Progress["earlier"]>[number] {
-  return { stepIndex, step, heldBefore, secretVariables, warnings };
+export function render(answer: ListAnswer): string {
+  const { earlier = [], notTried } = answer;
+  const lines = [
+    ...earlier.flatMap((added) => [addedLine(added), ...(added.warnings ?? []).map(warningLine)]),
+    ...outcomeLines(answer),
+    !!notTried && `Not tried: the last ${count(notTried, "step")} of the list`,
+  ];
+  return textOf(lines, answer);
+}
+
+function addedLine({ stepIndex, step }: Added): string {
+  return `Added step index ${stepIndex}: ${describeStep(step)}`;
+}
+
+function outcomeLines(answer: StepAnswer | Stopped): Line[] {
+  switch (answer.status) {
+    case "succeeded":
+      return [
+        addedLine(answer),
+        answer.nextObservationFailure && `The next screen could not be read: ${answer.nextObservationFailure.message}`,
+        revisionLine({ activity: answer.step.activity?.after, binding: answer.nextBinding }),
+      ];
+    case "confirmationRequired":
+      return [`Needs confirmation: ${answer.challenge.actionSummary}`, answer.hint];
+    case "recoveryRequired":
+      return [`Needs recovery. ${answer.failure.code}: ${answer.failure.message}`, answer.failure.hint];
+    case "error":
+      return [
+        `Refused the next step. ${answer.failure.code}: ${answer.failure.message}`,
+        answer.failure.hint,
+        revisionLine({ binding: answer.nextBinding }),
+      ];
+  }
 }

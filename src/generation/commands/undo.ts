@@ -1,34 +1,24 @@
+import type { Device } from "../../device/open.ts";
 import { describeStep } from "../../journey/describe.ts";
 import type { Step } from "../../journey/step-schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { count } from "../../platform/text.ts";
-import { runJourney } from "../../replay/index.ts";
-import { failureOfReplay, journeyOf, launchFresh, planReplay, repairHint } from "../finalize/replay.ts";
-import type { NeedsRecovery } from "../proposal/attempt.ts";
+import { launchOnly, planReplay, replay } from "../engine/replay.ts";
+import { attemptEndOf, type NeedsRecovery } from "../proposal/attempt.ts";
 import type { Binding } from "../proposal/parse.ts";
-import type { ViewFlags } from "../proposal/snapshot.ts";
-import { type Challenged, raiseChallenge } from "../risk/challenge.ts";
-import { JourneyVariables, withoutUnused } from "../secrets/variables.ts";
-import {
-  type Approval,
-  type InFlight,
-  ownerOf,
-  requireIdle,
-  type Session,
-  UNVERIFIED,
-  unobserved,
-} from "../session/schema.ts";
-import type { HeldSession } from "../session/store.ts";
-import {
-  boundProject,
-  holdSession,
-  openBoundDevice,
-  requireBoundBackend,
-  type SessionFlags,
-} from "../session/with-session.ts";
-import { type View, viewAfterReplay } from "./observe.ts";
+import { type View, type ViewFlags, viewAfterReplay } from "../proposal/view.ts";
+import { type Challenged, raiseChallenge, type UndoSubject } from "../risk/challenge.ts";
+import { openBoundDevice, requireBoundBackend } from "../session/device.ts";
+import { AFTER_LAUNCH, deviceStateAfter } from "../session/device-state.ts";
+import { blameSteps, journeyOf } from "../session/journey.ts";
+import { newAttempt } from "../session/owner.ts";
+import type { Approval, DeviceState, Session } from "../session/schema.ts";
+import { approved, attemptFailed, phaseOf, undoBegun, undoReplayed } from "../session/transitions.ts";
+import { type OpenSession, type SessionFlags, withSession } from "../session/with-session.ts";
+import { render as renderStep } from "./step.ts";
+import { revisionLine, textOf } from "./text.ts";
 
 export interface Undone extends Partial<View> {
   status: "undone";
@@ -41,93 +31,97 @@ export interface Undone extends Partial<View> {
   nextSnapshotRef?: string;
 }
 
-/** Drops the last steps and replays the rest. After a step that failed, that attempt is what it drops. */
-export async function undo(
+type UndoAnswer = Undone | NeedsRecovery | Challenged;
+
+/** Drops the last steps and replays the rest. After a failed attempt, it drops only that by default. */
+export function undo(
   flags: SessionFlags & ViewFlags & { steps?: number },
-  host: CommandContext,
-): Promise<Undone | NeedsRecovery | Challenged> {
-  using held = await holdSession(flags, host, "undo");
-  const { session } = held;
-  const { candidateSteps, baseFlow, confirmedSteps } = session;
-  const afterFailure = session.inFlight?.ended?.outcome === "failed";
-  requireIdle(afterFailure ? { ...session, state: "active" } : session);
-  const keep = candidateSteps.length - (flags.steps ?? (afterFailure ? 0 : 1));
-  const own = candidateSteps.length - (baseFlow?.stepCount ?? 0);
-  if (keep < (baseFlow?.stepCount ?? 0)) {
-    throw new Failure("INVALID_TRANSITION", `The session has ${count(own, "step")} of its own to undo.`, {
-      hint: "`--steps 0` replays the steps without dropping one. A Base Flow's steps cannot be dropped.",
-    });
-  }
-  const risky = confirmedSteps.filter((index) => index < keep).flatMap((index) => candidateSteps[index] ?? []);
-  if (risky.length === 0) return await replayFirst(held, keep, flags, host);
-  const proposal = { action: "undo", keep, stepsSha256: canonicalHash(candidateSteps.slice(0, keep)) } as const;
-  const summary = `undo replays ${count(keep, "step")}, and so does this again for real: ${risky.map(describeStep).join("; ")}.`;
-  return raiseChallenge(held, { version: 1, proposal }, summary);
+  context: CommandContext,
+): Promise<UndoAnswer> {
+  return withSession<UndoAnswer>(flags, context, { command: "undo", accepts: ["idle", "failed"] }, (open) => {
+    const { candidateSteps, baseFlow, confirmedSteps } = open.session;
+    const own = candidateSteps.length - (baseFlow?.stepCount ?? 0);
+    const drop = flags.steps ?? (phaseOf(open.session) === "failed" ? 0 : 1);
+    if (drop > own) {
+      throw new Failure("INVALID_TRANSITION", `The session has ${count(own, "step")} of its own to undo.`, {
+        hint: "`--steps 0` replays the steps without dropping one. A Base Flow's steps cannot be dropped.",
+      });
+    }
+    const keep = candidateSteps.length - drop;
+    const kept = candidateSteps.slice(0, keep);
+    const risky = kept.filter((_, index) => confirmedSteps.includes(index));
+    if (risky.length === 0) return replayFirst(open, keep, flags);
+    const summary = `undo replays ${count(keep, "step")}, and so does this again for real: ${risky.map(describeStep).join("; ")}.`;
+    const proposal = { action: "undo", keep, stepsSha256: canonicalHash(kept) } as const;
+    return raiseChallenge(open, { version: 1, proposal }, summary);
+  });
 }
 
-export async function replayFirst(
-  held: HeldSession,
-  keep: number,
-  flags: SessionFlags & ViewFlags & { confirmation?: Approval },
-  host: CommandContext,
-): Promise<Undone | NeedsRecovery> {
-  const before = held.session;
-  const project = boundProject(held, flags, host);
-  const variables = JourneyVariables.of(before, host.env);
-  const kept = {
-    candidateSteps: before.candidateSteps.slice(0, keep),
-    candidateSources: before.candidateSources.slice(0, keep),
-    confirmedSteps: before.confirmedSteps.filter((index) => index < keep),
-  };
-  const plan = keep > 0 && planReplay(project, journeyOf({ ...before, ...kept }, "undo"), variables);
-  await using device = await openBoundDevice(before, project, host, true);
-  await requireBoundBackend(before, device, host);
+export function requireSameSteps({ candidateSteps }: Session, { proposal }: UndoSubject): void {
+  if (canonicalHash(candidateSteps.slice(0, proposal.keep)) === proposal.stepsSha256) return;
+  throw new Failure("RISK_CONFIRMATION_REQUIRED", "The steps are not those that the challenge was raised for.", {
+    hint: "Decline the challenge, and undo again.",
+  });
+}
 
-  const inFlight: InFlight = {
-    stepIndex: keep,
-    snapshotHash: null,
-    proposalHash: canonicalHash(kept.candidateSteps),
-    attemptId: crypto.randomUUID(),
-    confirmation: flags.confirmation,
-    ...ownerOf(),
-  };
-  const begun: Partial<Session> = { ...kept, ...UNVERIFIED, ...unobserved(before), pendingConfirmation: null };
-  held.update({ ...begun, state: "active", inFlight });
-  const audit = { version: 1, ...inFlight, dropped: before.candidateSteps.slice(keep) };
-  try {
-    held.addFolder(`evidence/undos/${inFlight.attemptId}`, [["undo.json", JSON.stringify(audit)]]);
-    if (!plan) await launchFresh(device, { project, launch: before.settings.launch, variables }, host);
-    else {
-      const record = await runJourney(device, plan, { ...host, attended: true, continued: true });
-      const hint = (stepIndex: number | undefined): string => repairHint(held.session, stepIndex);
-      const failure = failureOfReplay(plan, record, { code: "VERIFICATION_FAILED", subject: "The replay", hint });
-      if (failure) throw failure;
+/** Drops all but the first `keep` steps, and replays those from a cold launch. */
+export async function replayFirst(
+  open: OpenSession,
+  keep: number,
+  flags: ViewFlags,
+  confirmation?: Approval,
+): Promise<Undone | NeedsRecovery> {
+  const { context, session: before } = open;
+  const [kept, dropped] = [before.candidateSteps.slice(0, keep), before.candidateSteps.slice(keep)];
+  const project = open.project();
+  const variables = open.loadVariables();
+  const journey = keep > 0 && journeyOf({ ...before, candidateSteps: kept }, "undo", `The session ${before.id}`);
+  const plan = journey && planReplay(project, journey, variables);
+  const replayKept = async (device: Device): Promise<DeviceState> => {
+    if (!plan) {
+      await launchOnly(device, { project, launch: before.settings.launch, variables, context });
+      return AFTER_LAUNCH;
     }
+    const options = { ...context, attended: true, continued: true };
+    const { report } = await replay(device, plan, options, blameSteps(open.session, "The replay"));
+    return deviceStateAfter(AFTER_LAUNCH, kept, report.steps);
+  };
+  await using device = await openBoundDevice(open, { keepWarm: true });
+  await requireBoundBackend(open, device);
+
+  const attempt = newAttempt({ stepIndex: keep, snapshotHash: null, proposalHash: canonicalHash(kept), confirmation });
+  open.apply(...(confirmation ? [approved()] : []), undoBegun(attempt));
+  try {
+    open.addFile(`evidence/undos/${attempt.attemptId}/undo.json`, JSON.stringify({ version: 1, ...attempt, dropped }));
+    open.apply(undoReplayed(await replayKept(device)));
   } catch (error) {
     const failure = toFailure(error);
-    const outcome = failure.code === "INTERRUPTED" ? "cancelled" : "failed";
-    const ended = { outcome, acted: true, failure: failure.toJSON() } as const;
-    held.update({ state: "recoveryRequired", inFlight: { ...inFlight, ended } });
-    const { revision } = held.session;
+    open.apply(attemptFailed(attemptEndOf(failure, true), []));
+    const { id: generationId, revision } = open.session;
     return {
       status: "recoveryRequired",
       exitCode: failure.exitCode,
-      generationId: before.id,
+      generationId,
       revision,
-      failure: ended.failure,
+      failure: failure.toJSON(),
     };
   }
-  held.update({ inFlight: null, ...withoutUnused(held.session) });
-  const view = await viewAfterReplay({ held, device, project, variables }, flags, host);
+  const view = await viewAfterReplay(open, { device, variables }, flags);
   return {
     status: "undone",
     exitCode: 0,
     generationId: before.id,
-    revision: held.session.revision,
+    revision: open.session.revision,
     candidateStepCount: keep,
-    dropped: audit.dropped,
+    dropped,
     nextBinding: view.binding,
     nextSnapshotRef: view.snapshotRef,
     ...view,
   };
+}
+
+export function render(answer: UndoAnswer): string {
+  if (answer.status !== "undone") return renderStep(answer);
+  const dropped = answer.dropped.map((step) => `Dropped ${describeStep(step)}`);
+  return textOf([...dropped, `Replayed ${count(answer.candidateStepCount, "step")}`, revisionLine(answer)], answer);
 }

@@ -1,18 +1,31 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import type { CommandContext } from "../../platform/command-context.ts";
-import { errorAnswer, toFailure } from "../../platform/failure.ts";
+import { errorAnswer } from "../../platform/failure.ts";
 import { writeFileAtomic } from "../../platform/files.ts";
 import { spawn } from "../../platform/process.ts";
 import { type Env, selfCommand } from "../../platform/runtime.ts";
 import { printable } from "../../platform/text.ts";
+import { now, sleep } from "../../platform/time.ts";
 import { WORKSPACE } from "../../workspace/layout.ts";
-import { ownerOf, UNVERIFIED, unobserved } from "../session/schema.ts";
-import { checkId, type HeldSession } from "../session/store.ts";
+import { ownerOf } from "../session/owner.ts";
+import { checkId, type SessionStore } from "../session/store.ts";
+import { verificationBegun } from "../session/transitions.ts";
 import type { FinalizeFlags } from "./finalize.ts";
 
 /** Tells a finalize that it is a detached one, and which. */
 export const JOB_VARIABLE = "TAPHOUND_FINALIZE_JOB";
+
+/** A job saves its answer just after the session's last change. */
+const OUTPUT_TIMEOUT_MS = 2_000;
+const OUTPUT_POLL_MS = 10;
+
+interface Job {
+  root: string;
+  /** The session's. */
+  id: string;
+  jobId: string;
+}
 
 export interface Detached {
   status: "finalizationStarted";
@@ -24,18 +37,18 @@ export interface Detached {
   progressPath: string;
 }
 
-export function jobPaths(root: string, id: string, jobId: string): Pick<Detached, "outputPath" | "progressPath"> {
+function pathsOf({ root, id, jobId }: Job): Pick<Detached, "outputPath" | "progressPath"> {
   checkId(id, "--session");
   checkId(jobId, JOB_VARIABLE);
   const stem = join(root, WORKSPACE.jobs, id, jobId);
   return { outputPath: `${stem}-output.json`, progressPath: `${stem}-progress.log` };
 }
 
-/** Hands the finalize to a process of its own, which the session names as its owner before this one lets go. */
-export function detach(held: HeldSession, flags: FinalizeFlags, env: Env): Detached {
-  const { root, session } = held;
+/** Starts a process for the finalize. The session names it as the owner before the lock is released. */
+export function detach(store: SessionStore, flags: FinalizeFlags, env: Env): Detached {
+  const { root, session } = store;
   const jobId = crypto.randomUUID();
-  const paths = jobPaths(root, session.id, jobId);
+  const paths = pathsOf({ root, id: session.id, jobId });
   writeFileAtomic(paths.progressPath, "");
   const { output, config, context, name, force, allowEvidenceDrift } = flags;
   const given = {
@@ -54,37 +67,32 @@ export function detach(held: HeldSession, flags: FinalizeFlags, env: Env): Detac
     detached: true,
   });
   child.unref();
-  const running = {
-    status: "running",
-    attemptId: jobId,
-    ...ownerOf(child.pid),
-    startedAt: new Date().toISOString(),
-  } as const;
-  held.update({ ...UNVERIFIED, ...unobserved(session), verification: running });
+  store.apply(verificationBegun(jobId, ownerOf(child.pid)));
   return { status: "finalizationStarted", exitCode: 0, generationId: session.id, jobId, ownerPid: child.pid, ...paths };
 }
 
 /** Runs a detached finalize. Nobody reads its streams, so its progress and its answer go to the job's files. */
-export async function asJob<T>(
-  root: string,
-  id: string,
-  jobId: string,
-  host: CommandContext,
-  work: (host: CommandContext) => Promise<T>,
+export async function runAsJob<T>(
+  job: Job,
+  context: CommandContext,
+  work: (context: CommandContext) => Promise<T>,
 ): Promise<T> {
-  const { outputPath, progressPath } = jobPaths(root, id, jobId);
+  const { outputPath, progressPath } = pathsOf(job);
   const save = (answer: unknown): void => writeFileAtomic(outputPath, `${JSON.stringify(answer)}\n`);
+  const progress = (line: string): void => appendFileSync(progressPath, `${printable(line)}\n`);
   try {
-    const answer = await work({
-      ...host,
-      ask: undefined,
-      progress: (line) => appendFileSync(progressPath, `${printable(line)}\n`),
-    });
+    const answer = await work({ ...context, ask: undefined, progress });
     save(answer);
     return answer;
   } catch (error) {
-    const failure = toFailure(error);
-    save(errorAnswer(failure));
-    throw failure;
+    save(errorAnswer(error));
+    throw error;
   }
+}
+
+/** Returns at once if the finalize was not detached. */
+export async function waitForJobOutput(job: Job, signal: AbortSignal): Promise<void> {
+  const { outputPath, progressPath } = pathsOf(job);
+  const deadline = now() + OUTPUT_TIMEOUT_MS;
+  while (existsSync(progressPath) && !existsSync(outputPath) && now() < deadline) await sleep(OUTPUT_POLL_MS, signal);
 }

@@ -1,3 +1,4 @@
+import { withExternalFlow } from "../../journey/flows/bind-external.ts";
 import type { BridgeStep } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { loadExternalFlow } from "../../workspace/flows/files.ts";
@@ -22,14 +23,6 @@ const PACKAGES = {
   ],
 };
 
-export const DEFAULT_RETURN_TIMEOUT_MS = 60_000;
-
-export const SCENARIO_DESCRIPTIONS: Partial<Record<BridgeStep["scenario"], string>> = {
-  photoCapture: "Take a photo with the camera",
-  pickImage: "Pick an image",
-  pickFile: "Pick a file",
-};
-
 export function checkScenario({ scenario }: BridgeStep, packageName: string): void {
   if (scenario === "custom" || PACKAGES[scenario].some((name) => `com.${name}` === packageName)) return;
   throw new Failure("SCENARIO_PACKAGE_MISMATCH", `${packageName} is no app that the scenario ${scenario} knows.`);
@@ -41,11 +34,8 @@ export function bindExternalFlow(root: string, name: string): BoundFlow {
 }
 
 /** The bridge as a Journey holds it: with its External Flow's steps written into it, or else for a person to work. */
-export function stampBridge(
-  root: string,
-  { flow: name, ...bridge }: BridgeStep,
-  bound: readonly BoundFlow[],
-): BridgeStep {
+export function withBoundFlow(root: string, bridge: BridgeStep, bound: readonly BoundFlow[]): BridgeStep {
+  const name = bridge.flow;
   if (name === undefined) return { ...bridge, replayMode: "manual" };
   const binding = bound.find((flow) => flow.name === name);
   if (!binding) {
@@ -55,12 +45,8 @@ export function stampBridge(
   }
   const { flow, hasHash, path } = loadBound(root, name);
   if (!hasHash(binding.flowSha256)) throw new Failure("EXTERNAL_FLOW_STALE", `${path} has changed since it was bound.`);
-  const { escapedPackageName, expectedEscapeActivity, steps } = flow;
-  checkScenario(bridge, escapedPackageName);
-  const externalSteps = steps.map((step, index) =>
-    index === 0 && expectedEscapeActivity ? { expectedActivity: expectedEscapeActivity, ...step } : step,
-  );
-  return { ...bridge, replayMode: "auto", escapedPackageName, externalSteps };
+  checkScenario(bridge, flow.escapedPackageName);
+  return { ...withExternalFlow(bridge, flow), replayMode: "auto" };
 }
 
 function loadBound(root: string, name: string): ReturnType<typeof loadExternalFlow> {

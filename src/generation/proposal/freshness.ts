@@ -1,31 +1,34 @@
 import type { Step } from "../../journey/step-schema.ts";
-import { Failure } from "../../platform/failure.ts";
+import { touchedBy } from "../../journey/steps.ts";
+import type { Failure } from "../../platform/failure.ts";
 import { quote, shorten } from "../../platform/text.ts";
-import { sleep } from "../../platform/time.ts";
-import type { AppSession } from "../../replay/index.ts";
 import { apart, type ScreenSample } from "../../replay/index.ts";
 import { type Element, screenFromLayout } from "../../screen/layout.ts";
 import { describeLocator, locate } from "../../screen/locate.ts";
 import { holds } from "../../screen/rect.ts";
+import type { Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
+import type { Attached } from "../engine/attach.ts";
+import { nextSample } from "../engine/look.ts";
+import { stale } from "./refusal.ts";
 import { maskedLayout, type Snapshot } from "./snapshot.ts";
-import { fieldFor, nodeFor, touchedBy } from "./targets.ts";
+import { editsFocusedField, fieldFor, nodeFor } from "./targets.ts";
 
 /** A clock that shows seconds changes within this time. */
 const TICK_MS = 1_150;
-/** How often to look for one. */
 const TICK_POLL_MS = 100;
 
-function stale(change: string): Failure {
-  return new Failure("SNAPSHOT_STALE", `The screen has changed since the snapshot: ${change}.`);
+/** Which texts must be as in the snapshot. An action that the user approves needs the whole screen that they saw. */
+type Scope = "targets" | "everyText";
+
+/** An element of the snapshot, and the live one in its place. */
+interface Pair {
+  was: Element;
+  now: Element;
 }
 
-/** A failure before the device was touched says that the proposal does not fit, and leaves the session usable. */
-export function asRefusal(failure: Failure): Failure {
-  const { code, message, hint, details } = failure;
-  if (/^(APP_CRASHED|ACTIVITY_BEFORE_MISMATCH)$/.test(code)) return new Failure("SNAPSHOT_STALE", message, { details });
-  if (/^(LOCATOR_|ACTION_FAILED)/.test(code)) return new Failure("ACTION_UNSUPPORTED", message, { hint, details });
-  return failure;
+function changed(what: string): Failure {
+  return stale(`The screen has changed since the snapshot: ${what}.`);
 }
 
 function flatten(layout: readonly Element[], into: Element[] = []): Element[] {
@@ -38,114 +41,104 @@ function flatten(layout: readonly Element[], into: Element[] = []): Element[] {
 
 const wordsOf = ({ text, contentDescription }: Element): string => [text, contentDescription].filter(Boolean).join(" ");
 const stateOf = ({ enabled, checked, selected }: Element): string => `${enabled} ${checked} ${selected}`;
-const shapeOf = (elements: readonly Element[]): string =>
-  elements.map(({ className, resourceId, children }) => `${className} ${resourceId} ${children.length}`).join("\n");
+const shapeOf = ({ className, resourceId, children }: Element): string =>
+  `${className} ${resourceId} ${children.length}`;
 
 /** Compares the live screen with the snapshot that a proposal is bound to, element by element. */
 export class Freshness {
-  readonly #app: AppSession;
+  readonly #attached: Attached;
   readonly #snapshot: Snapshot;
-  readonly #then: Element[];
-  #last: { screen: ScreenSample["screen"]; elements: Element[] } | undefined;
+  readonly #elements: Element[];
+  #paired: { screen: Screen; pairs: Pair[] } | undefined;
   /** The ids of the elements whose text keeps changing by itself. */
-  readonly ticking: Set<string>;
+  readonly clocks: Set<string>;
 
-  constructor(app: AppSession, snapshot: Snapshot, ticking: readonly string[] = []) {
-    this.#app = app;
+  constructor(attached: Attached, snapshot: Snapshot, clocks: readonly string[] = []) {
+    this.#attached = attached;
     this.#snapshot = snapshot;
-    this.#then = flatten(snapshot.layout);
-    this.ticking = new Set(ticking);
+    this.#elements = flatten(snapshot.layout);
+    this.clocks = new Set(clocks);
   }
 
-  /** Fails unless the Activity, the structure and the targets are as they were; with `allText`, every still text too. */
-  check(sample: ScreenSample, step: Step, allText: boolean): void {
-    const [changed] = this.#changedTexts(sample, step, allText);
-    if (!changed) return;
-    const [then, now] = changed.map((element) => quote(shorten(wordsOf(element), 80)));
-    throw stale(`${then} now reads ${now}`);
+  /** Fails unless the Activity, the tree's structure, the step's targets and the texts in `scope` are as they were. */
+  check(sample: ScreenSample, step: Step, scope: Scope): void {
+    const [first] = this.#changedTexts(sample, step, scope);
+    if (!first) return;
+    const shown = (element: Element): string => quote(shorten(wordsOf(element), 80));
+    throw changed(`${shown(first.was)} now reads ${shown(first.now)}`);
   }
 
-  /**
-   * As `check`, but first finds out which changed texts are clocks: those that change twice. With `allText` it waits
-   * out a whole tick, so that a later check knows every clock. Gives the last sample.
-   */
-  async checkPatiently(first: ScreenSample, step: Step, allText: boolean): Promise<ScreenSample> {
-    const changes = new Map<string, { words: string; times: number }>();
-    const { watch, signal } = this.#app;
-    for (let sample = first; ; sample = await sleep(TICK_POLL_MS, signal).then(() => watch.read())) {
-      const doubtful = this.#changedTexts(sample, step, allText).length > 0;
-      if (!doubtful && !allText) return sample;
-      for (const [index, element] of this.#elements(sample).entries()) {
-        const last = changes.get(element.id) ?? { words: wordsOf(this.#then[index] as Element), times: 0 };
-        const words = wordsOf(element);
-        if (words === last.words) continue;
-        changes.set(element.id, { words, times: last.times + 1 });
-        if (last.times > 0) this.ticking.add(element.id);
+  /** As `check`, but it first watches a changed text: one that changes again is a clock. Gives the last sample. */
+  async checkAllowingClocks(first: ScreenSample, step: Step, scope: Scope): Promise<ScreenSample> {
+    // An approved action is checked again later, in one sample, so every clock must be known by then.
+    const shortestMs = scope === "everyText" ? TICK_MS : 0;
+    const changedTo = new Map<string, string>();
+    for (let sample = first; ; sample = await nextSample(this.#attached.app, TICK_POLL_MS)) {
+      for (const { was, now } of this.#pairs(sample)) {
+        if (wordsOf(now) === (changedTo.get(now.id) ?? wordsOf(was))) continue;
+        if (changedTo.has(now.id)) this.clocks.add(now.id);
+        changedTo.set(now.id, wordsOf(now));
       }
-      const unexplained = this.#changedTexts(sample, step, allText).length > 0;
-      if (apart(first, sample) < (unexplained ? 2 * TICK_MS : allText ? TICK_MS : 0)) continue;
-      this.check(sample, step, allText);
-      return sample;
+      const watchedMs = apart(first, sample);
+      if (this.#changedTexts(sample, step, scope).length === 0) {
+        if (watchedMs >= shortestMs) return sample;
+      } else if (watchedMs >= 2 * TICK_MS) this.check(sample, step, scope);
     }
   }
 
-  /** If nothing has moved since the snapshot, that was the first of the two reads which show a target to be still. */
-  countAsRead(sample: ScreenSample): void {
-    const places = (elements: Element[]): string => JSON.stringify(elements.map(({ bounds }) => bounds));
-    const age = Date.now() - Date.parse(this.#snapshot.capturedAt);
-    if (age <= 0 || places(this.#elements(sample)) !== places(this.#then)) return;
-    const { watch } = this.#app;
-    watch.recent = [{ ...sample, readFrom: sample.readFrom - age, readUntil: sample.readUntil - age }, ...watch.recent];
-  }
-
-  /** The sample's elements, which pair off with the snapshot's. */
-  #elements(sample: ScreenSample): Element[] {
+  /** In the order of the screen's nodes. Fails if the two trees differ in more than texts, states and places. */
+  #pairs({ foreground, screen }: ScreenSample): Pair[] {
     const { activity, viewport } = this.#snapshot;
-    if (sample.foreground.activity !== activity)
-      throw stale(`${sample.foreground.activity} is in front, not ${activity}`);
-    if (sample.screen.tree.display.width !== viewport.width) throw stale("the display has turned");
-    if (this.#last?.screen === sample.screen) return this.#last.elements;
-    const elements = flatten(maskedLayout(this.#app, sample));
-    if (shapeOf(elements) !== shapeOf(this.#then)) throw stale("elements have come or gone");
-    this.#last = { screen: sample.screen, elements };
-    return elements;
+    if (foreground.activity !== activity) throw changed(`${foreground.activity} is in front, not ${activity}`);
+    if (screen.tree.display.width !== viewport.width) throw changed("the display has turned");
+    if (this.#paired?.screen === screen) return this.#paired.pairs;
+    const live = flatten(maskedLayout(screen, this.#attached.variables.secrets));
+    const pairs = this.#elements.flatMap((was, index) => {
+      const now = live[index];
+      return now && shapeOf(now) === shapeOf(was) ? [{ was, now }] : [];
+    });
+    if (pairs.length !== Math.max(live.length, this.#elements.length)) throw changed("elements have come or gone");
+    this.#paired = { screen, pairs };
+    return pairs;
   }
 
-  #changedTexts(sample: ScreenSample, step: Step, allText: boolean): [then: Element, now: Element][] {
-    const now = this.#elements(sample);
-    const targets = this.#targets(sample, step).flatMap((node) => {
-      const index = sample.screen.nodes.indexOf(node);
-      const [then, element] = [this.#then[index], now[index]];
-      // One under the keyboard is in no snapshot.
-      if (!then || !element) return [];
-      const moved = then.bounds && element.center && !holds(then.bounds, element.center);
-      if (moved) throw stale("the target has moved");
-      if (stateOf(then) !== stateOf(element) || (node.editable && then.focused !== element.focused)) {
-        throw stale("the target's state is another");
-      }
-      return element.scrollable ? [element] : flatten([element]);
-    });
-    const watched = new Set(allText ? now : targets);
-    return now.flatMap((element, index): [Element, Element][] => {
-      const then = this.#then[index] as Element;
-      if (!watched.has(element)) return [];
-      if (allText && then.checked !== element.checked) throw stale("a switch or checkbox was toggled");
-      // The proposal may have made a secret of something that the snapshot shows.
-      const same = [wordsOf(then), this.#app.secrets.mask(wordsOf(then))].includes(wordsOf(element));
-      return same || this.ticking.has(element.id) ? [] : [[then, element]];
+  #changedTexts(sample: ScreenSample, step: Step, scope: Scope): Pair[] {
+    const pairs = this.#pairs(sample);
+    const inTargets = new Set<Element>();
+    for (const node of this.#targets(sample.screen, step)) {
+      // A target under the keyboard is in no snapshot.
+      const pair = pairs[sample.screen.nodes.indexOf(node)];
+      if (!pair) continue;
+      checkTarget(pair);
+      for (const element of pair.now.scrollable ? [pair.now] : flatten([pair.now])) inTargets.add(element);
+    }
+    if (scope === "everyText" && pairs.some(({ was, now }) => was.checked !== now.checked)) {
+      throw changed("a switch or checkbox was toggled");
+    }
+    const { secrets } = this.#attached.variables;
+    return pairs.filter(({ was, now }) => {
+      if ((scope === "targets" && !inTargets.has(now)) || this.clocks.has(now.id)) return false;
+      // The proposal may have made a secret of a text that the snapshot still shows unmasked.
+      return wordsOf(now) !== wordsOf(was) && wordsOf(now) !== secrets.mask(wordsOf(was));
     });
   }
 
-  #targets({ screen }: ScreenSample, step: Step): UiNode[] {
-    const typesBlindly = (step.action === "inputText" || step.action === "clearText") && !step.locator;
-    if (typesBlindly) return [fieldFor(screen, undefined) ?? []].flat();
-    return touchedBy(step).flatMap((locator) => {
+  #targets(screen: Screen, step: Step): UiNode[] {
+    if (editsFocusedField(step)) return [fieldFor(screen, undefined) ?? []].flat();
+    return touchedBy(step).flatMap(({ locator }) => {
       const node = nodeFor(screen, locator);
       if (node) return [node];
       const { layout, foregroundPackageName, viewport } = this.#snapshot;
       const then = screenFromLayout(layout, foregroundPackageName, viewport);
-      if (locate(then, this.#app.secrets.maskData(locator)).status !== "found") return [];
-      throw stale(`${describeLocator(locator)} no longer finds its element`);
+      if (locate(then, this.#attached.variables.secrets.maskData(locator)).status !== "found") return [];
+      throw changed(`${describeLocator(locator)} no longer finds its element`);
     });
+  }
+}
+
+function checkTarget({ was, now }: Pair): void {
+  if (was.bounds && now.center && !holds(was.bounds, now.center)) throw changed("the target has moved");
+  if (stateOf(was) !== stateOf(now) || (now.editable && was.focused !== now.focused)) {
+    throw changed("the target's state is another");
   }
 }

@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
+import { bridgeEntries } from "../../journey/actions/bridge.ts";
+import { WhenSchema } from "../../journey/actions/group.ts";
 import { ExpectSchema } from "../../journey/expectation-schema.ts";
 import {
   ActivitiesSchema,
-  bridgeEntries,
+  type BridgeStep,
   type Step,
   StepSchema,
   simpleActions,
   stepRules,
-  WhenSchema,
 } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { IdSchema, PositiveSchema, Sha256Schema, TextSchema } from "../../platform/fields.ts";
@@ -19,7 +20,7 @@ import { parseJson, readJson } from "../../workspace/json-file.ts";
 const LIMITS = { code: "CONTEXT_INVALID", maxBytes: 64 * 1024 * 1024, maxNesting: 1_024 } as const;
 const MAX_PROPOSAL_NESTING = 48;
 
-const SHAPE =
+const ENVELOPE_HINT =
   'The envelope is {"version":1,"proposal":{"action":…,"binding":{"generationId":…,"baseRevision":…,"snapshotHash":…}},"snapshot":…}, where snapshot is the snapshotRef string or the snapshot itself. With --revision, give the step alone.';
 
 const BindingSchema = strict({ generationId: IdSchema, baseRevision: PositiveSchema, snapshotHash: Sha256Schema });
@@ -31,30 +32,44 @@ const common = { activity: v.optional(ActivitiesSchema), expect: v.optional(Expe
 const groupEntries = {
   action: v.literal("group"),
   when: WhenSchema,
-  steps: v.pipe(v.array(v.lazy((): v.GenericSchema => InnerStepSchema)), v.nonEmpty("must hold at least one step")),
+  steps: v.pipe(
+    v.array(v.lazy((): v.GenericSchema<unknown, Step> => InnerStepSchema)),
+    v.nonEmpty("must hold at least one step"),
+  ),
 };
 
 /** A bridge's outcome is recorded as it runs, so none can stand in a group that may be skipped. */
-const InnerStepSchema: v.GenericSchema = v.pipe(
+const InnerStepSchema: v.GenericSchema<unknown, Step> = v.pipe(
   v.variant("action", [...simpleActions(common), strict({ ...groupEntries, ...common })]),
+  stepRules(),
+);
+
+/** A step of a Journey, without the keys that TapHound fills in. A bridge gets its `replayMode` from `withReplayMode`. */
+type ProposedStep = Exclude<Step, BridgeStep> | Omit<BridgeStep, "replayMode">;
+
+const ProposedStepSchema: v.GenericSchema<unknown, ProposedStep> = v.pipe(
+  v.variant("action", [
+    ...simpleActions(common),
+    strict({ ...bridgeEntries, ...common }),
+    strict({ ...groupEntries, ...common }),
+  ]),
   stepRules(),
 );
 
 const bound = { ...common, binding: BindingSchema };
 
-const proposalWith = (entries: typeof common): v.GenericSchema =>
-  v.pipe(
-    v.variant("action", [
-      ...simpleActions(entries),
-      strict({ ...bridgeEntries, ...entries }),
-      strict({ ...groupEntries, ...entries }),
-    ]),
-    stepRules(),
-  );
+const BoundStepSchema: v.GenericSchema<unknown, ProposedStep & { binding: Binding }> = v.pipe(
+  v.variant("action", [
+    ...simpleActions(bound),
+    strict({ ...bridgeEntries, ...bound }),
+    strict({ ...groupEntries, ...bound }),
+  ]),
+  stepRules(),
+);
 
 export const EnvelopeSchema = strict({
   version: v.literal(1),
-  proposal: proposalWith(bound),
+  proposal: BoundStepSchema,
   snapshot: v.union([TextSchema, v.looseObject({})]),
 });
 
@@ -86,19 +101,31 @@ export async function readInput(
 }
 
 export function parseEnvelope({ value, source }: Input): Envelope {
-  refuseDeep((value as { proposal?: unknown } | null)?.proposal, `${source}: proposal`);
-  const { proposal, snapshot } = validate(EnvelopeSchema, value, source, "CONTEXT_INVALID", SHAPE);
-  const { binding, ...step } = proposal as Step & { binding: Binding };
-  return { step, binding, snapshot };
+  if (v.is(v.object({ proposal: v.unknown() }), value)) refuseDeep(value.proposal, `${source}: proposal`);
+  const { proposal, snapshot } = validate(EnvelopeSchema, value, source, "CONTEXT_INVALID", ENVELOPE_HINT);
+  const { binding, ...step } = proposal;
+  return { step: withReplayMode(step), binding, snapshot };
 }
 
 /** One step, or a list of them, with no envelope. */
-export function parseProposals({ value, source }: Input): Step[] {
+export function parseProposals({ value, source }: Input): [Step, ...Step[]] {
   refuseDeep(value, source);
-  const step = proposalWith(common);
-  const schema = Array.isArray(value) ? v.pipe(v.array(step), v.nonEmpty("must hold at least one step")) : step;
   const hint = "With --revision, --input is a Journey step or a list of them, with no envelope and no binding.";
-  return [validate(schema, value, source, "CONTEXT_INVALID", hint)].flat() as Step[];
+  const proposed = Array.isArray(value)
+    ? validate(v.array(ProposedStepSchema), value, source, "CONTEXT_INVALID", hint)
+    : [validate(ProposedStepSchema, value, source, "CONTEXT_INVALID", hint)];
+  const [first, ...rest] = proposed.map(withReplayMode);
+  if (!first) throw new Failure("CONTEXT_INVALID", `${source}: must hold at least one step`, { hint });
+  return [first, ...rest];
+}
+
+/** A bridge is manual until its External Flow is written into it. */
+function withReplayMode(step: ProposedStep): Step {
+  return step.action === "bridge" ? { ...step, replayMode: "manual" } : step;
+}
+
+export function parseExpectFlag(expect: unknown): Step["expect"] {
+  return validate(v.optional(ExpectSchema), expect, "--expect", "CONTEXT_INVALID");
 }
 
 function refuseDeep(value: unknown, place: string): void {

@@ -1,4 +1,6 @@
-import { locatorOf, type Step } from "../../journey/step-schema.ts";
+import type { LocatorRole } from "../../journey/keys.ts";
+import type { Step } from "../../journey/step-schema.ts";
+import { editsField, touchedBy, withLocator } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import { notFound } from "../../replay/index.ts";
 import { withEvidence } from "../../screen/evidence.ts";
@@ -8,14 +10,6 @@ import { clickableOf, isEnabled } from "../../screen/node.ts";
 import { focusedFields, type Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
 
-/** The locators of what a step will touch on the present screen. */
-export function touchedBy(step: Step): Locator[] {
-  if (step.action === "drag") return [step.locator, step.to];
-  if (step.action === "group") return [];
-  const locator = step.action === "scrollTo" ? step.container : locatorOf(step);
-  return locator ? [locator] : [];
-}
-
 /** The locator's one element. One under the keyboard counts, since a step closes that first. */
 export function nodeFor(screen: Screen, locator: Locator): UiNode | undefined {
   const located = locate(screen, locator);
@@ -23,8 +17,12 @@ export function nodeFor(screen: Screen, locator: Locator): UiNode | undefined {
   return reachable ? located.node : undefined;
 }
 
-export function groupRuns({ when }: Extract<Step, { action: "group" }>, screen: Screen): boolean {
-  return !!nodeFor(screen, when.locator) !== !!when.absent;
+export function fieldLocatorOf(step: Step): Locator | undefined {
+  return touchedBy(step).find(({ role }) => role === "field")?.locator;
+}
+
+export function editsFocusedField(step: Step): boolean {
+  return editsField(step) && !fieldLocatorOf(step);
 }
 
 /** The text field that a node is, labels or wraps. */
@@ -35,7 +33,7 @@ export function fieldIn(node: UiNode): UiNode | undefined {
   return around(node) ?? (others.length === 0 ? only : undefined);
 }
 
-/** The field that a typing step will fill, if that can be told from this screen. */
+/** The field that a step with this locator will edit, if that can be told from this screen. */
 export function fieldFor(screen: Screen, locator: Locator | undefined): UiNode | undefined {
   if (!locator) return focusedFields(screen)[0];
   const node = nodeFor(screen, locator);
@@ -44,64 +42,63 @@ export function fieldFor(screen: Screen, locator: Locator | undefined): UiNode |
 
 /** Refuses a step whose target is missing, ambiguous, disabled or unable to take its action. */
 export function checkTargets(step: Step, screen: Screen): void {
-  const refuse = (message: string, extra = {}): never => {
-    throw new Failure("ACTION_UNSUPPORTED", message, extra);
-  };
-  for (const [position, locator] of touchedBy(step).entries()) {
+  for (const { locator, role } of touchedBy(step)) {
     const name = describeLocator(locator);
-    const node = nodeFor(screen, locator);
-    const located = locate(screen, locator);
-    if (!node && located.status !== "found") {
-      const { seen, extra } = notFound(screen, locator, located);
-      refuse(`${name}: ${seen}.`, { hint: extra.hint, details: { candidates: extra.candidates?.() ?? [] } });
-    }
-    if (!node) continue;
-    if (!isEnabled(node)) refuse(`${name} is disabled.`);
+    const node = nodeFor(screen, locator) ?? refuseMissing(screen, locator);
+    if (!isEnabled(node)) throw new Failure("ACTION_UNSUPPORTED", `${name} is disabled.`);
     // Some views take gestures without saying so. An expectation shows whether this one does.
-    const lack = position === 0 && !step.expect && lackOf(step, node);
-    if (lack)
-      refuse(`${name} is not ${lack}.`, { hint: "Pick another target, or add an `expect` that proves the effect." });
-  }
-  if ((step.action === "inputText" || step.action === "clearText") && !step.locator) {
-    const { length } = focusedFields(screen);
-    if (length !== 1) {
-      refuse(`${step.action} needs one focused text field, and ${length || "none"} has focus.`, {
-        hint: "Give the step a `locator`, or click the field first.",
+    const lacking = !step.expect && lackingAbility(role, node);
+    if (lacking) {
+      throw new Failure("ACTION_UNSUPPORTED", `${name} is not ${lacking}.`, {
+        hint: "Pick another target, or add an `expect` that proves the effect.",
       });
     }
   }
+  const focused = focusedFields(screen).length;
+  if (editsFocusedField(step) && focused !== 1) {
+    const message = `${step.action} needs one focused text field, and ${focused || "none"} has focus.`;
+    throw new Failure("ACTION_UNSUPPORTED", message, { hint: "Give the step a `locator`, or click the field first." });
+  }
 }
 
-function lackOf({ action }: Step, node: UiNode): string | undefined {
-  const orAbove = (at: UiNode | undefined, test: (node: UiNode) => unknown): boolean =>
-    !!at && (!!test(at) || orAbove(at.parent, test));
-  const orBelow = (at: UiNode, test: (node: UiNode) => unknown): boolean =>
-    !!test(at) || at.children.some((child) => orBelow(child, test));
-  if (action === "swipe" || action === "scrollTo") {
-    const scrolls = (at: UiNode): boolean => at.scrollable;
-    return orAbove(node, scrolls) || orBelow(node, scrolls) ? undefined : "scrollable";
+function refuseMissing(screen: Screen, locator: Locator): UiNode {
+  const located = locate(screen, locator);
+  if (located.status === "found") return located.node;
+  const { seen, extra } = notFound(screen, locator, located);
+  throw new Failure("ACTION_UNSUPPORTED", `${describeLocator(locator)}: ${seen}.`, {
+    hint: extra.hint,
+    details: { candidates: extra.candidates?.() ?? [] },
+  });
+}
+
+function lackingAbility(role: LocatorRole, node: UiNode): "scrollable" | "clickable" | undefined {
+  type Test = (node: UiNode) => boolean;
+  const hereOrAbove = (at: UiNode | undefined, test: Test): boolean =>
+    !!at && (test(at) || hereOrAbove(at.parent, test));
+  const hereOrBelow = (at: UiNode, test: Test): boolean =>
+    test(at) || at.children.some((child) => hereOrBelow(child, test));
+  if (role === "swipe" || role === "container") {
+    const scrolls: Test = (at) => at.scrollable;
+    return hereOrAbove(node, scrolls) || hereOrBelow(node, scrolls) ? undefined : "scrollable";
   }
-  if (action !== "click" && action !== "bridge") return undefined;
+  if (role !== "click") return undefined;
   // The rows of an AdapterView and the content of a web page take clicks without saying so.
   const takesClicks =
     clickableOf(node) ||
-    orAbove(node, (at) => at.selected || at.checked !== undefined || /(List|Grid|Web)View$/.test(at.className ?? "")) ||
-    orBelow(node, (at) => at.clickable || at.editable);
+    hereOrAbove(
+      node,
+      (at) => at.selected || at.checked !== undefined || /(List|Grid|Web)View$/.test(at.className ?? ""),
+    ) ||
+    hereOrBelow(node, (at) => at.clickable || at.editable);
   return takesClicks ? undefined : "clickable";
 }
 
-/** Gives each indexed locator that a step acts by the evidence of what it picks on this screen. */
-export function withTargetEvidence(step: Step, filled: Step, screen: Screen): Step {
-  const bound: Record<string, unknown> = { ...step };
-  const keys =
-    step.action === "scrollTo"
-      ? ["container"]
-      : ["locator", "triggerLocator", ...(step.action === "drag" ? ["to"] : [])];
-  for (const key of keys) {
-    const live = (filled as unknown as Record<string, Locator | undefined>)[key];
-    if (live) bound[key] = copyEvidence(withEvidence(screen, live), bound[key] as Locator);
-  }
-  return bound as unknown as Step;
+/** Gives each indexed target the evidence of the element that it picks on this screen. */
+export function withTargetEvidence(step: Step, screen: Screen, fill: (locator: Locator) => Locator): Step {
+  return touchedBy(step).reduce(
+    (bound, { path, locator }) => withLocator(bound, path, copyEvidence(withEvidence(screen, fill(locator)), locator)),
+    step,
+  );
 }
 
 /** `from` is `to` with its variables filled in, so only the evidence may be taken from it. */

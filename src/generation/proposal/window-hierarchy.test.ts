@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { parseTree } from "../../screen/parse-tree.ts";
 import { screenOf } from "../../screen/screen.ts";
-import { checkAgainstSnapshot } from "./propose.ts";
+import { checkAgainstSnapshot } from "./prepare.ts";
 import { hierarchyOf } from "./window-hierarchy.ts";
 
 const screen = screenOf(parseTree('<hierarchy><node package="a.b" bounds="[0,0][9,9]"/></hierarchy>'), "a.b");

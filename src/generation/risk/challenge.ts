@@ -1,17 +1,33 @@
 import { Failure } from "../../platform/failure.ts";
-import { writeFileAtomic } from "../../platform/files.ts";
 import { canonicalHash } from "../../platform/hash.ts";
-import type { proposalOf } from "../proposal/attempt.ts";
+import type { BoundStep } from "../proposal/evidence.ts";
 import { type Snapshot, snapshotText } from "../proposal/snapshot.ts";
-import { type Challenge, confirmHint, type Session, type Source } from "../session/schema.ts";
-import type { HeldSession } from "../session/store.ts";
+import { unlessEmpty } from "../proposal/warnings.ts";
+import { secretNotes } from "../secrets/variables.ts";
+import { confirmHint } from "../session/refusals.ts";
+import type { Challenge, Source } from "../session/schema.ts";
+import type { SessionStore } from "../session/store.ts";
+import { challenged } from "../session/transitions.ts";
 
 const LIFETIME_MS = 5 * 60_000;
 
-/** What a challenge asks about: a step, or the replay of the first `keep` steps by an `undo`. */
-export type Subject =
-  | { version: 1; proposal: ReturnType<typeof proposalOf>; snapshot: Snapshot; source: Source; ticking: string[] }
-  | { version: 1; proposal: { action: "undo"; keep: number; stepsSha256: string } };
+export interface StepSubject {
+  version: 1;
+  proposal: BoundStep;
+  snapshot: Snapshot;
+  source: Source;
+  /** The ids of the snapshot's elements that are clocks. */
+  ticking: string[];
+}
+
+/** The replay of the first `keep` steps, some of which needed approval. */
+export interface UndoSubject {
+  version: 1;
+  proposal: { action: "undo"; keep: number; stepsSha256: string };
+}
+
+/** What a challenge asks about. */
+type Subject = StepSubject | UndoSubject;
 
 export interface Challenged {
   status: "confirmationRequired";
@@ -27,13 +43,14 @@ function evidencePath(challengeId: string): string {
   return `evidence/confirmations/${challengeId}.json`;
 }
 
+/** `secrets` names the secret variables that the step brings in. */
 export function raiseChallenge(
-  held: HeldSession,
+  store: SessionStore,
   subject: Subject,
   actionSummary: string,
-  changes: Partial<Session> = {},
+  secrets: readonly string[] = [],
 ): Challenged {
-  const { id, candidateSteps, bindings } = held.session;
+  const { id, candidateSteps, bindings } = store.session;
   const challenge: Challenge = {
     challengeId: crypto.randomUUID(),
     stepIndex: candidateSteps.length,
@@ -44,24 +61,30 @@ export function raiseChallenge(
     expiresAt: new Date(Date.now() + LIFETIME_MS).toISOString(),
     status: "pending",
   };
-  writeFileAtomic(`${held.folder}/${evidencePath(challenge.challengeId)}`, snapshotText(subject));
-  held.update({ ...changes, pendingConfirmation: challenge });
+  store.addFile(evidencePath(challenge.challengeId), snapshotText(subject));
+  store.apply(challenged(challenge, secrets));
   return {
     status: "confirmationRequired",
     exitCode: 0,
     generationId: id,
-    revision: held.session.revision,
+    revision: store.session.revision,
     challenge,
     hint: confirmHint(id, challenge),
+    warnings: unlessEmpty(secretNotes(secrets)),
   };
 }
 
 /** What the user was asked about, provided that nobody has changed it since. */
-export function subjectOf(held: HeldSession, { challengeId, evidenceHash }: Challenge): Subject {
-  const path = evidencePath(challengeId);
-  const subject = held.readEvidence(path);
-  if (canonicalHash(subject) === evidenceHash) return subject as Subject;
-  throw new Failure("RISK_CONFIRMATION_REQUIRED", `${held.ref(path)} is not what the challenge was raised for.`, {
+export function subjectOf(store: SessionStore, challenge: Challenge): Subject {
+  const path = evidencePath(challenge.challengeId);
+  const subject = store.readEvidence(path);
+  if (isSubjectOf(subject, challenge)) return subject;
+  throw new Failure("RISK_CONFIRMATION_REQUIRED", `${store.ref(path)} is not what the challenge was raised for.`, {
     hint: "Decline the challenge, observe, and propose again.",
   });
+}
+
+/** Only the subject that `raiseChallenge` wrote has the hash that it stored. */
+function isSubjectOf(stored: unknown, { evidenceHash }: Challenge): stored is Subject {
+  return canonicalHash(stored) === evidenceHash;
 }

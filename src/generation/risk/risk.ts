@@ -1,22 +1,24 @@
-import type { InteractionPolicy, PolicyAction } from "../../context/store/schema.ts";
+import type { InteractionPolicy } from "../../context/store/schema.ts";
 import { describeStep } from "../../journey/describe.ts";
-import type { Step } from "../../journey/step-schema.ts";
+import { definitionOf, type Step } from "../../journey/step-schema.ts";
+import { type PolicyAction, policyNamesOf, touchedBy, whenHolds } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import { quote } from "../../platform/text.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { clickableOf, labelChildren, shortId } from "../../screen/node.ts";
-import { holds } from "../../screen/rect.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
-import { fieldIn, groupRuns, nodeFor } from "../proposal/targets.ts";
+import { fieldIn, nodeFor } from "../proposal/targets.ts";
+import type { OpenSession } from "../session/with-session.ts";
 import { riskyWordIn } from "./risky-words.ts";
-
-/** A swipe over less than this share of the screen may be taken for a tap. */
-const TAP_SHARE = 0.05;
 
 export interface Rules {
   policy: InteractionPolicy;
   riskyWords?: readonly string[];
+}
+
+export function rulesOf(open: OpenSession): Rules {
+  return { policy: open.session.target.interactionPolicy, riskyWords: open.project().config.riskyWords };
 }
 
 /**
@@ -27,7 +29,7 @@ export function riskOf(step: Step, screen: Screen | undefined, rules: Rules): st
   const listed = listedRisk(step, rules.policy);
   if (step.action !== "group") return listed ?? targetRisk(step, screen, rules);
   // Only a group's first step acts on the screen that is there now.
-  const shows = screen && groupRuns(step, screen);
+  const shows = screen && whenHolds(screen, step.when);
   const inner = step.steps.map((member, index) => {
     const risk = riskOf(member, shows && index === 0 ? screen : undefined, rules);
     return risk && `in its ${describeStep(member)}, ${risk}`;
@@ -35,29 +37,14 @@ export function riskOf(step: Step, screen: Screen | undefined, rules: Rules): st
   return listed ?? inner.find(Boolean);
 }
 
-/** The names by which a policy can restrict a step, and those by which it can allow it. */
-function namesOf(step: Step): { restricts: PolicyAction[]; allows?: PolicyAction[] } {
-  const { action } = step;
-  const only = (name: PolicyAction) => ({ restricts: [name, action], allows: [name] });
-  const also = (name: PolicyAction) => ({ restricts: [action, name], allows: [action, name] });
-  if (action === "group") return { restricts: [action] };
-  if (action === "doubleClick" || action === "drag" || action === "bridge") return also("click");
-  if (action === "pressKey" && (step.key === "enter" || step.key === "center")) return only("pressEnter");
-  if (action === "pressKey" && step.key === "back") return also("back");
-  if (action === "relaunch" && step.clearState) return only("clearState");
-  if (action === "relaunch" && step.url) return only("openLink");
-  return only(action);
-}
-
 function listedRisk(step: Step, policy: InteractionPolicy): string | undefined {
-  const { restricts, allows } = namesOf(step);
-  const opensLinkToo = step.action === "relaunch" && step.clearState && step.url;
-  const linkRisk = opensLinkToo ? listedRisk({ ...step, clearState: false }, policy) : undefined;
-  for (const name of restricts) refuseForbidden(name, policy);
-  const listed = restricts.find((name) => policy.confirmationRequiredActions.includes(name));
+  const parts = policyNamesOf(step);
+  const names = parts.flatMap(({ restricts }) => restricts);
+  for (const name of names) refuseForbidden(name, policy);
+  const listed = names.find((name) => policy.confirmationRequiredActions.includes(name));
   if (listed) return `the policy asks for confirmation of ${listed}`;
-  const allowed = !allows || allows.some((name) => policy.allowedActions.includes(name));
-  return allowed ? linkRisk : `the policy does not allow ${allows[0]} by name`;
+  const unlisted = parts.find(({ allows }) => allows && !allows.some((name) => policy.allowedActions.includes(name)));
+  return unlisted?.allows && `the policy does not allow ${unlisted.allows[0]} by name`;
 }
 
 export function refuseForbidden(name: PolicyAction, policy: InteractionPolicy): void {
@@ -77,38 +64,17 @@ export function targetRisk(step: Step, screen: Screen | undefined, { riskyWords 
 
 /** What the step may set off as a click would. A target that cannot be seen yet has no `node`. */
 function pressedBy(step: Step, screen: Screen | undefined): { locator?: Locator; node?: UiNode }[] {
-  const at = (locator: Locator) => ({ locator, node: screen && nodeFor(screen, locator) });
-  const unless = (locator: Locator | undefined, harmless: (node: UiNode) => unknown) =>
-    (locator ? [at(locator)] : []).filter(({ node }) => node && !harmless(node));
-  switch (step.action) {
-    case "click":
-    case "longClick":
-    case "doubleClick":
-      return [at(step.locator)];
-    case "drag":
-      return [at(step.locator), at(step.to)];
-    case "bridge":
-      return [at(step.triggerLocator)];
-    case "inputText":
-    case "clearText":
-      return unless(step.locator, fieldIn);
-    case "pressKey": {
-      const focused = ["enter", "center", "space"].includes(step.key) ? (screen?.nodes ?? []) : [];
-      return focused.filter((node) => node.focused && !node.editable).map((node) => ({ node }));
-    }
-    case "swipe": {
-      const { from, to } = step;
-      if (!from || !to) {
-        if (step.locator || step.distancePercent >= TAP_SHARE) return unless(step.locator, (node) => node.scrollable);
-      } else if (Math.hypot(from.x - to.x, from.y - to.y) >= TAP_SHARE) return [];
-      if (!screen) return [{}];
-      const { width, height } = screen.tree.display;
-      const point = { x: (from?.x ?? 0.5) * width, y: (from?.y ?? 0.5) * height };
-      return screen.nodes.filter((node) => node.clickable && holds(node.bounds, point)).map((node) => ({ node }));
-    }
-    default:
-      return [];
-  }
+  const named = touchedBy(step).flatMap(({ locator, role }) => {
+    const node = screen && nodeFor(screen, locator);
+    const presses =
+      role === "click" ||
+      role === "press" ||
+      // Typing begins with a tap, and a swipe that scrolls nothing may be taken for one.
+      (role === "field" && node && !fieldIn(node)) ||
+      (role === "swipe" && node && !node.scrollable);
+    return presses ? [{ locator, node }] : [];
+  });
+  return [...named, ...(definitionOf(step).mayPress?.(step, screen) ?? []).map((node) => ({ node }))];
 }
 
 function wordsOfLocator(locator: Locator | undefined): string[] {

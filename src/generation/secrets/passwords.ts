@@ -1,56 +1,59 @@
 import { describeStep } from "../../journey/describe.ts";
 import type { Step } from "../../journey/step-schema.ts";
+import { editsField, whenHolds } from "../../journey/steps.ts";
+import { mapStepTexts } from "../../journey/texts.ts";
+import { PLACEHOLDER } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
-import type { AppSession } from "../../replay/index.ts";
 import type { Screen } from "../../screen/screen.ts";
-import { fieldFor, groupRuns } from "../proposal/targets.ts";
-import { isLiteral, type JourneyVariables } from "./variables.ts";
+import { fieldFor, fieldLocatorOf } from "../proposal/targets.ts";
+import type { JourneyVariables } from "./variables.ts";
 
 const PASSWORD_WORDS = /passw|passcode|pwd|(?<![a-z])pin(?![a-z])/i;
 
 /**
- * The step with a secret variable for each text that goes into a password field. A step is stored whether or not it
- * gets as far as typing, so literal text is refused where its field cannot be seen.
+ * The step with a secret variable for each text that goes into a password field. A step is stored even if it never
+ * gets as far as typing, so literal text is refused where we cannot see what kind of field it is for.
  */
 export function withoutPasswords(step: Step, screen: Screen, variables: JourneyVariables): Step {
-  // Whether the next step acts on this very screen. A later one may have a password field under the same locator.
-  let seen = true;
+  // Whether the step being visited will find this screen. On another, the same locator may find a password field.
+  let sameScreen = true;
+  // Editing a field leaves the screen as it is, but may move the focus.
+  let sameFocus = true;
   const hide = (member: Step): Step => {
     if (member.action === "group") {
-      seen &&= groupRuns(variables.fill(member), screen);
+      sameScreen &&= whenHolds(screen, variables.fill(member).when);
       return { ...member, steps: member.steps.map(hide) };
     }
-    if (member.action !== "inputText") {
-      seen &&= member.action === "clearText";
+    // A bridge's inner steps are an External Flow's, which the project holds already.
+    if (!editsField(member)) {
+      sameScreen = false;
       return member;
     }
-    const field = fieldFor(screen, variables.fill(member.locator));
-    // Typing may move the focus.
-    const known = seen && field && (member.locator || member === firstOf(step));
-    if (field?.password || (!known && PASSWORD_WORDS.test(JSON.stringify(member.locator ?? "")))) {
-      return { ...member, text: variables.password(member.text) };
-    }
-    if (known || !isLiteral(member.text)) return member;
-    const message = `The step ${describeStep(member)} types into a field that cannot be seen yet, and may be a password's.`;
-    throw new Failure("ACTION_UNSUPPORTED", message, {
-      hint: `Bring the field on screen first, or type \${NAME} instead. Set TAPHOUND_VAR_NAME for a secret; for other text, start with \`--var NAME=value\`.`,
+    const locator = fieldLocatorOf(member);
+    const field = fieldFor(screen, variables.fill(locator));
+    const isSeen = sameScreen && field !== undefined && (locator !== undefined || sameFocus);
+    sameFocus = false;
+    const isPassword = field?.password || (!isSeen && PASSWORD_WORDS.test(JSON.stringify(locator ?? "")));
+    return mapTyped(member, (text) => {
+      if (isPassword) return variables.password(text);
+      if (isSeen || text.replace(PLACEHOLDER, "") === "") return text;
+      const message = `The step ${describeStep(member)} types into a field that cannot be seen yet, and may be a password's.`;
+      throw new Failure("ACTION_UNSUPPORTED", message, {
+        hint: `Bring the field on screen first, or type \${NAME} instead. Set TAPHOUND_VAR_NAME for a secret; for other text, start with \`--var NAME=value\`.`,
+      });
     });
   };
   return variables.conceal(hide(step));
 }
 
-function firstOf(step: Step | undefined): Step | undefined {
-  return step?.action === "group" ? firstOf(step.steps[0]) : step;
+/** The step after it has run. Some fields become a password's only when they are tapped, and only the executor sees that. */
+export function withTypedPasswords(step: Step, variables: JourneyVariables): Step {
+  const { passwords } = variables.secrets;
+  return variables.conceal(
+    mapTyped(step, (text) => (passwords.includes(variables.fill(text)) ? variables.password(text) : text)),
+  );
 }
 
-/** The executor learns that a field is a password's when it types, which a tap may have kept from us. */
-export function withTypedPasswords(step: Step, { secrets }: AppSession, variables: JourneyVariables): Step {
-  // A secret that a variable holds reads as that variable, and any other is one that the executor added.
-  const isPassword = (text: string): boolean => /^•+$/.test(secrets.mask(text)) && secrets.appearsIn(text);
-  const hide = (member: Step): Step => {
-    if (member.action === "group") return { ...member, steps: member.steps.map(hide) };
-    if (member.action !== "inputText") return member;
-    return isPassword(variables.fill(member.text)) ? { ...member, text: variables.password(member.text) } : member;
-  };
-  return variables.conceal(hide(step));
+function mapTyped(step: Step, change: (text: string) => string): Step {
+  return mapStepTexts(step, (text, kind) => (kind === "typed" ? change(text) : text));
 }

@@ -1,107 +1,92 @@
 import type { Variables } from "../../journey/schema.ts";
-import type { TextHolder } from "../../journey/texts.ts";
-import { fillVariables, resolveVariables } from "../../journey/variables.ts";
+import { mapTexts, type TextHolder } from "../../journey/texts.ts";
+import { fillVariables, PLACEHOLDER, placeholder, resolveVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
-import { mapStrings } from "../../platform/map-strings.ts";
 import type { Env } from "../../platform/runtime.ts";
+import { conceal } from "../../secrets/conceal.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Session } from "../session/schema.ts";
 
-const PLACEHOLDER = /\$\{(\w+)\}/g;
+/** The passwords that steps have typed, by the names of the variables that stand for them. */
+export type TypedPasswords = Map<string, string>;
 
-/** The keys of a step that hold a user's or an app's own words. */
-const FREE_TEXT = ["text", "contentDescription", "label", "pattern", "url", "description"];
+/** A Journey in the making, in a session or a recording. */
+export type Draft = Pick<Session, "settings" | "stepSecrets" | "candidateSteps">;
 
-/** Typed passwords by session, as variables of the environment: a server's later calls need not be given them. */
-const typedInThisProcess = new Map<string, Record<string, string>>();
-
-export function placeholder(name: string): string {
-  return `\${${name}}`;
-}
-
-/** Whether the text holds anything but variables. */
-export function isLiteral(text: string): boolean {
-  return text.replace(PLACEHOLDER, "") !== "";
+function envNameOf(name: string): string {
+  return `TAPHOUND_VAR_${name}`;
 }
 
 /** The variables of a Journey in the making: their declarations, which are stored, and their values, which are not. */
 export class JourneyVariables {
   readonly declared: Variables;
   readonly secrets: Secrets;
-  /** The secret variables that this command brought in. */
+  /** The secret variables that steps have brought in since this was made. */
   readonly added: string[] = [];
   readonly #values: Map<string, string>;
-  readonly #hostEnv: Env;
-  readonly #typed: Record<string, string>;
+  readonly #givenEnv: Env;
+  readonly #typed: TypedPasswords;
 
-  constructor(declared: Variables | undefined, env: Env, typed: Record<string, string> = {}) {
+  /** `typed` gives values as the environment does, and each new password is added to it. */
+  constructor(declared: Variables | undefined, env: Env, typed: TypedPasswords = new Map()) {
     this.declared = { ...declared };
-    this.#hostEnv = env;
+    this.#givenEnv = env;
     this.#typed = typed;
     const { values, secrets } = resolveVariables(declared, new Map(), this.env);
     this.#values = new Map(values);
     this.secrets = new Secrets(secrets);
   }
 
-  /** Fails for a secret without a value, which could be neither replayed nor masked. */
-  static of({ id, settings }: Session, env: Env): JourneyVariables {
-    const typed = typedInThisProcess.get(id) ?? {};
-    typedInThisProcess.set(id, typed);
-    return new JourneyVariables(settings.variables, env, typed);
-  }
-
   /** An environment that holds every value. */
   get env(): Env {
-    return { ...this.#hostEnv, ...this.#typed };
+    const typed = [...this.#typed].map(([name, value]) => [envNameOf(name), value]);
+    return { ...this.#givenEnv, ...Object.fromEntries(typed) };
   }
 
   get secretValues(): Map<string, string> {
     return new Map([...this.#values].filter(([name, value]) => value && this.declared[name]?.secret));
   }
 
-  fill<T extends TextHolder>(data: T): T {
-    return fillVariables(data, this.#values);
+  fill<T extends TextHolder>(holder: T): T {
+    return fillVariables(holder, this.#values);
   }
 
-  /** Declares each `${NAME}` that the environment gives, as a secret, and puts names in place of known secrets. */
-  adopt<T>(data: T): T {
-    for (const [, name = ""] of JSON.stringify(data).matchAll(PLACEHOLDER)) {
+  /** Puts a secret's variable wherever a text holds its value. */
+  conceal<T extends TextHolder>(holder: T): T {
+    return conceal(holder, this.secretValues);
+  }
+
+  /** Declares each undeclared `${NAME}` that the environment sets, as a secret. Then it conceals every secret. */
+  adopt<T extends TextHolder>(holder: T): T {
+    for (const name of variablesIn(holder)) {
       if (this.#values.has(name)) continue;
-      const value = /^\d/.test(name) ? undefined : this.env[`TAPHOUND_VAR_${name}`];
+      const value = /^\d/.test(name) ? undefined : this.env[envNameOf(name)];
       if (!value) {
         throw new Failure("CONTEXT_INVALID", `The step uses ${placeholder(name)}, which is no variable.`, {
-          hint: `Set TAPHOUND_VAR_${name} to make it a secret one, or declare it with \`generation start --var ${name}=value\`.`,
+          hint: `Set ${envNameOf(name)} to make it a secret one, or declare it with \`generation start --var ${name}=value\`.`,
         });
       }
-      this.#declare(name, value);
+      this.#declareSecret(name, value);
     }
-    return this.conceal(data);
+    return this.conceal(holder);
   }
 
-  conceal<T>(data: T): T {
-    const secrets = [...this.secretValues];
-    if (secrets.length === 0) return data;
-    secrets.sort(([, a], [, b]) => b.length - a.length);
-    const conceal = (text: string): string =>
-      secrets.reduce((rest, [name, value]) => replaceLiteral(rest, value, placeholder(name)), text);
-    return mapStrings(data, (text, key) => (FREE_TEXT.includes(key) ? conceal(text) : text));
-  }
-
-  /** What a step stores for text that goes into a password field: a secret variable, and never the text. */
+  /** What a step stores in place of text that goes into a password field: a secret variable. */
   password(text: string): string {
     const value = this.fill(text);
     const known = [...this.secretValues].find(([, held]) => held === value);
     if (known) return placeholder(known[0]);
-    const given = (name: string): string | undefined => this.#hostEnv[`TAPHOUND_VAR_${name}`] || undefined;
+    // If the environment set the name to something else, a replay would type that instead.
+    const isTaken = (name: string): boolean =>
+      this.#values.has(name) || (this.#givenEnv[envNameOf(name)] || value) !== value;
     let name = "PASSWORD";
-    // A name that the environment sets to something else would replay another password than was typed.
-    for (let next = 2; this.#values.has(name) || (given(name) ?? value) !== value; next++) name = `PASSWORD_${next}`;
-    this.#typed[`TAPHOUND_VAR_${name}`] = value;
-    this.#declare(name, value);
+    for (let next = 2; isTaken(name); next++) name = `PASSWORD_${next}`;
+    this.#typed.set(name, value);
+    this.#declareSecret(name, value);
     return placeholder(name);
   }
 
-  #declare(name: string, value: string): void {
+  #declareSecret(name: string, value: string): void {
     this.declared[name] = { secret: true };
     this.#values.set(name, value);
     this.secrets.add(value, placeholder(name));
@@ -109,38 +94,29 @@ export class JourneyVariables {
   }
 }
 
-/** Replaces `value` outside the text's placeholders. */
-function replaceLiteral(text: string, value: string, replacement: string): string {
-  const parts = text.split(/(\$\{\w+\})/);
-  return parts.map((part, at) => (at % 2 === 0 ? part.split(value).join(replacement) : part)).join("");
+function variablesIn(holder: TextHolder): Set<string> {
+  const names = new Set<string>();
+  mapTexts(holder, (text) => {
+    for (const [, name = ""] of text.matchAll(PLACEHOLDER)) names.add(name);
+    return text;
+  });
+  return names;
 }
 
-/** The change that stores the secret variables which a command has brought in. */
-export function withAdded(session: Session, variables: JourneyVariables): Partial<Session> {
-  if (variables.added.length === 0) return {};
-  return {
-    settings: { ...session.settings, variables: variables.declared },
-    stepSecrets: [...new Set([...session.stepSecrets, ...variables.added])],
-  };
-}
-
-/** The session's settings without the secrets of steps that were dropped, declined or failed. */
-export function withoutUnused(
-  session: Pick<Session, "settings" | "stepSecrets" | "candidateSteps">,
-): Pick<Session, "settings" | "stepSecrets"> {
-  const steps = JSON.stringify(session.candidateSteps);
-  const unused = session.stepSecrets.filter((name) => !steps.includes(placeholder(name)));
-  const { variables = {}, ...others } = session.settings;
-  const kept = Object.entries(variables).filter(([name]) => !unused.includes(name));
+/** Without the secrets of steps that were dropped, declined or failed. */
+export function withoutUnusedSecrets({ settings, stepSecrets, candidateSteps }: Draft): Omit<Draft, "candidateSteps"> {
+  const used = variablesIn(candidateSteps);
+  const { variables = {}, ...others } = settings;
+  const kept = Object.entries(variables).filter(([name]) => used.has(name) || !stepSecrets.includes(name));
   return {
     settings: { ...others, ...(kept.length > 0 && { variables: Object.fromEntries(kept) }) },
-    stepSecrets: session.stepSecrets.filter((name) => !unused.includes(name)),
+    stepSecrets: stepSecrets.filter((name) => used.has(name)),
   };
 }
 
-export function secretNotes({ added }: Pick<JourneyVariables, "added">): string[] {
-  return added.map(
+export function secretNotes(names: readonly string[]): string[] {
+  return names.map(
     (name) =>
-      `${placeholder(name)} is a secret variable, and its value is stored nowhere: set TAPHOUND_VAR_${name} for every later command, \`verify\` too.`,
+      `${placeholder(name)} is a secret variable, and its value is stored nowhere: set ${envNameOf(name)} for every later command, \`verify\` too.`,
   );
 }

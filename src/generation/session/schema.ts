@@ -1,196 +1,161 @@
-import process from "node:process";
-import type { ContextSelection, InteractionPolicy } from "../../context/store/schema.ts";
-import type { BackendDescriptor } from "../../device/backends/index.ts";
-import type { Settings } from "../../journey/flows/settings.ts";
-import type { Step } from "../../journey/step-schema.ts";
-import { Failure, type FailureData } from "../../platform/failure.ts";
-import { identityOf, isAlive } from "../../platform/process.ts";
+import * as v from "valibot";
+import { ContextSelectionSchema, InteractionPolicySchema } from "../../context/store/schema.ts";
+import { BACKEND_IDS } from "../../device/backends/index.ts";
+import { JourneySchema } from "../../journey/schema.ts";
+import { StepSchema } from "../../journey/step-schema.ts";
+import { FAILURES, type FailureCode } from "../../platform/failure-codes.ts";
+import { IdSchema, Sha256Schema, TextSchema, WholeNumberSchema } from "../../platform/fields.ts";
 
-export type Source = "flow" | "planner" | "manualOverride";
+const FailureSchema = v.object({
+  code: v.custom<FailureCode>((code) => typeof code === "string" && Object.hasOwn(FAILURES, code)),
+  message: v.string(),
+  hint: v.string(),
+  details: v.optional(v.record(v.string(), v.unknown())),
+});
 
-export interface Approval {
-  challengeId: string;
-  approvalMode: "localTty" | "delegated";
-}
+const SourceSchema = v.picklist(["flow", "planner", "manualOverride"]);
 
-export interface Challenge {
-  challengeId: string;
-  stepIndex: number;
-  proposalHash: string;
-  snapshotHash: string | null;
-  evidenceHash: string;
-  actionSummary: string;
-  expiresAt: string;
-  status: "pending";
-}
+const ApprovalSchema = v.object({ challengeId: IdSchema, approvalMode: v.picklist(["localTty", "delegated"]) });
 
-/** The process that is doing some work. Once it is gone, the work was cut short. */
-export interface Owner {
-  ownerPid?: number;
-  ownerStarted?: string;
-}
+const ChallengeSchema = v.object({
+  challengeId: IdSchema,
+  stepIndex: WholeNumberSchema,
+  proposalHash: Sha256Schema,
+  snapshotHash: v.nullable(Sha256Schema),
+  evidenceHash: Sha256Schema,
+  actionSummary: v.string(),
+  expiresAt: v.string(),
+  status: v.literal("pending"),
+});
+
+/** The process that is doing some work. If it is gone, the work was cut short. */
+const OwnerSchema = v.object({ ownerPid: WholeNumberSchema, ownerStarted: v.optional(v.string()) });
+
+const AttemptEndSchema = v.object({
+  outcome: v.picklist(["failed", "cancelled"]),
+  acted: v.boolean(),
+  failure: FailureSchema,
+});
 
 /** A step, or the replay of an `undo`, from just before the device is touched until its outcome is stored. */
-export interface InFlight extends Owner {
-  stepIndex: number;
-  snapshotHash: string | null;
-  proposalHash: string;
-  attemptId: string;
-  confirmation?: Approval;
-  /** Set when the attempt was seen to its end, and failed. */
-  ended?: { outcome: "failed" | "cancelled"; acted: boolean; failure: FailureData };
-}
+const AttemptSchema = v.object({
+  stepIndex: WholeNumberSchema,
+  snapshotHash: v.nullable(Sha256Schema),
+  proposalHash: Sha256Schema,
+  attemptId: IdSchema,
+  confirmation: v.optional(ApprovalSchema),
+  ...OwnerSchema.entries,
+  /** Missing while the attempt runs, and after its process was killed. */
+  ended: v.optional(AttemptEndSchema),
+});
 
-export interface Passed {
-  status: "passed";
-  attemptId: string;
-  reportPath: string;
-  reportSha256: string;
-  runId: string;
-  journeySha256: string;
-}
+const PassedSchema = v.object({
+  status: v.literal("passed"),
+  attemptId: IdSchema,
+  reportPath: TextSchema,
+  reportSha256: Sha256Schema,
+  runId: TextSchema,
+  journeySha256: Sha256Schema,
+});
 
-export type Verification =
-  | { status: "notRun" }
-  | ({ status: "running"; attemptId: string; startedAt: string } & Owner)
-  | Passed
-  | { status: "failed"; attemptId: string; failure: FailureData };
+const VerificationSchema = v.variant("status", [
+  v.object({ status: v.literal("notRun") }),
+  v.object({ status: v.literal("running"), attemptId: IdSchema, ...OwnerSchema.entries, startedAt: TextSchema }),
+  PassedSchema,
+  v.object({ status: v.literal("failed"), attemptId: IdSchema, failure: FailureSchema }),
+]);
 
-export interface Destination {
-  /** Relative to the project. */
-  journeyPath: string;
-  force?: boolean;
-}
+/** `journeyPath` starts at the project. */
+const DestinationSchema = v.object({ journeyPath: TextSchema, force: v.optional(v.boolean()) });
 
-export type Publication =
-  /** With `pending` it is decided: whichever command comes next completes it. */
-  | { status: "notRun"; pending?: Destination }
-  | { status: "published"; journeyPath: string }
-  | { status: "failed"; failure: FailureData };
+const PublicationSchema = v.variant("status", [
+  // With `pending` the publication is decided, and the session's next command completes it.
+  v.object({ status: v.literal("notRun"), pending: v.optional(DestinationSchema) }),
+  v.object({ status: v.literal("published"), journeyPath: TextSchema }),
+  v.object({ status: v.literal("failed"), failure: FailureSchema }),
+]);
 
-export interface BaseFlow {
-  name: string;
-  resolutionSha256: string;
-  journeySha256: string;
-  verificationReportSha256: string;
-  verificationRunId: string;
-  stepCount: number;
-}
+const BaseFlowSchema = v.object({
+  name: TextSchema,
+  resolutionSha256: Sha256Schema,
+  journeySha256: Sha256Schema,
+  verificationReportSha256: Sha256Schema,
+  verificationRunId: TextSchema,
+  stepCount: WholeNumberSchema,
+});
 
-export interface BoundFlow {
-  name: string;
-  flowSha256: string;
-  escapedPackageName: string;
-  stepCount: number;
-}
+const BoundFlowSchema = v.object({
+  name: TextSchema,
+  flowSha256: Sha256Schema,
+  escapedPackageName: TextSchema,
+  stepCount: WholeNumberSchema,
+});
+
+const DeviceStateSchema = v.object({
+  /** Missing if no step has turned the device. */
+  orientation: v.optional(v.picklist(["portrait", "landscape"])),
+  /** The last step left the app on purpose, as the Home key does. */
+  outsideApp: v.boolean(),
+});
 
 /** What `state.json` holds. */
-export interface Session {
-  version: 1;
-  id: string;
-  revision: number;
-  state: "active" | "recoveryRequired" | "archived";
-  bindings: {
-    projectHash: string;
-    configHash: string;
-    contextHash: string;
-    snapshotHash: string | null;
-    /** Only a session of the original TapHound may lack it. */
-    uiBackend?: BackendDescriptor;
-  };
-  target: {
-    packageName: string;
-    deviceSerial: string;
-    resetStrategy: "processOnly" | "clearState";
-    interactionPolicy: InteractionPolicy;
-  };
-  contextSelection: ContextSelection;
-  variables: { runId: string; timestamp: string; randomHex: string };
+export const SessionSchema = v.object({
+  version: v.literal(1),
+  id: IdSchema,
+  revision: WholeNumberSchema,
+  state: v.picklist(["active", "recoveryRequired", "archived"]),
+  bindings: v.object({
+    projectHash: Sha256Schema,
+    configHash: Sha256Schema,
+    contextHash: Sha256Schema,
+    /** Null when no snapshot is current. */
+    snapshotHash: v.nullable(Sha256Schema),
+    uiBackend: v.object({
+      id: v.picklist(BACKEND_IDS),
+      adapterVersion: v.string(),
+      engineVersion: v.string(),
+      configSha256: Sha256Schema,
+    }),
+  }),
+  target: v.object({
+    packageName: TextSchema,
+    deviceSerial: TextSchema,
+    resetStrategy: v.picklist(["processOnly", "clearState"]),
+    interactionPolicy: InteractionPolicySchema,
+  }),
+  contextSelection: ContextSelectionSchema,
+  variables: v.object({ runId: TextSchema, timestamp: TextSchema, randomHex: TextSchema }),
   /** The flags that `start` was given, which later commands need not repeat. */
-  paths: { config?: string; context?: string };
-  /** The Journey's `launch`, `variables` and `tags`. */
-  settings: Settings;
+  paths: v.object({ config: v.optional(TextSchema), context: v.optional(TextSchema) }),
+  /** The Journey's own keys. */
+  settings: v.pick(JourneySchema, ["tags", "launch", "variables"]),
   /** The secret variables that steps brought in. Each is dropped with the last step that uses it. */
-  stepSecrets: string[];
-  baseFlow?: BaseFlow;
-  externalFlows: BoundFlow[];
-  candidateSteps: Step[];
-  candidateSources: Source[];
+  stepSecrets: v.array(TextSchema),
+  baseFlow: v.optional(BaseFlowSchema),
+  externalFlows: v.array(BoundFlowSchema),
+  candidateSteps: v.array(StepSchema),
+  candidateSources: v.array(SourceSchema),
   /** The indexes of the steps that needed approval. */
-  confirmedSteps: number[];
-  /** The snapshot of `bindings.snapshotHash`: its path in the bundle, and a hash that is quicker to check than that one. */
-  snapshotFile?: { path: string; sha256: string };
-  inFlight: InFlight | null;
-  pendingConfirmation: Challenge | null;
-  verification: Verification;
-  publication: Publication;
-}
+  confirmedSteps: v.array(WholeNumberSchema),
+  /** How the steps left the device when they ran. Missing until they have, and in a session of 0.1.0. */
+  deviceState: v.optional(DeviceStateSchema),
+  /** The current snapshot's path in the bundle, and a hash of its bytes, which is quicker than `snapshotHash`. */
+  snapshotFile: v.optional(v.object({ path: TextSchema, sha256: Sha256Schema })),
+  inFlight: v.nullable(AttemptSchema),
+  pendingConfirmation: v.nullable(ChallengeSchema),
+  verification: VerificationSchema,
+  publication: PublicationSchema,
+});
 
-/** What a change to the steps makes void. */
-export const UNVERIFIED = { verification: { status: "notRun" }, publication: { status: "notRun" } } as const;
-
-/** The change that makes every earlier snapshot stale. */
-export function unobserved({ bindings }: Session): Pick<Session, "bindings" | "snapshotFile"> {
-  return { bindings: { ...bindings, snapshotHash: null }, snapshotFile: undefined };
-}
-
-export function ownerOf(pid: number = process.pid): Owner {
-  return { ownerPid: pid, ownerStarted: identityOf(pid).started };
-}
-
-/** The step or the verification that has begun and not ended. */
-export function unfinishedWork({ inFlight, verification }: Session): Owner | undefined {
-  return inFlight ?? (verification.status === "running" ? verification : undefined);
-}
-
-export function isOwnerAlive({ ownerPid, ownerStarted }: Owner): boolean {
-  return ownerPid !== undefined && isAlive({ pid: ownerPid, started: ownerStarted });
-}
-
-export function requireOpen({ id, state, publication }: Session): void {
-  if (publication.status === "published") {
-    throw new Failure("SESSION_PUBLISHED", `The session ${id} is published as ${publication.journeyPath}.`);
-  }
-  if (state === "archived") {
-    throw new Failure("INVALID_TRANSITION", `The session ${id} is archived.`, { hint: "Start a new session." });
-  }
-}
-
-export function requireNoChallenge({ id, pendingConfirmation: challenge }: Session): void {
-  if (!challenge) return;
-  throw new Failure("RISK_CONFIRMATION_REQUIRED", `A challenge waits for the user: ${challenge.actionSummary}`, {
-    hint: confirmHint(id, challenge),
-    details: { challenge: { ...challenge, expired: isExpired(challenge) } },
-  });
-}
-
-/** Fails unless the session is open and waits for nothing. */
-export function requireIdle(session: Session): void {
-  requireOpen(session);
-  requireNoChallenge(session);
-  if (session.state !== "recoveryRequired") return;
-  const ended = session.inFlight?.ended;
-  const what = session.inFlight ? "The last action" : "A finalize's replay";
-  const fate = ended?.outcome === "failed" ? `failed with ${ended.failure.code}` : "was cut short";
-  throw new Failure("RECOVERY_REQUIRED", `${what} ${fate}, and may have had its effect.`, {
-    hint: recoveryHint(session),
-  });
-}
-
-export function recoveryHint({ id, inFlight }: Pick<Session, "id" | "inFlight">): string {
-  const recover = `ask the user, then run \`taphound generation recover --session ${id} --decision retry\``;
-  return inFlight?.ended?.outcome === "failed"
-    ? `Run \`taphound generation undo --session ${id}\` to replay the steps before it; or, to go on from this screen, ${recover}.`
-    : `Look at the device, ${recover}.`;
-}
-
-export function isExpired({ expiresAt }: Challenge): boolean {
-  return !(Date.now() < Date.parse(expiresAt));
-}
-
-export function confirmHint(id: string, challenge: Challenge): string {
-  const command = `taphound generation confirm --session ${id} --challenge ${challenge.challengeId}`;
-  return isExpired(challenge)
-    ? `It has expired. Run \`${command} --decision decline\`, observe, and propose again.`
-    : `Show it to the user, then run \`${command} --decision approve|decline\` with their answer.`;
-}
+export type Session = Readonly<v.InferOutput<typeof SessionSchema>>;
+export type Source = v.InferOutput<typeof SourceSchema>;
+export type Approval = v.InferOutput<typeof ApprovalSchema>;
+export type Challenge = v.InferOutput<typeof ChallengeSchema>;
+export type Owner = v.InferOutput<typeof OwnerSchema>;
+export type Attempt = v.InferOutput<typeof AttemptSchema>;
+export type AttemptEnd = v.InferOutput<typeof AttemptEndSchema>;
+export type Passed = v.InferOutput<typeof PassedSchema>;
+export type Destination = v.InferOutput<typeof DestinationSchema>;
+export type BaseFlow = v.InferOutput<typeof BaseFlowSchema>;
+export type BoundFlow = v.InferOutput<typeof BoundFlowSchema>;
+export type DeviceState = v.InferOutput<typeof DeviceStateSchema>;

@@ -1,54 +1,33 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { InteractionPolicySchema } from "../../context/store/schema.ts";
-import type { CommandContext } from "../../platform/command-context.ts";
 import { errnoOf, Failure } from "../../platform/failure.ts";
-import { IdSchema, Sha256Schema, TextSchema, WholeNumberSchema } from "../../platform/fields.ts";
+import { IdSchema } from "../../platform/fields.ts";
 import { type FileContent, jsonText, portablePath, writeFileAtomic, writeFolderAtomic } from "../../platform/files.ts";
-import { acquireLock } from "../../platform/lock.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { validate } from "../../platform/validate.ts";
-import { WORKSPACE } from "../../workspace/layout.ts";
-import { isOwnerAlive, type Session, unfinishedWork } from "./schema.ts";
+import { refuseOldLayout, resolveProject, WORKSPACE } from "../../workspace/layout.ts";
+import { isOwnerAlive, ownerOfWork } from "./owner.ts";
+import { type Session, SessionSchema } from "./schema.ts";
+import { abandoned, advance, type Transition } from "./transitions.ts";
 
 export const STATE_FILE = "state.json";
+export const LOCK_TIMEOUT_MS = 60_000;
 
-const LOCK_TIMEOUT_MS = 60_000;
 const MAX_ID_LENGTH = 100;
-
-const withStatus = <const Status extends string>(...statuses: Status[]) => v.object({ status: v.picklist(statuses) });
-
-/** Catches a damaged file. The steps are checked in full whenever they are replayed. */
-const StateSchema = v.object({
-  version: v.literal(1),
-  id: IdSchema,
-  revision: WholeNumberSchema,
-  state: v.picklist(["active", "recoveryRequired", "archived"]),
-
-  bindings: v.object({ configHash: Sha256Schema, uiBackend: v.optional(v.object({ id: TextSchema })) }),
-  target: v.object({ packageName: TextSchema, deviceSerial: TextSchema, interactionPolicy: InteractionPolicySchema }),
-  contextSelection: v.object({ modules: v.array(v.object({ id: TextSchema })) }),
-  variables: v.object({ timestamp: TextSchema }),
-  paths: v.optional(v.object({})),
-  settings: v.optional(v.object({})),
-  stepSecrets: v.optional(v.array(TextSchema)),
-  externalFlows: v.optional(v.array(v.object({ name: TextSchema }))),
-  candidateSteps: v.array(v.object({ action: v.string() })),
-  candidateSources: v.array(v.string()),
-  confirmedSteps: v.optional(v.array(v.number())),
-  inFlight: v.nullable(v.object({ attemptId: IdSchema })),
-  pendingConfirmation: v.nullable(v.object({ challengeId: IdSchema })),
-  verification: withStatus("notRun", "running", "passed", "failed"),
-  publication: withStatus("notRun", "published", "failed"),
-});
 
 export function checkId(id: string, flag: string): void {
   if (id.length <= MAX_ID_LENGTH && v.is(IdSchema, id)) return;
   throw new Failure("INVALID_ID", `${flag} ${quote(shorten(id, MAX_ID_LENGTH))} is no id.`);
 }
 
-export function openFolder(root: string, id: string): string {
+export function rootOf({ project }: { project?: string }, { cwd }: { cwd: string }): string {
+  const root = resolveProject(cwd, project);
+  refuseOldLayout(root);
+  return root;
+}
+
+function workFolder(root: string, id: string): string {
   return join(root, WORKSPACE.generations, `.${id}.work`);
 }
 
@@ -61,7 +40,7 @@ export function lockFolder(root: string, name: string): string {
 }
 
 /** Reads a file that only TapHound writes, so a mistake in it needs no line and column. */
-export function readStored(path: string, code: "INVALID_SESSION" | "INVALID_EVIDENCE"): unknown {
+function readStored(path: string, code: "INVALID_SESSION" | "INVALID_EVIDENCE"): unknown {
   try {
     return JSON.parse(readFileSync(path, "utf8"));
   } catch (error) {
@@ -72,35 +51,25 @@ export function readStored(path: string, code: "INVALID_SESSION" | "INVALID_EVID
 
 function readState(root: string, id: string): Session {
   checkId(id, "--session");
-  // In this order, since a publication may move the folder in between.
-  for (const folder of [openFolder(root, id), publishedFolder(root, id)]) {
+  // A publication may rename the folder between the two reads, so the old name is tried first.
+  for (const folder of [workFolder(root, id), publishedFolder(root, id)]) {
     const path = join(folder, STATE_FILE);
     const state = readStored(path, "INVALID_SESSION");
     if (state === undefined) continue;
-    if (validate(StateSchema, state, path, "INVALID_SESSION").id !== id) {
-      throw new Failure("INVALID_SESSION", `${path} belongs to another session.`);
-    }
-    // The original TapHound's sessions lack these.
-    const {
-      paths = {},
-      settings = {},
-      stepSecrets = [],
-      externalFlows = [],
-      confirmedSteps = [],
-    } = state as Partial<Session>;
-    return { ...(state as Session), paths, settings, stepSecrets, externalFlows, confirmedSteps };
+    const session = validate(SessionSchema, state, path, "INVALID_SESSION");
+    if (session.id === id) return session;
+    throw new Failure("INVALID_SESSION", `${path} belongs to another session.`);
   }
   throw new Failure("SESSION_NOT_FOUND", `There is no generation session ${id} in ${root}.`);
 }
 
-/** Reads without waiting for anybody. Work whose process is gone reads as `recoveryRequired`. */
+/** Reads without the lock. Work whose process is gone reads as `recoveryRequired`. */
 export function readSession(root: string, id: string): Session {
   const session = readState(root, id);
-  const work = unfinishedWork(session);
-  if (session.state !== "active" || !work || isOwnerAlive(work)) return session;
-  // The owner may have finished and left just now.
-  const unchanged = readState(root, id).revision === session.revision;
-  return unchanged ? { ...session, state: "recoveryRequired" } : readSession(root, id);
+  const owner = ownerOfWork(session);
+  if (session.state !== "active" || !owner || isOwnerAlive(owner)) return session;
+  // The owner may have stored its result and exited since the read above.
+  return readState(root, id).revision === session.revision ? abandoned(session) : readSession(root, id);
 }
 
 export function sessionIds(root: string): string[] {
@@ -109,63 +78,43 @@ export function sessionIds(root: string): string[] {
   return [...new Set(names.map((name) => /^\.(.+)\.work$/.exec(name)?.[1] ?? name))].filter((id) => v.is(IdSchema, id));
 }
 
-export function createSession(root: string, session: Session): void {
-  writeFolderAtomic(openFolder(root, session.id), [[STATE_FILE, jsonText(session)]]);
+/** A state that could not be read back would end the session, so it is never written. */
+function stateText(session: Session): string {
+  return jsonText(validate(SessionSchema, session, "The session's next state", "INTERNAL_ERROR"));
 }
 
-/** A session that this command alone may change, until it is disposed of. */
-export class HeldSession implements Disposable {
+export function createSession(root: string, session: Session): void {
+  writeFolderAtomic(workFolder(root, session.id), [[STATE_FILE, stateText(session)]]);
+}
+
+/** A session's state and evidence on disk, for the command that holds its lock. */
+export class SessionStore {
   readonly root: string;
   #session: Session;
-  readonly #release: () => void;
 
-  private constructor(root: string, session: Session, release: () => void) {
+  constructor(root: string, session: Session) {
     this.root = root;
     this.#session = session;
-    this.#release = release;
   }
 
-  /** `jobId` names the detached finalize that this process is, if it is one. */
-  static async take(
-    root: string,
-    id: string,
-    host: CommandContext,
-    label: string,
-    jobId?: string,
-  ): Promise<HeldSession> {
-    refuseWhileFinalizing(readSession(root, id), jobId);
-    const release = await acquireLock(lockFolder(root, id), {
-      label: `taphound generation ${label}`,
-      timeoutMs: LOCK_TIMEOUT_MS,
-      signal: host.signal,
-      onWait: (holder) => host.progress(`Waiting for \`${holder.label}\` (pid ${holder.pid})`),
-      busy: (holder) => new Failure("LOCK_TIMEOUT", `\`${holder.label}\` (pid ${holder.pid}) still holds the session.`),
-    });
-    try {
-      const session = readSession(root, id);
-      refuseWhileFinalizing(session, jobId);
-      // A step runs under the lock, so one that is found in flight has been left.
-      return new HeldSession(root, session.inFlight ? { ...session, state: "recoveryRequired" } : session, release);
-    } catch (error) {
-      release();
-      throw error;
-    }
-  }
-
-  get session(): Readonly<Session> {
+  get session(): Session {
     return this.#session;
   }
 
   get folder(): string {
-    const open = openFolder(this.root, this.#session.id);
+    const open = workFolder(this.root, this.#session.id);
     return existsSync(open) ? open : publishedFolder(this.root, this.#session.id);
   }
 
-  /** The one way in which a session changes: whole, and on disk before this returns. */
-  update(changes: Partial<Session>, revisions = 1): void {
-    const next = { ...this.#session, ...changes, revision: this.#session.revision + revisions };
-    writeFileAtomic(join(this.folder, STATE_FILE), jsonText(next));
+  /** Stores all of the transitions or none, before it returns. */
+  apply(...transitions: Transition[]): void {
+    const next = advance(this.#session, transitions);
+    writeFileAtomic(join(this.folder, STATE_FILE), stateText(next));
     this.#session = next;
+  }
+
+  addFile(path: string, content: FileContent): void {
+    writeFileAtomic(join(this.folder, path), content);
   }
 
   addFolder(path: string, files: Iterable<readonly [string, FileContent]>): void {
@@ -182,15 +131,4 @@ export class HeldSession implements Disposable {
   ref(path: string): string {
     return portablePath(this.root, join(this.folder, path));
   }
-
-  [Symbol.dispose](): void {
-    this.#release();
-  }
-}
-
-function refuseWhileFinalizing({ id, state, verification }: Session, jobId: string | undefined): void {
-  if (state !== "active" || verification.status !== "running" || verification.attemptId === jobId) return;
-  throw new Failure("FINALIZATION_IN_PROGRESS", `Process ${verification.ownerPid} is finalizing the session.`, {
-    hint: `Run \`taphound generation status --session ${id} --wait\`.`,
-  });
 }

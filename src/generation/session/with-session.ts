@@ -1,14 +1,14 @@
-import { projectHash } from "../../context/index.ts";
-import { type Device, openDevice } from "../../device/open.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
-import { canonicalHash } from "../../platform/hash.ts";
-import { abortable } from "../../platform/time.ts";
-import { loadProject, type Project } from "../../workspace/config.ts";
-import { refuseOldLayout, resolveProject } from "../../workspace/layout.ts";
+import { acquireLock } from "../../platform/lock.ts";
+import type { Project } from "../../workspace/config.ts";
 import { completePublication } from "../finalize/publish.ts";
+import { JourneyVariables, type TypedPasswords } from "../secrets/variables.ts";
+import { loadSessionProject, requireBoundProject } from "./project.ts";
+import { refusalOf } from "./refusals.ts";
 import type { Session } from "./schema.ts";
-import { HeldSession } from "./store.ts";
+import { LOCK_TIMEOUT_MS, lockFolder, readSession, rootOf, SessionStore } from "./store.ts";
+import { abandoned, type Phase, phaseOf } from "./transitions.ts";
 
 export interface SessionFlags {
   project?: string;
@@ -16,83 +16,84 @@ export interface SessionFlags {
   session: string;
 }
 
-export function rootOf({ project }: { project?: string }, { cwd }: CommandContext): string {
-  const root = resolveProject(cwd, project);
-  refuseOldLayout(root);
-  return root;
+export interface Opening {
+  /** The command's last word. One that waits for the lock is told it. */
+  command: string;
+  /** The phases in which the command may run. */
+  accepts: readonly Phase[] | "any";
+  /** Set when this process is a detached finalize, which may open the session that names it as the owner. */
+  jobId?: string;
 }
 
-/** Takes a session for one command, first completing a publication that a killed one had decided on. */
-export async function holdSession(
+/** Runs `work` with the session locked. First it completes a publication that a killed command had decided on. */
+export async function withSession<T>(
   flags: SessionFlags,
-  host: CommandContext,
-  label: string,
-  jobId?: string,
-): Promise<HeldSession> {
-  const held = await HeldSession.take(rootOf(flags, host), flags.session, host, label, jobId);
-  try {
-    await completePublication(held, host);
-    return held;
-  } catch (error) {
-    held[Symbol.dispose]();
-    throw error;
-  }
-}
-
-/** The project, which must be as the session bound it. */
-export function boundProject({ root, session }: HeldSession, flags: SessionFlags, host: CommandContext): Project {
-  const project = loadProject({ project: root, config: flags.config ?? session.paths.config }, host);
-  if (canonicalHash(project.config) !== session.bindings.configHash) {
-    throw new Failure("CONFIG_INVALID", `${project.configPath} has changed since the session began.`, {
-      hint: "Restore the config, or start a new session.",
-    });
-  }
-  if (projectHash(project) !== session.bindings.projectHash) {
-    throw new Failure("CONFIG_INVALID", `The session began in another project than ${root}.`, {
-      hint: "Give --project the path that `generation start` had, or start a new session.",
-    });
-  }
-  return project;
-}
-
-export function openBoundDevice(
-  session: Session,
-  project: Project,
-  host: CommandContext,
-  keepWarm: boolean,
-): Promise<Device> {
-  return openDevice({
-    ...host,
-    root: project.root,
-    serial: session.target.deviceSerial,
-    backend: session.bindings.uiBackend?.id ?? project.backend,
-    config: project.config,
-    label: `taphound generation --session ${session.id}`,
-    keepWarm,
+  context: CommandContext,
+  { command, accepts, jobId }: Opening,
+  work: (open: OpenSession) => T | Promise<T>,
+): Promise<T> {
+  const root = rootOf(flags, context);
+  const read = (): Session => {
+    const session = readSession(root, flags.session);
+    const isOurJob = session.verification.status === "running" && session.verification.attemptId === jobId;
+    if (phaseOf(session) === "verifying" && !isOurJob) throw refusalOf(session);
+    // An attempt holds the lock while it runs. If we hold it, the attempt was given up by a server that lives on.
+    return phaseOf(session) === "acting" ? abandoned(session) : session;
+  };
+  // A finalize may hold the lock for minutes, so that is refused before the wait too.
+  read();
+  const release = await acquireLock(lockFolder(root, flags.session), {
+    label: `taphound generation ${command}`,
+    timeoutMs: LOCK_TIMEOUT_MS,
+    signal: context.signal,
+    onWait: ({ label, pid }) => context.progress(`Waiting for \`${label}\` (pid ${pid})`),
+    busy: ({ label, pid }) => new Failure("LOCK_TIMEOUT", `\`${label}\` (pid ${pid}) still holds the session.`),
   });
+  let open: OpenSession | undefined;
+  try {
+    open = new OpenSession(root, read(), flags.config, context);
+    await completePublication(open, context.signal);
+    if (accepts !== "any" && !accepts.includes(phaseOf(open.session))) throw refusalOf(open.session);
+    return await work(open);
+  } finally {
+    if (open) forgetPasswordsIfClosed(open.session, context);
+    release();
+  }
 }
 
-/** Ends what a session keeps on a device between its commands. */
-export async function tidyDevice(device: Device): Promise<void> {
-  await device.reset();
+export function forgetPasswordsIfClosed(session: Session, { typedPasswords }: CommandContext): void {
+  if (["published", "archived"].includes(phaseOf(session))) typedPasswords?.delete(session.id);
 }
 
-/** Waits for the backend, which must be exactly the one that the session bound. */
-export async function requireBoundBackend(
-  { bindings, candidateSteps }: Session,
-  device: Device,
-  { signal }: CommandContext,
-): Promise<void> {
-  const { descriptor } = await abortable(device.ui, signal);
-  // A session that has bound none, and has no evidence, binds this one with its first snapshot.
-  const unused = !bindings.snapshotHash && candidateSteps.length === 0;
-  if (bindings.uiBackend ? canonicalHash(descriptor) === canonicalHash(bindings.uiBackend) : unused) return;
-  throw new Failure(
-    "UI_BACKEND_UNAVAILABLE",
-    `${device.serial} does not have the backend that made the session's evidence.`,
-    {
-      hint: "The device's Android version or TapHound has changed. Start a new session.",
-      details: { bound: bindings.uiBackend, found: descriptor },
-    },
-  );
+/** A locked session, with the command's context. Commands that need no project or secret work without them. */
+class OpenSession extends SessionStore {
+  readonly context: CommandContext;
+  readonly #configPath: string | undefined;
+  readonly #typed: TypedPasswords;
+  #project: Project | undefined;
+
+  constructor(root: string, session: Session, configPath: string | undefined, context: CommandContext) {
+    super(root, session);
+    this.context = context;
+    this.#configPath = configPath ?? session.paths.config;
+    this.#typed = context.typedPasswords?.get(session.id) ?? new Map();
+    context.typedPasswords?.set(session.id, this.#typed);
+  }
+
+  /** Fails unless the project and its config are those that the session bound. */
+  project(): Project {
+    if (!this.#project) {
+      const project = loadSessionProject({ project: this.root, config: this.#configPath }, this.context);
+      requireBoundProject(this.session, project);
+      this.#project = project;
+    }
+    return this.#project;
+  }
+
+  /** The variables for one step or replay. Fails for a secret without a value, which could not be masked. */
+  loadVariables(): JourneyVariables {
+    return new JourneyVariables(this.session.settings.variables, this.context.env, this.#typed);
+  }
 }
+
+export type { OpenSession };

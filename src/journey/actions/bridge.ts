@@ -5,11 +5,10 @@ import { LocatorSchema } from "../../screen/locator-schema.ts";
 import { mayArrive, mayShrink, mustStay } from "../audit/finding.ts";
 import type { BridgeStep } from "../step-schema.ts";
 import type { ActionDefinition } from "./definition.ts";
+import { SCENARIOS } from "./scenarios.ts";
 
 export const DEFAULT_ESCAPE_TIMEOUT_MS = 3_000;
 export const DEFAULT_RETURN_TIMEOUT_MS = 60_000;
-
-export const SCENARIOS = ["photoCapture", "pickImage", "pickFile", "custom"] as const;
 
 export const SCENARIO_DESCRIPTIONS: Partial<Record<(typeof SCENARIOS)[number], string>> = {
   photoCapture: "Take a photo with the camera",

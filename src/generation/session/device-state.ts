@@ -1,0 +1,33 @@
+import type { Step } from "../../journey/step-schema.ts";
+import { leavesApp } from "../../journey/steps.ts";
+import type { StepReport } from "../../report/report.ts";
+import type { DeviceState, Session } from "./schema.ts";
+
+export const AFTER_LAUNCH: DeviceState = { outsideApp: false };
+
+/** The steps, with each group that ran replaced by its own. A group that has no report counts as skipped. */
+export function stepsThatRan(steps: readonly Step[], reports: readonly StepReport[]): Step[] {
+  return steps.flatMap((step, index) => {
+    if (step.action !== "group") return [step];
+    const report = reports[index];
+    return report?.status === "passed" ? stepsThatRan(step.steps, report.steps ?? []) : [];
+  });
+}
+
+export function deviceStateAfter(
+  before: DeviceState,
+  steps: readonly Step[],
+  reports: readonly StepReport[],
+): DeviceState {
+  return stepsThatRan(steps, reports).reduce<DeviceState>(
+    ({ orientation }, step) => ({
+      orientation: step.action === "rotate" ? step.orientation : orientation,
+      outsideApp: leavesApp(step),
+    }),
+    before,
+  );
+}
+
+export function deviceStateOf({ deviceState, candidateSteps }: Session): DeviceState {
+  return deviceState ?? deviceStateAfter(AFTER_LAUNCH, candidateSteps, []);
+}
