@@ -3,7 +3,7 @@ import { QualifiedNameSchema } from "../platform/fields.ts";
 
 const [, { requirement }] = QualifiedNameSchema.pipe;
 
-/** A Journey names no package, so `.MainActivity` has nothing to stand for. */
+/** `.MainActivity` is refused: a Journey names no package that could complete it. */
 export const FullActivitySchema = v.pipe(
   v.string(),
   v.regex(requirement, "must be a full class name such as com.example.app.MainActivity"),

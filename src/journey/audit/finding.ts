@@ -17,7 +17,7 @@ function show(value: unknown): string {
   return shorten(JSON.stringify(value), 200);
 }
 
-/** Any difference in a value, its arrival included. */
+/** Reports any difference in a value, also that it was added. */
 export function mustStay(path: string, was: unknown, now: unknown): Finding[] {
   if (isSame(was, now)) return [];
   if (now === undefined) return [{ kind: "removed", path, message: `${show(was)} was removed` }];
@@ -26,12 +26,12 @@ export function mustStay(path: string, was: unknown, now: unknown): Finding[] {
   return [{ kind: "changed", path, message }];
 }
 
-/** A demand that may be added, but not dropped or altered. */
+/** For a key that makes a check stricter: it may be added, but not dropped or altered. */
 export function mayArrive(path: string, was: unknown, now: unknown): Finding[] {
   return was === undefined ? [] : mustStay(path, was, now);
 }
 
-/** An allowance that may be dropped, but not added or altered. */
+/** For a key that lets more pass: it may be dropped, but not added or altered. */
 export function mayGo(path: string, was: unknown, now: unknown): Finding[] {
   if (!now || isSame(was, now)) return [];
   return [{ kind: "loosened", path, message: `${show(now)} now lets the step pass where it would have failed` }];

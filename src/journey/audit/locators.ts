@@ -27,7 +27,7 @@ function implies(narrow: Locator, wide: Locator): boolean {
   if (isSame(narrow, wide)) return true;
   if (wide.evidence && !isSame(narrow.evidence, wide.evidence)) return false;
   if (!filters(narrow, wide)) return false;
-  // A sole match is also the first.
+  // A locator with no index must match exactly one element, which is then also the one at index 0.
   if (narrow.index === undefined && !narrow.pick) return (wide.index ?? 0) === 0;
   if (narrow.pick) return wide.pick !== undefined;
   // An index counts among the matches, so it picks the same element only from the same matches.
@@ -60,7 +60,7 @@ function fieldImplied(narrow: Locator, wide: Locator, field: TextField): boolean
     if (value === undefined) return false;
     if (mode === "regex") return wideMode === "regex" && value === wanted;
     if (wideMode === "regex" ? mode !== "exact" : STRICTNESS[mode] < STRICTNESS[wideMode]) return false;
-    // A variable may come to hold anything.
+    // A variable's value is not known here, so a text that holds one implies only the same text.
     if (`${value}${wanted}`.includes("${")) return wideMode !== "regex" && normalize(value) === normalize(wanted);
     const isShortened = field === "resourceId" && mode === "exact" && !wanted.includes(":id/");
     return textTest(wanted, wide)(isShortened ? shortId(value) : value);

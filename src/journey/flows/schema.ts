@@ -54,7 +54,7 @@ export function parseExternalFlow(value: unknown, source: string): ExternalFlow 
   return flow;
 }
 
-/** Another app's texts change with its version and the device's language, so only ids and evidence may pick there. */
+/** Another app's texts change with its version and the device's language, so a locator there needs an id or evidence. */
 export function checkExternalLocators(steps: readonly ExternalStep[], source: string): void {
   for (const [index, step] of steps.entries()) {
     const loose = locatorsOf(step).find(({ locator }) => !locator.resourceId && !locator.evidence);

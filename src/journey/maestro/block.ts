@@ -12,7 +12,7 @@ export type DraftStep = Draft<Step>;
 /** `killApp` ends only a process in the background, and leaves its task to be restored. */
 type Stop = { place: Place; cleared: boolean; onlyKilled?: boolean };
 
-/** The steps of a Journey or of one group. A stopped app is no state of a Journey, so a stop joins the next start. */
+/** The steps of a Journey or of one group. No step leaves the app stopped, so a stop and the next start become one `relaunch`. */
 export class Block {
   readonly #steps: DraftStep[] = [];
   #stop: Stop | undefined;
@@ -56,7 +56,7 @@ export class Block {
     });
   }
 
-  /** Takes back a stop that nothing follows. */
+  /** Removes and gives a stop that no start has followed. */
   takeStop(): Stop | undefined {
     const stop = this.#stop;
     this.#stop = undefined;

@@ -83,7 +83,7 @@ function readKnown<Schema extends v.GenericSchema & { entries: object }>(
   return read(name, schema, Object.fromEntries(known));
 }
 
-/** No fixed value would do: a flow often needs one that it has not used before. */
+/** A random input becomes a variable with no default, because a flow often needs a value that it has not used before. */
 function inputRandom({ name, value, block, inputs, note }: Call): void {
   const hasLength = name === "inputRandomText" || name === "inputRandomNumber";
   read(name, options(hasLength ? { length: Whole } : {}), value);
@@ -200,7 +200,7 @@ function scrollUntilVisible(call: Call): void {
     action: "scrollTo",
     locator: locatorOf(selector, call),
     direction: OPPOSITE[direction],
-    // Maestro's swipes fling the list on. Ours do not, so the same way takes more of them.
+    // Maestro's swipes fling the list on. Ours do not, so the same distance takes more of them.
     maxSwipes: Math.min(100, Math.max(1, Math.ceil(timeout / 200))),
     ...((optional || selector.optional) && { optional: true }),
   });
@@ -223,7 +223,7 @@ export const COMMANDS: Record<string, (call: Call) => void> = {
   clearState: stopApp,
   killApp: stopApp,
   ...Object.fromEntries(RANDOM_KINDS.map((kind) => [`inputRandom${kind}`, inputRandom])),
-  // The keychain is iOS's.
+  // Only iOS has a keychain.
   clearKeychain: plain(),
   back: plain({ action: "back" }),
   hideKeyboard: plain({ action: "hideKeyboard" }),

@@ -20,7 +20,7 @@ const MAX_CALL_DEPTH = 50;
 const LOOP_ROUNDS = 15;
 
 const SCRIPTS = ["evalScript", "runScript", "assertTrue"];
-/** A Journey's variables hold text only. */
+/** These keys take a number, so they cannot hold a Journey's variable, which is text. */
 const NUMBER_KEYS = ["timeout", "duration", "times", "index", "repeat", "delay", "speed", "point", "start", "end"];
 
 export interface Conversion {
@@ -40,7 +40,7 @@ const RetrySchema = options({ file: Text, commands: Commands, env: TextMap, maxR
 const RepeatSchema = options({ commands: v.array(v.unknown()), times: Whole, while: ConditionSchema });
 
 /** Where a command stands: its file, the callers of that file, the variables in force and the steps being built. */
-interface Frame {
+interface CallSite {
   file: FlowFile;
   callers: readonly string[];
   appId: string | undefined;
@@ -112,76 +112,76 @@ class Converter {
     return journey;
   }
 
-  #runFile(file: FlowFile, caller: Frame): void {
+  #runFile(file: FlowFile, caller: CallSite): void {
     const { header } = file;
     if (caller.callers.includes(file.path)) unsupported(`${basename(file.path)} runs itself`);
     for (const { place, message } of file.notes) this.#note(place, message);
-    const frame: Frame = { ...caller, file, callers: [...caller.callers, file.path] };
+    const site: CallSite = { ...caller, file, callers: [...caller.callers, file.path] };
     this.#attempt(file.placeOf(header, header.env ? "env" : "appId"), () => {
       const { appId, env } = read("the header", HeaderSchema, {
         ...header,
         env: header.env || null,
         tags: header.tags || null,
       });
-      frame.env = this.#inputs.extend(caller.env, env ?? {});
+      site.env = this.#inputs.extend(caller.env, env ?? {});
       if (header.url) unsupported("a flow with a url tests a web page");
-      frame.appId = appId && this.#inputs.fill(appId, frame.env);
-      if (caller.callers.length === 0) this.#appId = frame.appId;
+      site.appId = appId && this.#inputs.fill(appId, site.env);
+      if (caller.callers.length === 0) this.#appId = site.appId;
     });
     const hook = (name: string, note?: string): void =>
       this.#attempt(file.placeOf(header, name), () => {
         const { commands } = read(name, v.object({ commands: Commands }), { commands: header[name] || null });
         if (!commands?.length) return;
         if (note) this.#note(file.placeOf(header, name), note);
-        this.#runAll(header[name] as unknown[], frame);
+        this.#runAll(header[name] as unknown[], site);
       });
     hook("onFlowStart");
-    this.#runAll(file.commands, frame);
+    this.#runAll(file.commands, site);
     hook("onFlowComplete", "onFlowComplete: its commands follow the flow's, and do not run after a failure");
   }
 
-  #runAll(commands: unknown[], frame: Frame): void {
+  #runAll(commands: unknown[], site: CallSite): void {
     if (this.#depth >= MAX_CALL_DEPTH) unsupported(`commands are nested more than ${MAX_CALL_DEPTH} deep`);
     this.#depth++;
     for (const [at, command] of commands.entries()) {
       if (this.#commands > MAX_COMMANDS) break;
-      const place = frame.file.placeOf(commands, at);
-      this.#attempt(place, () => this.#run(command, place, frame));
+      const place = site.file.placeOf(commands, at);
+      this.#attempt(place, () => this.#run(command, place, site));
     }
     this.#depth--;
   }
 
-  #run(command: unknown, place: Place, frame: Frame): void {
+  #run(command: unknown, place: Place, site: CallSite): void {
     if (++this.#commands > MAX_COMMANDS) unsupported(`the flow expands to more than ${MAX_COMMANDS} commands`);
     const [[key, given] = [], second] = isRecord(command) ? Object.entries(command) : [[command, null] as const];
     if (typeof key !== "string" || second) throw new Refusal("invalid", "a command is a word, or a map with one key");
     const [name, raw] = key === "action" && typeof given === "string" ? [given, null] : [key, given];
     if (SCRIPTS.includes(name)) throw new Refusal("javascript", `${name} runs JavaScript`);
-    if (name === "runFlow" || name === "retry") this.#runFlow(name, raw, place, frame);
-    else if (name === "repeat") this.#repeat(raw, place, frame);
-    else this.#runSimple(name, this.#fill(raw, place, frame), place, frame);
+    if (name === "runFlow" || name === "retry") this.#runFlow(name, raw, place, site);
+    else if (name === "repeat") this.#repeat(raw, place, site);
+    else this.#runSimple(name, this.#fill(raw, place, site), place, site);
   }
 
-  #runSimple(name: string, value: unknown, place: Place, frame: Frame): void {
+  #runSimple(name: string, value: unknown, place: Place, site: CallSite): void {
     const convert = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
     if (!convert) {
       const meant = nearest(name, Object.keys(COMMANDS));
       unsupported(`a Journey has nothing like ${quote(shorten(name, 60))}${meant ? ` (did you mean ${meant}?)` : ""}`);
     }
     const { inputs, note } = this.#contextAt(place);
-    const requireOwnApp = (appId = frame.appId): void => {
+    const requireOwnApp = (appId = site.appId): void => {
       const [wanted, own] = [appId, this.#appId].map((id) => this.#inputs.withDefaults(id ?? ""));
       if (!wanted || !own || wanted === own) return;
       if (!`${wanted}${own}`.includes("${")) unsupported(`${name} is for ${quote(wanted)}, not the app under test`);
       note(`${quote(wanted)} is taken to be the app under test`);
     };
-    convert({ name, value, place, block: frame.block, inputs, note, requireOwnApp });
+    convert({ name, value, place, block: site.block, inputs, note, requireOwnApp });
   }
 
-  #runFlow(name: string, raw: unknown, place: Place, frame: Frame): void {
+  #runFlow(name: string, raw: unknown, place: Place, site: CallSite): void {
     // The variables of nested commands, and of `env`, are filled in when their turn comes.
     const { commands, env: entries, ...rest } = isRecord(raw) ? raw : { file: raw };
-    const filled = { ...(this.#fill(rest, place, frame) as object), commands, env: entries || null };
+    const filled = { ...(this.#fill(rest, place, site) as object), commands, env: entries || null };
     const { file, env, optional, ...more } = read(name, name === "retry" ? RetrySchema : RunFlowSchema, filled);
     if (!file === !commands) throw new Refusal("invalid", `${name} takes either a file or commands`);
     if (optional)
@@ -189,16 +189,16 @@ class Converter {
     if (name === "retry") this.#note(place, "retry: the commands get one attempt");
     const conditions = conditionsOf("when" in more ? more.when : undefined, this.#contextAt(place));
     if (!conditions) return;
-    this.#under(conditions, { ...frame, env: this.#inputs.extend(frame.env, env ?? {}) }, (inner) => {
+    this.#under(conditions, { ...site, env: this.#inputs.extend(site.env, env ?? {}) }, (inner) => {
       if (file?.includes("${")) unsupported("the file of a subflow cannot depend on a variable");
-      if (file) this.#runFile(this.#readFlow(resolve(dirname(frame.file.path), file)), inner);
+      if (file) this.#runFile(this.#readFlow(resolve(dirname(site.file.path), file)), inner);
       else this.#runAll(commands as unknown[], inner);
     });
   }
 
-  #repeat(raw: unknown, place: Place, frame: Frame): void {
+  #repeat(raw: unknown, place: Place, site: CallSite): void {
     const { commands, ...rest } = isRecord(raw) ? raw : { commands: undefined };
-    const loop = read("repeat", RepeatSchema, { ...(this.#fill(rest, place, frame) as object), commands });
+    const loop = read("repeat", RepeatSchema, { ...(this.#fill(rest, place, site) as object), commands });
     if (loop.optional)
       unsupported("a failure inside an optional repeat is only a warning, which a Journey has no form for");
     const conditions = conditionsOf(loop.while, this.#contextAt(place));
@@ -208,13 +208,13 @@ class Converter {
     if (!condition) {
       if (loop.times === undefined) unsupported("this repeat never ends");
       for (let round = 0; round < times && this.#commands <= MAX_COMMANDS; round++)
-        this.#runAll(commands as unknown[], frame);
+        this.#runAll(commands as unknown[], site);
       return;
     }
     if (another) unsupported("a loop can be kept with one of visible and notVisible, not both");
     if (times > LOOP_ROUNDS)
       this.#note(place, `while: the Journey fails if the loop needs more than ${LOOP_ROUNDS} rounds`);
-    const round = (done: number, outer: Frame): void => {
+    const round = (done: number, outer: CallSite): void => {
       if (done >= times) return;
       this.#under(conditions, outer, (inner) => {
         if (done === LOOP_ROUNDS) {
@@ -229,22 +229,22 @@ class Converter {
         round(done + 1, inner);
       });
     };
-    round(0, frame);
+    round(0, site);
   }
 
   /** Runs `build` inside a group for each condition. */
-  #under([when, ...rest]: When[], frame: Frame, build: (inner: Frame) => void): void {
+  #under([when, ...rest]: When[], site: CallSite, build: (inner: CallSite) => void): void {
     if (!when) {
-      build(frame);
+      build(site);
       return;
     }
     const block = new Block();
-    this.#under(rest, { ...frame, block }, build);
+    this.#under(rest, { ...site, block }, build);
     const steps = block.finish();
-    if (steps.length > 0) frame.block.add({ action: "group", when, steps });
+    if (steps.length > 0) site.block.add({ action: "group", when, steps });
   }
 
-  #fill(value: unknown, place: Place, { env }: Frame): unknown {
+  #fill(value: unknown, place: Place, { env }: CallSite): unknown {
     return mapStrings(value, (text, key) => {
       const filled = key === "label" ? text : this.#inputs.fill(text, env);
       if (!NUMBER_KEYS.includes(key) || !filled.includes("${")) return filled;
@@ -274,7 +274,7 @@ class Converter {
     this.#report({ ...place, kind: "note", message });
   }
 
-  /** A subflow that runs twice has each problem once. */
+  /** A problem of a subflow that runs twice is reported once. */
   #report(problem: Problem): void {
     this.#problems.set(JSON.stringify(problem), problem);
   }

@@ -28,7 +28,7 @@ const PERMISSION_GROUPS = new Map(
 const LaunchAppSchema = options({
   appId: Text,
   clearState: Flag,
-  // The keychain is iOS's.
+  // Only iOS has a keychain.
   clearKeychain: Flag,
   stopApp: Flag,
   permissions: TextMap,

@@ -44,7 +44,7 @@ export function namesElement(selector: Selector): boolean {
   return keys.some((key) => selector[key] !== undefined);
 }
 
-/** With nothing else to go by, Maestro counts every element, and the first of them is a whole window. */
+/** For a selector that is only an index, Maestro counts every element, and the first of them is a whole window. */
 export function namesWindow(selector: Selector): boolean {
   return selector.index === 0 && !namesElement({ ...selector, index: undefined });
 }
@@ -130,7 +130,7 @@ function patternsOf({ text, id }: Selector, inputs: Inputs): Locator {
   };
 }
 
-/** Maestro takes a pattern that does not compile as it stands. */
+/** Whether it is plain text. Maestro also takes a pattern that does not compile as plain text. */
 function isPlain(pattern: string): boolean {
   const bare = pattern.replace(PLACEHOLDER, "x");
   if (bare.search(SYNTAX) < 0) return true;
@@ -138,7 +138,7 @@ function isPlain(pattern: string): boolean {
   return patternProblem(bare) !== undefined;
 }
 
-/** A text that equals the pattern matches too, so `Total (2)` finds itself. */
+/** In Maestro a text that equals the pattern matches too, so `Total (2)` must find the text "Total (2)". */
 function textPattern(pattern: string): string {
   if (isPlain(pattern)) return escaped(pattern);
   const bare = pattern.replace(PLACEHOLDER, "x");

@@ -7,7 +7,7 @@ const MAX_REPAIRS = 10;
 const MAX_REPARSED_TOKENS = 150_000;
 /** Bounds what a repair can add to each line. */
 const MAX_INDENT = 40;
-/** It must end its line, or a forgotten quote would be closed by the next text's opening one. */
+/** A quoted text that ends its line. Otherwise a forgotten quote would be closed by the next text's opening one. */
 const QUOTED = /(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?= *(?:#|$))/msy;
 
 /**
@@ -40,7 +40,7 @@ export function readDocuments(source: string): { documents: Document.Parsed[]; l
   }
 }
 
-/** Indents the later lines of the first quoted text that was cut off for want of indentation, which is no part of it. */
+/** Maestro lets a quoted text go on in an unindented line, and YAML does not. Indents the first such text, with no change of value. */
 function indentQuoted(text: string, document: Document.Parsed): string | undefined {
   const cut = document.errors.find(({ message }) => message.startsWith("Missing closing"))?.pos[0];
   if (cut === undefined) return undefined;
