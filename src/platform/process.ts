@@ -4,7 +4,7 @@ import { basename, delimiter, join } from "node:path";
 import process from "node:process";
 import { spawn } from "#spawn";
 import type { Child, SpawnOptions } from "./child.ts";
-import { errnoOf, Failure, type FailureCode } from "./failure.ts";
+import { Failure, type FailureCode } from "./failure.ts";
 import type { Env } from "./runtime.ts";
 import { within } from "./time.ts";
 
@@ -172,35 +172,5 @@ function isProgram(path: string): boolean {
     return statSync(path).isFile();
   } catch {
     return false;
-  }
-}
-
-/** Names one process for good: a pid alone is reused, so Linux's start time goes with it. */
-export interface ProcessIdentity {
-  pid: number;
-  started?: string;
-}
-
-export function identityOf(pid: number): ProcessIdentity {
-  return { pid, started: linuxStat(pid)?.started };
-}
-
-export function isAlive({ pid, started }: ProcessIdentity): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    if (errnoOf(error) !== "EPERM") return false;
-  }
-  const stat = linuxStat(pid);
-  return !stat || (stat.state !== "Z" && (started === undefined || stat.started === started));
-}
-
-function linuxStat(pid: number): { state?: string; started?: string } | undefined {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return { state: fields[0], started: fields[19] };
-  } catch {
-    return undefined;
   }
 }

@@ -16,7 +16,7 @@ test.concurrent.each(
     ["lint-check", {}, "lint --format json"],
     ["lint-fix", {}, "lint --fix --format json"],
     ["promote-dry-run", {}, "promote --dry-run --format json", "txt"],
-    ["promote-auto", {}, "promote --auto --format json"],
+    ["promote-auto", {}, "promote --auto"],
     [
       "pipeline-run",
       { incremental: true, worker_mode: "serial", workers: 2 },

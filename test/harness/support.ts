@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { isAlive } from "../../src/platform/process.ts";
+import { isAlive } from "../../src/platform/process-identity.ts";
 import { taphound, taphoundJson, tempFolder } from "../support/cli.ts";
 import { until } from "../support/virtual.ts";
 

@@ -4,7 +4,7 @@ import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BASE_ENV, tempFolder } from "../../../test/support/cli.ts";
 import { until } from "../../../test/support/virtual.ts";
-import { isAlive } from "../../platform/process.ts";
+import { isAlive } from "../../platform/process-identity.ts";
 import { warmScript } from "../backends/resident/helper.ts";
 import { Adb } from "./adb.ts";
 import { startDeviceProcess } from "./device-process.ts";

@@ -1,5 +1,5 @@
 import process from "node:process";
-import { identityOf, isAlive } from "../../platform/process.ts";
+import { identityOf, isAlive } from "../../platform/process-identity.ts";
 import type { Attempt, Owner, Session } from "./schema.ts";
 
 export function ownerOf(pid: number = process.pid): Owner {
