@@ -142,14 +142,15 @@ export async function inspect(
   flags: { bundle: string; project?: string },
   context: CommandContext,
 ): Promise<Inspection> {
-  const path = resolve(resolveProject(context.cwd, flags.project), flags.bundle);
+  const root = resolveProject(context.cwd, flags.project);
+  const path = resolve(root, flags.bundle);
   const folder = basename(path) === MANIFEST_FILE ? dirname(path) : path;
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Failure("CONFIG_INVALID", `${folder} is not a folder.`, {
       hint: "Pass the folder that holds manifest.json.",
     });
   }
-  const { manifest, summary, problems } = await examineBundle(folder, redactor(context.env));
+  const { manifest, summary, problems } = await examineBundle(folder, redactor({ root, env: context.env }));
   const warnings = [...(summary?.warnings ?? [])];
   const unlisted = manifest ? unlistedFiles(folder, manifest) : [];
   if (unlisted.length > 0) warnings.push(`Not in the manifest, so not checked: ${shorten(unlisted.join(", "), 300)}`);

@@ -88,6 +88,14 @@ test.concurrent.each([
   expect(JSON.stringify({ ...answer.data, bundle_dir: "" })).not.toMatch(/4821|w0rd/);
 });
 
+test.concurrent("the project's Journeys say which of their variables are secret", async () => {
+  using place = printing("shoes for 737");
+  const variables = { QUERY: {}, CVV: { secret: true } };
+  place.write(".taphound/journeys/pay.json", { version: 1, name: "pay", variables, steps: [{ action: "wait" }] });
+  const env = { TAPHOUND_VAR_QUERY: "shoes", TAPHOUND_VAR_CVV: "737" };
+  expect((await place.run("demo.print", {}, [], { env })).data.output).toBe("shoes for [REDACTED]");
+});
+
 test.concurrent("a secret deep in the input is redacted where the program repeats it", async () => {
   using place = printing("logged in with s3cr3t-value");
   const answer = await place.run("demo.print", {}, []);

@@ -1,7 +1,10 @@
 import { expect, test } from "bun:test";
 import { redactor } from "./redact.ts";
 
-const redact = redactor({ NPM_TOKEN: "from-the-env", USE_TOKEN: "1", HOME: "/home/someone" });
+const redact = redactor({
+  root: import.meta.dir,
+  env: { NPM_TOKEN: "from-the-env", USE_TOKEN: "1", HOME: "/home/someone" },
+});
 
 test.each([
   ["login password=hunter2&user=a", "login password=[REDACTED]&user=a"],

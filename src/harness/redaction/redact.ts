@@ -1,15 +1,12 @@
 import { Buffer } from "node:buffer";
 import type { Env } from "../../platform/runtime.ts";
-import { Secrets } from "../../secrets/secrets.ts";
+import { projectSecrets } from "../../workspace/journeys/secrets.ts";
 import { isObject, keepDigits } from "../exact-json.ts";
 
 const MARK = "[REDACTED]";
 
 /** Variables such as USE_TOKEN hold a switch, and hiding "1" or "true" everywhere would ruin ordinary text. */
 const NO_SECRET = /^(.{0,3}|true|false|none|null)$/i;
-
-/** Any Journey may declare such a variable secret. */
-const JOURNEY_VARIABLE = /^TAPHOUND_VAR_/;
 
 /** How a secret's name ends: `access_token` and `apiKey` are secrets, `token_count` and `max_tokens` are not. */
 const SECRET_WORD =
@@ -39,11 +36,11 @@ export interface Redactor {
   json(text: string): { value: unknown; changed: boolean } | undefined;
 }
 
-/** Hides tokens, passwords and cookies: by their names, by their shapes, and by the values in `known`. */
-export function redactor(...known: (Env | Record<string, unknown>)[]): Redactor {
-  const secrets = new Secrets();
-  for (const [name, value] of known.flatMap(namedValues)) {
-    if (NO_SECRET.test(value) || !(SECRET_NAME.test(name) || JOURNEY_VARIABLE.test(name))) continue;
+/** Hides tokens, passwords and cookies: by their names, by their shapes, and by the values that the variables and the input give them. */
+export function redactor({ root, env }: { root: string; env: Env }, input: object = {}): Redactor {
+  const secrets = projectSecrets(root, env, () => MARK);
+  for (const [name, value] of [env, input].flatMap(namedValues)) {
+    if (NO_SECRET.test(value) || !SECRET_NAME.test(name)) continue;
     secrets.add(value, MARK);
     // A file that is not all UTF-8 is read as Latin-1, where the value's own UTF-8 looks like this.
     secrets.add(Buffer.from(value).toString("latin1"), MARK);

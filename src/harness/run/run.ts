@@ -77,7 +77,13 @@ export async function runBackend(
       throw new Failure("CONFIG_INVALID", `The input of ${id}: must be a JSON object`, { hint: "Correct the input." });
     },
   );
-  return adopt(spec, { ...jobBase(request, context), id, input, folders: {}, redact: redactor(context.env, input) });
+  return adopt(spec, {
+    ...jobBase(request, context),
+    id,
+    input,
+    folders: {},
+    redact: redactor({ root: request.root, env: context.env }, input),
+  });
 }
 
 function parseBackendSpec(text: string): ProcessSpec {
@@ -131,7 +137,13 @@ export async function runCapability(
   const input = await authorize(capability, request.permissions, () => prepareInput(capability, request.input, place));
   requireMet(capability, place);
   const { backend, folders } = capability;
-  const job = { ...jobBase(request, context), id, input, folders, redact: redactor(context.env, input) };
+  const job = {
+    ...jobBase(request, context),
+    id,
+    input,
+    folders,
+    redact: redactor({ root: request.root, env: context.env }, input),
+  };
   context.progress(`Running ${id}`);
   if (backend.kind === "subprocess") return adopt(backend, job);
   const outcome = backend.kind === "command" ? await runCommand(backend, job) : await runBuiltIn(job);

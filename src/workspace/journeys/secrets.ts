@@ -16,7 +16,7 @@ const PREFIX = "TAPHOUND_VAR_";
  * The secrets that an earlier run may have left on the screen or in the log, for a command that has no Journey. A
  * variable that the project does not declare counts as secret, since a Journey elsewhere or a session may have made it so.
  */
-export function projectSecrets(root: string, env: Env): Secrets {
+export function projectSecrets(root: string, env: Env, standIn = placeholder): Secrets {
   const declared = declarationsIn(root).flatMap((variables) => Object.entries(variables));
   const plain = new Set(declared.map(([name]) => name));
   for (const [name, { secret }] of declared) if (secret) plain.delete(name);
@@ -24,9 +24,9 @@ export function projectSecrets(root: string, env: Env): Secrets {
   const secrets = new Secrets();
   for (const [variable, value = ""] of Object.entries(env)) {
     const name = variable.slice(PREFIX.length);
-    if (variable.startsWith(PREFIX) && !plain.has(name)) secrets.add(value, placeholder(name));
+    if (variable.startsWith(PREFIX) && !plain.has(name)) secrets.add(value, standIn(name));
   }
-  for (const [name, { secret, default: value = "" }] of declared) if (secret) secrets.add(value, placeholder(name));
+  for (const [name, { secret, default: value = "" }] of declared) if (secret) secrets.add(value, standIn(name));
   return secrets;
 }
 
