@@ -7,7 +7,16 @@ import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
 import { saveTemporaryFile } from "../platform/temporary.ts";
 import { now, seconds } from "../platform/time.ts";
-import { AppSession, executeStep, launchApp, looksSame, NotYet, settle, waitFor } from "../replay/index.ts";
+import {
+  AppSession,
+  executeStep,
+  firstHandover,
+  launchApp,
+  looksSame,
+  NotYet,
+  settle,
+  waitFor,
+} from "../replay/index.ts";
 import { describeLocator } from "../screen/locate.ts";
 import { clickableOf } from "../screen/reach.ts";
 import type { Screen } from "../screen/screen.ts";
@@ -53,21 +62,22 @@ async function driveSettings(device: Device, { signal, progress }: CommandContex
   const project = { packageName: SETTINGS, launchActivity: undefined, config: defaultConfig(SETTINGS) };
   await using app = new AppSession(device, { project, signal, progress });
   const perform = async (step: Step): Promise<void> => {
-    const { failure } = await executeStep(app, step, { index: 0 });
+    const { failure } = await executeStep(app, step, firstHandover(), { index: 0 });
     if (failure) throw selfTestFailure(failure);
   };
   await launchApp(app);
   await waitFor(
     app.watch,
     app.timeoutMs,
-    ({ screen }) => harmlessRow(screen) ?? new NotYet("UI_SNAPSHOT_FAILED", "a row of Settings", "there is none"),
+    ({ latest }) =>
+      harmlessRow(latest.screen) ?? new NotYet("UI_SNAPSHOT_FAILED", "a row of Settings", "there is none"),
   );
   const home = (await settle(app.watch)).sample;
   const row = harmlessRow(home.screen);
   if (!row) throw new Failure("UI_SNAPSHOT_FAILED", "Settings shows no row to open.");
   const locator = uniqueLocator(home.screen, row);
   await perform({ action: "click", locator });
-  await waitFor(app.watch, app.timeoutMs, (sample) =>
+  await waitFor(app.watch, app.timeoutMs, ({ latest: sample }) =>
     looksSame(home, sample) ? new NotYet("INPUT_UNAVAILABLE", "the tap to open a page", "nothing changed") : sample,
   );
   await perform({ action: "back", expect: { type: "element", locator } });

@@ -87,10 +87,10 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
     expect(rig.tapped()).toEqual(["open_inbox", "load_more", "archive", "mark_read"]);
   });
 
-  test("a screen that never rests is read, or named as the cause", async () => {
+  test("a screen that never settles is read, or named as the cause", async () => {
     await using rig = await shopRig({ backend, config: { ui: { snapshotTimeoutMs: 4000 } } });
     const { verdict } = await rig.verify([open("Player"), click({ text: "Pause" }, says("player_state", "Paused"))]);
-    expect(verdict).toMatch(backend === "resident" ? /^passed/ : /^3 UI_SNAPSHOT_FAILED.*never rests/);
+    expect(verdict).toMatch(backend === "resident" ? /^passed/ : /^3 UI_SNAPSHOT_FAILED.*never settles/);
   });
 
   test("two matches get no touch, and a suggested locator picks the button", async () => {

@@ -5,6 +5,7 @@ import type { Point, UiTree } from "../../screen/tree.ts";
 import type { Change } from "../changes/change.ts";
 import type { DeviceConnection } from "../connection.ts";
 import type { DeviceFacts } from "../facts.ts";
+import type { ScreenSource, WatchedApp } from "../screen/source.ts";
 import type { BackendDescriptor, BackendId } from "./index.ts";
 
 /** One finger: down at `from`, then to `to` over `durationMs`. */
@@ -45,6 +46,8 @@ export interface UiBackend {
   input: Input;
   /** One look. UI_SNAPSHOT_FAILED means that looking again may work. */
   read(timeoutMs: number): Promise<UiTree>;
+  /** A backend that is told when the screen changes brings its own source of samples. Any other is polled. */
+  source?(app: WatchedApp | undefined): ScreenSource;
   close(): Promise<void>;
 }
 

@@ -1,5 +1,8 @@
-import { type Screen, structureKey } from "../../screen/screen.ts";
+import { layoutKey, type Screen } from "../../screen/screen.ts";
 import type { Component } from "../parse/activities.ts";
+
+/** The time between two frames of a 60 Hz display. Nothing on a screen changes faster. */
+export const DISPLAY_FRAME_MS = 17;
 
 /** One good look at the device: the Activity in front, and what its package shows. */
 export interface ScreenSample {
@@ -10,25 +13,25 @@ export interface ScreenSample {
   readUntil: number;
   /** No part of the sample, the Activity included, was asked for before this. */
   begunAt: number;
+  /** A dump waits until the screen has been unchanged this long, and only then reads. 0 for a read taken at once. */
+  quietMs: number;
 }
 
-/** How far apart two looks were, taken so that one slow read cannot stretch it. */
+/** The earliest time at which the screen can have been seen. */
+export function seenAt({ readFrom, readUntil, quietMs }: ScreenSample): number {
+  return quietMs > 0 ? readUntil : readFrom;
+}
+
+/** How far apart two samples were, taken so that one slow read cannot stretch it. */
 export function apart(first: ScreenSample, last: ScreenSample): number {
   return Math.min(last.readFrom - first.readFrom, last.readUntil - first.readUntil);
+}
+
+export function looksSame(a: ScreenSample, b: ScreenSample): boolean {
+  return a.foreground.activity === b.foreground.activity && layoutKey(a.screen) === layoutKey(b.screen);
 }
 
 /** A runtime permission prompt belongs to another package, but is part of using the app. */
 export function isPermissionPrompt({ packageName }: Component): boolean {
   return /^com\.(google\.)?android\.(permissioncontroller|packageinstaller)$/.test(packageName);
-}
-
-/** An Activity is resumed before it draws, and until then the tree is still the last one's, give or take a ticking text. */
-export function showsLeftWindow(last: ScreenSample, next: ScreenSample): boolean {
-  if (last.foreground.activity === next.foreground.activity) return false;
-  if (structureKey(last.screen) !== structureKey(next.screen)) return false;
-  const changed = next.screen.nodes.filter(({ text, contentDescription }, at) => {
-    const then = last.screen.nodes[at];
-    return then?.text !== text || then?.contentDescription !== contentDescription;
-  });
-  return changed.length <= 1;
 }

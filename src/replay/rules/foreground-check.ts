@@ -1,20 +1,17 @@
 import { isPermissionPrompt, type ScreenSample } from "../../device/screen/sample.ts";
-import { NotYet } from "../step/wait.ts";
+import { NotYet } from "./not-yet.ts";
 
-export const PERMISSION_HINT =
-  "A permission prompt is in front. Grant the permission under `launch.permissions`, or add a step that answers the prompt.";
-
-export interface Place {
+export interface WantedForeground {
   /** Undefined lets any package be in front. */
   packageName: string | undefined;
   activity: string | undefined;
-  mismatch: "ACTIVITY_BEFORE_MISMATCH" | "ACTIVITY_AFTER_MISMATCH";
 }
 
 /** What is wrong with the Activity in front, if anything. */
-export function misplaced(
+export function foregroundProblem(
   { foreground }: ScreenSample,
-  { packageName, activity, mismatch }: Place,
+  { packageName, activity }: WantedForeground,
+  mismatch: "ACTIVITY_BEFORE_MISMATCH" | "ACTIVITY_AFTER_MISMATCH",
 ): NotYet | undefined {
   if (packageName && foreground.packageName !== packageName && !isPermissionPrompt(foreground)) {
     const seen = `${foreground.packageName} is in front, with ${foreground.activity}`;
@@ -22,7 +19,6 @@ export function misplaced(
       details: { escapedPackageName: foreground.packageName },
     });
   }
-  if (activity && foreground.activity !== activity)
-    return new NotYet(mismatch, activity, `${foreground.activity} is in front`);
-  return undefined;
+  if (!activity || foreground.activity === activity) return undefined;
+  return new NotYet(mismatch, activity, `${foreground.activity} is in front`);
 }

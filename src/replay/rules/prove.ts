@@ -1,149 +1,111 @@
 import type { ScreenSample } from "../../device/screen/sample.ts";
-import { expectationsOf } from "../../journey/expectation-schema.ts";
-import { Failure } from "../../platform/failure.ts";
-import { now } from "../../platform/time.ts";
-import type { ExpectationReport } from "../../report/report.ts";
-import { locate } from "../../screen/locate.ts";
-import { Judge } from "../expectations/index.ts";
-import type { StepRun } from "../step/step-run.ts";
-import { type NotYet, restless, SETTLE_PATIENCE_MS, waitFor } from "../step/wait.ts";
-import { misplaced } from "./foreground-check.ts";
+import { DEFAULT_ABSENT_TIMEOUT_MS, DEFAULT_EXPECT_TIMEOUT_MS } from "../../journey/expectation-schema.ts";
+import { hasChanged } from "./change.ts";
+import type { Check } from "./check.ts";
+import { foregroundProblem, type WantedForeground } from "./foreground-check.ts";
+import type { NotYet } from "./not-yet.ts";
+import type { Timeline } from "./timeline.ts";
 
-export interface ProofOptions {
-  /** The screen must come to rest, or the step fails. */
-  mustRest?: boolean;
-  /** Settle even if the tree shows that the screen has arrived. */
-  alwaysSettle?: boolean;
-  /** Settle, and go on after this long if the screen does not rest. */
-  patienceMs?: number;
+/** What a step must bring about, and what it starts from. */
+export interface Goal {
+  foreground: WantedForeground;
+  /** How long the right Activity may take, and how long another app may be in front. */
+  afterTimeoutMs: number;
+  escapeTimeoutMs: number;
+  checks: readonly Check[];
+  /** The screen just before the last action. Undefined after a launch, when everything on the screen is new. */
+  before: Timeline | undefined;
 }
 
-/**
- * Reads until the step's `after` and then its expectations hold in one sample. That sample must be a settled one, unless
- * the tree itself shows that the screen has arrived.
- */
-export async function prove(
-  run: StepRun,
-  { mustRest, patienceMs, alwaysSettle = !!patienceMs }: ProofOptions = {},
-): Promise<ScreenSample> {
-  const { app, step, options, report } = run;
-  const { watch } = app;
-  const before = app.beforeLastAction;
-  const judges = expectationsOf(step).map((expectation) => new Judge(expectation, before, run.logs));
-  const place = {
-    packageName: placeOf(run),
-    activity: step.activity?.after,
-    mismatch: "ACTIVITY_AFTER_MISMATCH",
-  } as const;
-  const { nextTarget } = options;
-  const awaitsNextTarget = !!nextTarget && (!before || locate(before.screen, nextTarget).status === "missing");
-  const needsRest = mustRest || judges.some((judge) => judge.needsRest);
-  const maySkipSettle =
-    !needsRest &&
-    !alwaysSettle &&
-    !judges.some(({ negative, expectation }) => negative && expectation.type === "element");
-  const hasArrived = ({ screen }: ScreenSample): boolean =>
-    (run.readBack && judges.length === 0) ||
-    judges.some((judge) => judge.showsArrival) ||
-    (awaitsNextTarget && locate(screen, nextTarget).status === "found");
+/** How one expectation has fared since the action. */
+export interface Progress {
+  check: Check;
+  heldBefore: boolean;
+  /** It has failed to hold at some time, before the action or since. For an absence: the element was seen. */
+  hasFailed: boolean;
+  /** Undefined while the wrong Activity is in front, and while there is a problem. */
+  holdingSince: ScreenSample | undefined;
+  problem: NotYet | undefined;
+}
 
-  const begun = now();
-  const readsBefore = watch.reads;
-  let first: ScreenSample | undefined;
-  let holdingSince: number | undefined;
-  let problems = new Map<Judge, NotYet | undefined>();
-  const recordIdle = (status: "stable" | "timeout" | "notRun"): void => {
-    const { strategy } = app.options.project.config.idle;
-    report.idle = { status, polls: watch.reads - readsBefore, durationMs: now() - (holdingSince ?? now()), strategy };
+/** What the samples since the action have shown. */
+export interface Proof {
+  /** When the wait began. */
+  begunAt: number;
+  /** The first sample with the right Activity in front. Expectations' time-outs count from it. */
+  arrival: ScreenSample | undefined;
+  foregroundProblem: NotYet | undefined;
+  expectations: readonly Progress[];
+  /** The first of the latest samples in which the Activity and every expectation held. */
+  allHoldingSince: ScreenSample | undefined;
+  /** Something that is awaited did not hold at first. */
+  hadToWait: boolean;
+  /** The screen has changed since before the action, by more than a clock's tick. */
+  screenChanged: boolean;
+}
+
+export function beginProof({ checks, before }: Goal, begunAt: number): Proof {
+  const expectations = checks.map((check): Progress => {
+    const couldHold = !!before && check.showsIn !== "events";
+    const heldBefore = couldHold && !check.problem(before);
+    return { check, heldBefore, hasFailed: couldHold && !heldBefore, holdingSince: undefined, problem: undefined };
+  });
+  return {
+    begunAt,
+    arrival: undefined,
+    foregroundProblem: undefined,
+    expectations,
+    allHoldingSince: undefined,
+    hadToWait: false,
+    screenChanged: !before,
   };
+}
 
-  const look = async (sample: ScreenSample): Promise<ScreenSample | NotYet> => {
-    const wrongPlace = misplaced(sample, place);
-    const after = {
-      status: wrongPlace ? "failed" : "passed",
-      expected: place.activity,
-      actual: sample.foreground.activity,
-    } as const;
-    report.activity = { before: report.activity?.before ?? { status: "notRun" }, after };
-    problems = new Map();
-    if (wrongPlace) {
-      holdingSince = undefined;
-      const hurried = wrongPlace.code === "PACKAGE_ESCAPE" && options.escapeTimeoutMs !== undefined;
-      return hurried ? wrongPlace.with({ deadline: begun + (options.escapeTimeoutMs ?? 0) }) : wrongPlace;
-    }
-    first ??= sample;
-    problems = await judgeAll(judges, sample, first);
-    const [soonest] = [...problems.values()].filter((unmet) => !!unmet).sort((a, b) => dueAt(a) - dueAt(b));
-    if (soonest) {
-      holdingSince = undefined;
-      return soonest;
-    }
-    holdingSince ??= now();
-    const arrived = maySkipSettle && hasArrived(sample);
-    // A log line can come before the redraw, so the stillness before it does not count.
-    const settled = !arrived && watch.rests(sample) && sample.readUntil - run.logs.matchedAt >= watch.settleMs;
-    recordIdle(arrived ? "notRun" : settled ? "stable" : "timeout");
-    if (arrived || settled) return sample;
-    if (needsRest) return restless("").with({ deadline: first.readUntil + app.timeoutMs, graceMs: 0 });
-    if (now() - holdingSince < (patienceMs ?? SETTLE_PATIENCE_MS + watch.settleMs))
-      return restless("").with({ deadline: Number.POSITIVE_INFINITY });
-    run.note("The screen did not come to rest, so the step was judged on a moving one.");
-    return sample;
+/** The proof with one more sample. */
+export function advance(goal: Goal, proof: Proof, seen: Timeline): Proof {
+  const { before } = goal;
+  const sample = seen.latest;
+  const wrongPlace = foregroundProblem(sample, goal.foreground, "ACTIVITY_AFTER_MISMATCH");
+  const expectations = proof.expectations.map((progress): Progress => {
+    if (wrongPlace) return { ...progress, holdingSince: undefined, problem: undefined };
+    const problem = progress.check.problem(seen);
+    if (problem) return { ...progress, hasFailed: true, holdingSince: undefined, problem };
+    // A step that sends nothing begins on a screen that may have looked like this for a while.
+    const since = proof.arrival ? sample : seen.unchangedSince;
+    return { ...progress, holdingSince: progress.holdingSince ?? since, problem };
+  });
+  const allHold = !wrongPlace && expectations.every(({ problem }) => !problem);
+  return {
+    begunAt: proof.begunAt,
+    arrival: proof.arrival ?? (wrongPlace ? undefined : sample),
+    foregroundProblem: wrongPlace,
+    expectations,
+    allHoldingSince: allHold ? (proof.allHoldingSince ?? sample) : undefined,
+    hadToWait: proof.hadToWait || !allHold,
+    screenChanged: proof.screenChanged || (!!before && hasChanged(before.latest, sample, before.ticks)),
   };
+}
 
-  try {
-    const sample = await waitFor(watch, app.timeoutMs, look);
-    recordExpectations(run, judges, () => ({ status: "passed" }));
-    return sample;
-  } catch (error) {
-    recordExpectations(run, judges, (judge) => {
-      const problem = problems.get(judge);
-      if (!problem) return { status: problems.has(judge) && !judge.needsRest ? "passed" : "notRun" };
-      const failed = error instanceof Failure && error.code === problem.code && error.message.includes(problem.wanted);
-      return failed ? { status: "failed", code: problem.code, message: error.message } : { status: "notRun" };
-    });
-    throw error;
+/** The first problem whose time has run out. That takes a sample begun after its deadline. */
+export function overdue(goal: Goal, proof: Proof, { begunAt }: ScreenSample): NotYet | undefined {
+  const { foregroundProblem: wrongPlace, arrival } = proof;
+  if (wrongPlace) {
+    const timeoutMs = wrongPlace.code === "PACKAGE_ESCAPE" ? goal.escapeTimeoutMs : goal.afterTimeoutMs;
+    return begunAt >= proof.begunAt + timeoutMs ? wrongPlace : undefined;
   }
+  return proof.expectations.find(({ check, problem }) => {
+    if (!problem || !arrival) return false;
+    const isFinal = check.showsIn === "events" && check.isAbsence;
+    return isFinal || begunAt >= arrival.readUntil + (check.timeoutMs ?? DEFAULT_EXPECT_TIMEOUT_MS);
+  })?.problem;
 }
 
-/** The package that must be in front afterwards. An external step may end the other app's task, so any will do. */
-function placeOf({ app, step, options }: StepRun): string | undefined {
-  if (!options.externalPackage) return app.leadsTo.away ? undefined : app.packageName;
-  return expectationsOf(step).find(({ packageName }) => packageName)?.packageName;
+/** How long something that was never seen must stay away. */
+export function watchTime(check: Check): number {
+  return check.timeoutMs ?? DEFAULT_ABSENT_TIMEOUT_MS;
 }
 
-function dueAt({ extra }: NotYet): number {
-  return Math.min(extra.deadline ?? 0, Number.MAX_VALUE);
-}
-
-async function judgeAll(
-  judges: readonly Judge[],
-  sample: ScreenSample,
-  first: ScreenSample,
-): Promise<Map<Judge, NotYet | undefined>> {
-  const problems = new Map<Judge, NotYet | undefined>();
-  let anchored = false;
-  for (const judge of judges.toSorted((a, b) => Number(a.negative) - Number(b.negative))) {
-    const problem = await judge.problem({ sample, first, anchored });
-    anchored ||= !judge.negative && !problem;
-    problems.set(judge, problem);
-  }
-  return problems;
-}
-
-function recordExpectations(
-  { report, step, acted }: StepRun,
-  judges: readonly Judge[],
-  outcomeOf: (judge: Judge) => Pick<ExpectationReport, "status" | "code" | "message">,
-): void {
-  const reports = judges.map(
-    (judge): ExpectationReport => ({
-      type: judge.expectation.type,
-      description: judge.description,
-      ...outcomeOf(judge),
-      ...(acted && judge.heldBefore && { heldBefore: true }),
-    }),
-  );
-  if (reports.length > 0) report.expectation = reports.find(({ status }) => status === "failed") ?? reports[0];
-  if (Array.isArray(step.expect)) report.expectations = reports;
+/** An element expectation that was false before the action and is true after it. Nothing else is proof. */
+export function turnedTrue({ check, heldBefore, holdingSince }: Progress): boolean {
+  return check.showsIn === "tree" && !check.isAbsence && !heldBefore && !!holdingSince;
 }

@@ -1,80 +1,34 @@
-import type { Shell } from "../../device/adb/shell.ts";
-import { frameCount } from "../../device/app.ts";
 import { apart, type ScreenSample } from "../../device/screen/sample.ts";
-import { inBackground, now } from "../../platform/time.ts";
-import { layoutKey } from "../../screen/screen.ts";
 import type { Config } from "../../workspace/config.ts";
+import { NotYet } from "./not-yet.ts";
+import type { Timeline } from "./timeline.ts";
 
-/** Judges, by the config's idle strategy, whether the screen has come to rest since the last action. */
-export class Rest {
-  readonly #shell: Shell;
-  readonly #idle: Config["idle"];
-  /** The first sample that showed the present layout. */
-  #since: ScreenSample | undefined;
-  #drawing = new Drawing();
+/** A settle that no verdict depends on gives up after this long, so that a Journey can run beside a video. */
+export const GIVE_UP_SETTLING_MS = 2_000;
 
-  constructor(shell: Shell, idle: Config["idle"]) {
-    this.#shell = shell;
-    this.#idle = idle;
-  }
-
-  reset(): void {
-    this.#since = undefined;
-    this.#drawing = new Drawing();
-  }
-
-  see(sample: ScreenSample): void {
-    if (!this.#since || !looksSame(this.#since, sample)) this.#since = sample;
-  }
-
-  /** `quietMs` is the quiet that the backend waited for before it took the latest sample. */
-  holds(sample: ScreenSample, quietMs: number): boolean {
-    const { strategy, stablePolls, pollIntervalMs } = this.#idle;
-    const needed = stablePolls * pollIntervalMs;
-    const layoutRests = !!this.#since && sample.screen.hasFocus && apart(this.#since, sample) + quietMs >= needed;
-    if (strategy === "layoutDiff" || strategy === "structural") return layoutRests;
-    if (strategy === "hybrid" && quietMs >= needed) return layoutRests;
-    const drawing = this.#drawing;
-    drawing.sample(this.#shell, sample.foreground.packageName, pollIntervalMs);
-    if (drawing.unknown) return layoutRests;
-    if (strategy === "frameStats") return drawing.unchangedFor >= needed;
-    // Under hybrid an endless animation leaves the judgement to the layout; a lone redraw restarts the wait.
-    return layoutRests && (drawing.endless || now() - drawing.changedAt >= needed);
-  }
+/** How long the screen must stay unchanged to count as settled. */
+export function settleTime({ stablePolls, pollIntervalMs }: Config["idle"]): number {
+  return stablePolls * pollIntervalMs;
 }
 
-export function looksSame(a: ScreenSample, b: ScreenSample): boolean {
-  return a.foreground.activity === b.foreground.activity && layoutKey(a.screen) === layoutKey(b.screen);
+/** Whether the screen has settled since the last action, by the config's strategy. */
+export function isSettled({ latest, unchangedSince, idle, drawing }: Timeline): boolean {
+  const needed = settleTime(idle);
+  const byLayout = latest.screen.hasFocus && apart(unchangedSince, latest) + latest.quietMs >= needed;
+  if (!drawing) return byLayout;
+  if (idle.strategy === "frameStats") return drawing.unchangedFor >= needed;
+  // A single redraw starts the wait again. An endless animation would never let it end, so then the layout decides.
+  return byLayout && (drawing.endless || latest.readUntil - (drawing.changedAt ?? -needed) >= needed);
 }
 
-/** The app's count of rendered frames, sampled beside the reads and only while somebody waits for rest. */
-class Drawing {
-  #count: number | undefined;
-  #countedAt = 0;
-  #askedAt = Number.NEGATIVE_INFINITY;
-  #asking = false;
-  #changedLastTime = false;
-  changedAt = Number.NEGATIVE_INFINITY;
-  unchangedFor = 0;
-  endless = false;
-  unknown = false;
+/** `purpose` ends the sentence "Waited for the screen to settle". */
+export function notSettled(purpose = ""): NotYet {
+  return new NotYet("IDLE_TIMEOUT", `the screen to settle ${purpose}`.trim(), "it keeps changing", {
+    confirming: true,
+  });
+}
 
-  sample(shell: Shell, packageName: string, everyMs: number): void {
-    if (this.#asking || now() - this.#askedAt < everyMs) return;
-    this.#asking = true;
-    this.#askedAt = now();
-    inBackground(frameCount(shell, packageName).then((count) => this.#take(count)));
-  }
-
-  #take(count: number | undefined): void {
-    const changed = this.#count !== undefined && count !== this.#count;
-    if (count !== this.#count) this.#countedAt = now();
-    if (changed) this.changedAt = now();
-    this.endless ||= changed && this.#changedLastTime;
-    this.unchangedFor = Math.max(0, this.#askedAt - this.#countedAt);
-    this.unknown = count === undefined;
-    this.#changedLastTime = changed;
-    this.#count = count;
-    this.#asking = false;
-  }
+/** Whether a settle that began with `first`, and that no verdict depends on, has had its time. */
+export function givesUpSettling(first: ScreenSample, { latest, idle }: Timeline): boolean {
+  return apart(first, latest) >= GIVE_UP_SETTLING_MS + settleTime(idle);
 }

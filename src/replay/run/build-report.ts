@@ -3,34 +3,42 @@ import { RUNTIME, VERSION } from "../../platform/runtime.ts";
 import { now, within } from "../../platform/time.ts";
 import type { Report, ReportFailure, Result, RunRecord, StepReport } from "../../report/report.ts";
 import type { AppSession } from "../step/app-session.ts";
-import { saveLayout } from "./evidence.ts";
+import { stepNumber } from "../step/step-run.ts";
 import type { RunPlan } from "./plan.ts";
-import type { RunState } from "./run-journey.ts";
+import type { RunHistory } from "./run-journey.ts";
 
-/** Puts a finished run into the report's shape, with its evidence. */
-export async function recordOf(app: AppSession, { project, file, apk }: RunPlan, state: RunState): Promise<RunRecord> {
-  const { device, files, log, secrets, watch } = app;
-  const [primaryFailure, ...secondaryErrors] = state.failures;
+const ADB_VERSION_WAIT_MS = 500;
+
+/** Puts a finished run into the report's shape, with its evidence. Secrets are masked here, when all of them are known. */
+export async function buildRecord(
+  app: AppSession,
+  { project, file, apk }: RunPlan,
+  history: RunHistory,
+): Promise<RunRecord> {
+  const { device, evidence, log, secrets, watch } = app;
+  const [primaryFailure, ...secondaryErrors] = history.failures;
   const [installed, facts, ui, adb] = await Promise.all([
     known(app.installed),
     known(device.facts),
     known(device.ui),
-    known(device.adbVersion(), 500),
+    known(device.adbVersion(), ADB_VERSION_WAIT_MS),
   ]);
 
-  const steps = state.steps.map((step, index) => {
-    const logcatPath = `steps/${String(index + 1).padStart(3, "0")}-logcat.txt`;
-    files.set(logcatPath, secrets.mask(log.text(state.logPositions[index], state.logPositions[index + 1])));
+  const layout = watch.last && evidence.addLayout(watch.last, "layout.json");
+  const files = evidence.files(secrets);
+  const steps = history.steps.map((step, index) => {
+    const logcatPath = `steps/${stepNumber(index)}-logcat.txt`;
+    files.set(logcatPath, secrets.mask(log.text(history.logPositions[index], history.logPositions[index + 1])));
     return { ...step, logcatPath };
   });
   files.set("logcat.txt", secrets.mask(log.text()));
-  if (state.screenshot) files.set("screenshot.png", state.screenshot);
+  if (history.screenshot) files.set("screenshot.png", history.screenshot);
 
   const report: RunRecord["report"] = {
     schemaVersion: 3,
-    runId: `${state.startedAt.toISOString().replaceAll(":", "-")}-${crypto.randomUUID()}`,
+    runId: `${history.startedAt.toISOString().replaceAll(":", "-")}-${crypto.randomUUID()}`,
     status: statusOf(primaryFailure),
-    startedAt: state.startedAt.toISOString(),
+    startedAt: history.startedAt.toISOString(),
     finishedAt: new Date().toISOString(),
     durationMs: Math.round(now() - app.startedAt),
     project: { root: project.root, packageName: project.packageName, launchActivity: project.launchActivity },
@@ -39,7 +47,7 @@ export async function recordOf(app: AppSession, { project, file, apk }: RunPlan,
       versionName: installed.versionName,
       versionCode: installed.versionCode,
       lastUpdateTime: installed.lastUpdateTime,
-      apkSha256: state.launched ? apk?.sha256 : undefined,
+      apkSha256: history.launched ? apk?.sha256 : undefined,
     },
     environment: {
       deviceSerial: device.serial,
@@ -52,12 +60,12 @@ export async function recordOf(app: AppSession, { project, file, apk }: RunPlan,
       uiBackend: ui?.descriptor,
       uiBackendReason: ui?.reason,
     },
-    layers: layersOf(state, primaryFailure),
+    layers: layersOf(history, primaryFailure),
     steps,
     artifacts: {
-      screenshot: state.screenshot && "screenshot.png",
+      screenshot: history.screenshot && "screenshot.png",
       logcat: "logcat.txt",
-      layout: watch.last && saveLayout(app, watch.last, "layout.json"),
+      layout,
       stepLogs: steps.map(({ logcatPath }) => logcatPath),
     },
     primaryFailure,
@@ -84,7 +92,7 @@ function allSteps(steps: readonly StepReport[]): StepReport[] {
 }
 
 /** A layer passes once one of its checks has, and the primary failure fails the one that it belongs to. */
-function layersOf({ launched, steps }: RunState, failure: ReportFailure | undefined): Report["layers"] {
+function layersOf({ launched, steps }: RunHistory, failure: ReportFailure | undefined): Report["layers"] {
   const reached = (test: (step: StepReport) => unknown): Result => (allSteps(steps).some(test) ? "passed" : "notRun");
   const layers: Report["layers"] = {
     run: launched ? "passed" : "notRun",

@@ -8,9 +8,10 @@ import {
   startActivity,
   stopApp,
 } from "../../device/app.ts";
+import { permissionAnswers } from "../../journey/launch-schema.ts";
 import type { Launch } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
-import { abortable, inBackground } from "../../platform/time.ts";
+import { abortable } from "../../platform/time.ts";
 import type { AppSession } from "../step/app-session.ts";
 
 /** Stops the app, and fails unless it is installed and the device is awake. Its data is not touched. */
@@ -33,9 +34,7 @@ export async function startApp(app: AppSession, launch: Launch = {}): Promise<vo
   await applyPermissions(app, launch.permissions);
   await app.log.begin((await app.installed).ownUid);
   await start(app, { packageName, target, extras: launch.extras });
-  app.watch.forget();
-  app.beforeLastAction = undefined;
-  app.leadsTo = {};
+  app.watch.launched();
   const pids = (await pidsOf(shell, packageName)) ?? [];
   app.expectProcess(pids);
   // An app may give its main process another name, and then only its Activity shows that it runs.
@@ -50,31 +49,26 @@ export async function launchApp(app: AppSession, launch?: Launch): Promise<void>
 }
 
 /** Brings the running app to the front, as its icon does. */
-export async function resumeApp(app: AppSession, launch: Launch): Promise<void> {
-  await applyPermissions(app, launch.permissions);
-  await start(app, { packageName: app.packageName, target: await targetOf(app, launch), extras: launch.extras });
+export async function resumeApp(app: AppSession, { permissions, ...launch }: Launch): Promise<void> {
+  const { packageName, device, pid } = app;
+  // Android kills an app that loses a permission. The step asked for that, so it is no crash.
+  const mayBeKilled = permissionAnswers(permissions ?? []).some(([, answer]) => answer === "deny");
+  if (mayBeKilled) {
+    await app.confirmHealth();
+    app.expectProcess([]);
+  }
+  await applyPermissions(app, permissions);
+  await start(app, { packageName, target: await targetOf(app, launch), extras: launch.extras });
+  if (!mayBeKilled) return;
+  app.expectProcess((await pidsOf(device.shell, packageName)) ?? []);
+  if (app.pid !== pid)
+    app.notes.push("Android restarted the app, because a `relaunch` step took a permission from it.");
 }
 
 async function start({ device, signal, timeoutMs }: AppSession, intent: Intent): Promise<void> {
   signal.throwIfAborted();
   const refusal = await abortable(startActivity(device.shell, intent, timeoutMs), signal);
   if (refusal) throw new Failure("APP_LAUNCH_FAILED", `${intent.packageName} did not start: ${refusal}`);
-}
-
-/** Takes up an app that is already running, as `pid` if that is known. Reads may begin at once; actions wait for the log. */
-export function attachApp(app: AppSession, pid?: number): void {
-  if (pid !== undefined) app.expectProcess([pid]);
-  const follow = async (): Promise<void> => {
-    const { shell } = app.device;
-    const [installed, pids = []] = await Promise.all([
-      app.installed,
-      pid === undefined ? pidsOf(shell, app.packageName) : [pid],
-      requireAwake(shell),
-    ]);
-    await app.log.begin(installed.ownUid);
-    app.expectProcess(pids);
-  };
-  app.prepared = inBackground(follow());
 }
 
 async function targetOf({ device, options, packageName }: AppSession, { url }: Launch): Promise<Intent["target"]> {
@@ -89,17 +83,8 @@ async function targetOf({ device, options, packageName }: AppSession, { url }: L
 
 async function applyPermissions(app: AppSession, permissions: Launch["permissions"] = []): Promise<void> {
   const requested = (await app.installed).permissions;
-  const listed = Array.isArray(permissions)
-    ? permissions.map((name) => [name, "allow"] as const)
-    : Object.entries(permissions);
-  const named = new Map(
-    listed
-      .filter(([name]) => name !== "all")
-      .map(([name, decision]) => [
-        name.includes(".") ? name : `android.permission.${name.toUpperCase()}`,
-        decision === "allow",
-      ]),
-  );
+  const listed = permissionAnswers(permissions);
+  const named = new Map(listed.filter(([name]) => name !== "all").map(([name, answer]) => [name, answer === "allow"]));
   const all = listed.find(([name]) => name === "all");
   const wanted = new Map([...(all ? requested.map((name) => [name, all[1] === "allow"] as const) : []), ...named]);
   const refused = await setPermissions(app.device.shell, app.packageName, wanted);

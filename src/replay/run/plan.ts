@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { withExternalFlow } from "../../journey/flows/bind-external.ts";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
-import type { ExternalStep } from "../../journey/step-schema.ts";
 import { hasEvidence, mapSteps } from "../../journey/steps.ts";
 import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import { sha256 } from "../../platform/hash.ts";
@@ -20,7 +19,6 @@ export interface RunPlan {
   /** The file's Journey with its External Flows written in and its variables filled in. It may hold secrets. */
   journey: Journey;
   secrets: ReadonlyMap<string, string>;
-  externalFlows: ReadonlyMap<string, readonly ExternalStep[]>;
   apk?: Apk;
   /** Why the `auto` backend must be `system-uiautomator` for this Journey, if it must. */
   needsDump?: string;
@@ -53,5 +51,5 @@ export function planRun(
   const journey = values.size > 0 ? parseJourney(fillVariables(bound, values), source) : bound;
   const oldEvidence = hasEvidence(steps, 1);
   const needsDump = oldEvidence ? "the Journey has version 1 locator evidence, which covers long-clickable" : undefined;
-  return { project, file, journey, secrets, externalFlows: new Map(), apk, needsDump };
+  return { project, file, journey, secrets, apk, needsDump };
 }

@@ -5,15 +5,17 @@ import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
 import type { Phase, ReportFailure, RunRecord, StepReport } from "../../report/report.ts";
 import { Secrets } from "../../secrets/secrets.ts";
-import { prove } from "../rules/prove.ts";
+import type { Timeline } from "../rules/timeline.ts";
 import { AppSession } from "../step/app-session.ts";
-import { diagnose } from "../step/diagnose.ts";
-import { executeStep, targetAfter } from "../step/execute.ts";
-import { StepRun } from "../step/step-run.ts";
-import { recordOf } from "./build-report.ts";
-import { EarlyScreenshot, takeScreenshot } from "./evidence.ts";
+import { causeOf, doubtAbout } from "../step/diagnose.ts";
+import { runStep } from "../step/execute.ts";
+import { firstHandover, type Handover } from "../step/handover.ts";
+import { targetAfter } from "../step/inner-steps.ts";
+import { buildRecord } from "./build-report.ts";
+import { watchFinalScreen } from "./final-watch.ts";
 import { prepareLaunch, startApp } from "./launch.ts";
 import type { RunPlan } from "./plan.ts";
+import { EarlyScreenshot, type Shot, takeScreenshot } from "./screenshot.ts";
 
 export interface RunOptions {
   signal: AbortSignal;
@@ -26,8 +28,8 @@ export interface RunOptions {
   continued?: boolean;
 }
 
-/** What happened in a run, as it goes. */
-export interface RunState {
+/** What happened in a run. Nothing in it is masked yet. */
+export interface RunHistory {
   startedAt: Date;
   launched: boolean;
   steps: StepReport[];
@@ -39,75 +41,95 @@ export interface RunState {
 
 /** Replays a Journey from a cold launch. Whatever goes wrong is in the record: it never throws. */
 export async function runJourney(device: Device, plan: RunPlan, options: RunOptions): Promise<RunRecord> {
-  const { project, journey, externalFlows } = plan;
-  const state: RunState = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
-  await using app = new AppSession(device, {
-    ...options,
-    project,
-    externalFlows,
-    launch: journey.launch,
-    secrets: new Secrets(plan.secrets),
-  });
-  const fail = (failure: Failure, phase: Phase, stepIndex?: number): void => {
-    state.failures.push({
-      ...failure.toJSON(),
-      phase: /^APP_(CRASHED|NOT_RESPONDING)/.test(failure.code) ? "runtime" : phase,
-      stepIndex,
-    });
-  };
-  const attempt = (phase: Phase, work: () => Promise<void>, stepIndex?: number): Promise<boolean> =>
-    work().then(
-      () => true,
-      async (error) => {
-        fail(phase === "install" ? toFailure(error) : await diagnose(app, error), phase, stepIndex);
-        return false;
-      },
-    );
-
+  const { project, journey } = plan;
+  const history: RunHistory = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
+  const secrets = new Secrets(plan.secrets);
+  await using app = new AppSession(device, { ...options, project, launch: journey.launch, secrets });
   const early = new EarlyScreenshot(app);
-  const lastIndex = journey.steps.length - 1;
-  const replay = async (): Promise<boolean> => {
-    inBackground(device.adbVersion());
-    for (const [index, step] of journey.steps.entries()) {
-      state.logPositions.push(app.log.position);
-      const watchForEnd = (): void => {
-        app.watch.onSample = (sample) => early.see(sample);
-      };
-      const { report, failure } = await executeStep(app, step, {
-        index,
-        nextTarget: targetAfter(journey.steps, index),
-        beforeAct: index === lastIndex && !options.continued ? watchForEnd : undefined,
-      });
-      state.steps.push(report);
-      const outcome = report.status === "skipped" ? "skipped" : seconds(report.durationMs);
-      options.progress(`${index + 1}/${lastIndex + 1} ${report.description} (${outcome})`, failure ? "fail" : "pass");
-      if (!failure) continue;
-      fail(failure, "replay", index);
-      return false;
-    }
-    return true;
-  };
 
-  state.launched =
-    (await attempt("install", () => checkInstalled(app, plan))) &&
-    (await attempt("run", () => startApp(app, journey.launch)));
-  const passed = state.launched && (await replay()) && (await attempt("replay", () => settleAtEnd(app), lastIndex));
+  const failure = await replay(app, plan, history, options.continued ? () => {} : (seen) => early.see(seen));
+  if (failure) history.failures.push(failure);
 
-  const reachable = state.failures[0]?.phase !== "install" && !device.shell.lost && !options.signal.aborted;
-  if (reachable && !(passed && options.continued)) {
-    const shot = takeScreenshot(app, passed ? early.shot : undefined);
-    // Masking a secret takes one more read.
-    if (options.last) inBackground<unknown>(app.secrets.isEmpty ? device.closeUi() : shot.finally(device.closeUi));
-    try {
-      state.screenshot = await abortable(shot, options.signal);
-    } catch (error) {
-      // The verdict does not rest on the picture, and some windows forbid one.
-      app.notes.push(`There is no screenshot: ${toFailure(error).message}`);
-    }
+  const reachable = failure?.phase !== "install" && !device.shell.lost && !options.signal.aborted;
+  if (reachable && (failure || !options.continued)) {
+    history.screenshot = await finalScreenshot(app, failure ? undefined : early.shot, options);
   }
-  if (passed) await attempt("collection", () => confirmHealth(app), lastIndex);
+  const lastIndex = journey.steps.length - 1;
+  const lateFailure = failure ? undefined : await attempt(app, "collection", () => app.confirmHealth(), lastIndex);
+  if (lateFailure) history.failures.push(lateFailure);
   if (!options.continued) await device.restore().catch((error) => app.notes.push(toFailure(error).message));
-  return recordOf(app, plan, state);
+  return buildRecord(app, plan, history);
+}
+
+/** Launches the app, runs the steps and watches the final screen. Gives the first failure. */
+async function replay(
+  app: AppSession,
+  plan: RunPlan,
+  history: RunHistory,
+  onFinalSample: (seen: Timeline) => void,
+): Promise<ReportFailure | undefined> {
+  const { launch, steps } = plan.journey;
+  const notLaunched =
+    (await attempt(app, "install", () => checkInstalled(app, plan))) ??
+    (await attempt(app, "run", () => startApp(app, launch)));
+  if (notLaunched) return notLaunched;
+  history.launched = true;
+  inBackground(app.device.adbVersion());
+
+  let handover = firstHandover();
+  for (const [index, step] of steps.entries()) {
+    history.logPositions.push(app.log.position);
+    const outcome = await runStep(app, step, handover, { index, nextTarget: targetAfter(steps, index) });
+    const { report, failure } = outcome;
+    history.steps.push(report);
+    const time = report.status === "skipped" ? "skipped" : seconds(report.durationMs);
+    const line = `${index + 1}/${steps.length} ${app.secrets.mask(report.description)} (${time})`;
+    app.options.progress(line, failure ? "fail" : "pass");
+    if (failure) return reportOf(failure, "replay", index);
+    handover = outcome.handover;
+  }
+  const last = handover;
+  return attempt(app, "replay", () => watchFinalScreen(app, last, onFinalSample), steps.length - 1, last);
+}
+
+/** Gives the cause if `work` fails. */
+async function attempt(
+  app: AppSession,
+  phase: Phase,
+  work: () => Promise<void>,
+  stepIndex?: number,
+  last?: Handover,
+): Promise<ReportFailure | undefined> {
+  try {
+    await work();
+    return undefined;
+  } catch (error) {
+    const cause = phase === "install" ? toFailure(error) : await causeOf(app, error, doubtAbout(app, last?.lastAction));
+    return reportOf(cause, phase, stepIndex);
+  }
+}
+
+function reportOf(failure: Failure, phase: Phase, stepIndex: number | undefined): ReportFailure {
+  const isRuntime = failure.code === "APP_CRASHED" || failure.code === "APP_NOT_RESPONDING";
+  return { ...failure.toJSON(), phase: isRuntime ? "runtime" : phase, stepIndex };
+}
+
+async function finalScreenshot(
+  app: AppSession,
+  begun: Shot | undefined,
+  { last, signal }: RunOptions,
+): Promise<Uint8Array | undefined> {
+  const { device, secrets } = app;
+  const shot = takeScreenshot(app, begun);
+  // To black out a secret takes one more read after the picture, so then the backend must stay until that is done.
+  if (last) inBackground<unknown>(secrets.isEmpty ? device.closeUi() : shot.finally(device.closeUi));
+  try {
+    return await abortable(shot, signal);
+  } catch (error) {
+    // The verdict does not rest on the picture, and some windows forbid one.
+    app.notes.push(`There is no screenshot: ${toFailure(error).message}`);
+    return undefined;
+  }
 }
 
 async function checkInstalled(app: AppSession, { apk }: RunPlan): Promise<void> {
@@ -122,17 +144,4 @@ async function checkInstalled(app: AppSession, { apk }: RunPlan): Promise<void> 
     }
   }
   await Promise.all([prepareLaunch(app), app.device.restore()]);
-}
-
-/** A pass needs the last step's `after` to hold on a settled screen too. */
-async function settleAtEnd(app: AppSession): Promise<void> {
-  const run = new StepRun(app, { action: "wait", activity: { after: app.leadsTo.activity } }, { index: 0 });
-  await prove(run, { alwaysSettle: true });
-  if (run.report.idle?.status === "timeout") app.notes.push("The final screen did not come to rest.");
-}
-
-/** A pass needs the same process at the very end, and the log read up to then without a crash. */
-async function confirmHealth(app: AppSession): Promise<void> {
-  await abortable(Promise.all([app.confirmProcess(), app.log.sync()]), app.signal);
-  app.signal.throwIfAborted();
 }

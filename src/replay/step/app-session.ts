@@ -1,19 +1,18 @@
-import { installedApp, pidsOf } from "../../device/app.ts";
+import { installedApp, pidsOf, requireAwake } from "../../device/app.ts";
 import { AppLog } from "../../device/app-log.ts";
+import type { Input } from "../../device/backends/backend.ts";
 import type { Device } from "../../device/open.ts";
 import type { Incident } from "../../device/parse/logcat.ts";
 import type { PackageInfo } from "../../device/parse/package.ts";
-import type { ScreenSample } from "../../device/screen/sample.ts";
 import type { Launch } from "../../journey/schema.ts";
-import type { ExternalStep } from "../../journey/step-schema.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure } from "../../platform/failure.ts";
-import type { FileContent } from "../../platform/files.ts";
 import { shorten } from "../../platform/text.ts";
-import { inBackground, now } from "../../platform/time.ts";
+import { abortable, inBackground, now } from "../../platform/time.ts";
+import type { Point } from "../../screen/tree.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Project } from "../../workspace/config.ts";
-import { foreignDialog } from "../watch/obstruction.ts";
+import { Evidence } from "../run/evidence.ts";
 import { ScreenWatch } from "../watch/screen-watch.ts";
 
 /** A dump, a launch or a tap on a hung app may rightly take long, so something else must notice a device that hangs. */
@@ -28,11 +27,11 @@ export interface AppSessionOptions {
   secrets?: Secrets;
   /** The starting state, which a `relaunch` step sets up again. */
   launch?: Launch;
-  /** The steps of the External Flows that bridges name. */
-  externalFlows?: ReadonlyMap<string, readonly ExternalStep[]>;
+  /** Takes up an app that is already running, as this process if that is known. Otherwise call `launchApp`. */
+  attach?: { pid?: number };
 }
 
-/** One app on one open device, watched for as long as steps run on it. Start it with `launchApp` or `attachApp`. */
+/** One app on one open device: its process, its log and its screen, watched for as long as steps run on it. */
 export class AppSession implements AsyncDisposable {
   readonly device: Device;
   readonly options: AppSessionOptions;
@@ -45,19 +44,12 @@ export class AppSession implements AsyncDisposable {
   /** Aborts on an interruption, and at once when the app crashes, hangs or dies. */
   readonly signal: AbortSignal;
   readonly startedAt = now();
-  /** Evidence, already masked, by its path in the run's folder. */
-  readonly files = new Map<string, FileContent>();
+  readonly evidence = new Evidence();
+  /** For the report, about the run as a whole. */
   readonly notes: string[] = [];
-  /** How many actions have been sent. */
-  actions = 0;
-  /** The latest reason to doubt that an action reached the app as it was meant. */
-  mishap: { action: number; failure: Failure } | undefined;
-  /** No action may happen before this resolves: the log is being followed. */
-  prepared: Promise<unknown> = Promise.resolve();
-  /** The screen just before the latest action; undefined straight after a launch. */
-  beforeLastAction: ScreenSample | undefined;
-  /** Where the latest step said that it leads: an Activity, anywhere in the app, or on purpose out of it. */
-  leadsTo: { activity?: string; away?: boolean } = {};
+  /** Resolves once an attached app's log is being followed. Reads may begin before that, but no action. */
+  readonly prepared: Promise<void>;
+  readonly #dismissals: { owner: string; at: number }[] = [];
   readonly #ended = new AbortController();
   readonly #heartbeat = setInterval(() => this.confirmProcess().catch((error) => this.fail(error)), HEARTBEAT_MS);
   #process: { pids: number[]; since: number } | undefined;
@@ -78,16 +70,30 @@ export class AppSession implements AsyncDisposable {
       config,
       signal: this.signal,
       app: { packageName, onPids: (pids, askedAt) => this.#checkProcess(pids, askedAt) },
-      onDismissed: (owner) => {
-        this.doubtLastAction(foreignDialog(owner, "may have taken a touch"));
-        this.notes.push(`Dismissed an error dialog about ${owner}, which is not the app.`);
-      },
+      dismiss: (owner, button) => this.#dismiss(owner, button),
     });
+    this.prepared = options.attach ? inBackground(this.#attach(options.attach.pid)) : Promise.resolve();
   }
 
   /** The app's main process, once it is known. */
   get pid(): number | undefined {
     return this.#process?.pids[0];
+  }
+
+  /** The error dialogs of other apps that were tapped away. */
+  get dismissals(): readonly { owner: string; at: number }[] {
+    return this.#dismissals;
+  }
+
+  /** The one way to do something to the device. Afterwards, whatever came of it, earlier samples no longer count. */
+  async send<T>(action: (input: Input) => Promise<T>): Promise<T> {
+    const { input } = await this.device.ui;
+    this.signal.throwIfAborted();
+    try {
+      return await abortable(action(input), this.signal);
+    } finally {
+      this.watch.acted();
+    }
   }
 
   /** From now on the app must stay one of these processes. With none, it may come and go. */
@@ -96,27 +102,17 @@ export class AppSession implements AsyncDisposable {
     this.log.adopt(pids);
   }
 
-  /** Asks the device now. If the app's process has gone, the app's signal aborts. */
+  /** Asks the device now. If the app's process has gone, `signal` aborts. */
   async confirmProcess(): Promise<void> {
     const askedAt = now();
     const pids = await pidsOf(this.device.shell, this.packageName);
     if (pids) this.#checkProcess(pids, askedAt);
   }
 
-  #checkProcess(pids: readonly number[], askedAt: number): void {
-    const known = this.#process;
-    if (!known || askedAt < known.since || known.pids.some((pid) => pids.includes(pid))) return;
-    const fate = pids.length > 0 ? `was restarted (pid ${this.pid}, now ${pids[0]})` : `died (pid ${this.pid})`;
-    this.fail(
-      new Failure("APP_CRASHED", `The process of ${this.packageName} ${fate}, and logged no crash.`, {
-        hint: "Read logcat.txt for why: the app may have exited, or the system killed it.",
-      }),
-    );
-  }
-
-  /** If the app now seems to fail, `failure` is given instead. A pass stays a pass. */
-  doubtLastAction(failure: Failure): void {
-    if (this.actions > 0) this.mishap = { action: this.actions, failure };
+  /** Fails unless the app is still the same process, and the log up to now holds no crash. */
+  async confirmHealth(): Promise<void> {
+    await abortable(Promise.all([this.confirmProcess(), this.log.sync()]), this.signal);
+    this.signal.throwIfAborted();
   }
 
   /** Ends every wait with this failure. */
@@ -128,6 +124,35 @@ export class AppSession implements AsyncDisposable {
     clearInterval(this.#heartbeat);
     this.#ended.abort();
     return this.log.stop();
+  }
+
+  async #attach(pid: number | undefined): Promise<void> {
+    const { shell } = this.device;
+    if (pid !== undefined) this.expectProcess([pid]);
+    const [installed, pids = []] = await Promise.all([
+      this.installed,
+      pid === undefined ? pidsOf(shell, this.packageName) : [pid],
+      requireAwake(shell),
+    ]);
+    await this.log.begin(installed.ownUid);
+    this.expectProcess(pids);
+  }
+
+  async #dismiss(owner: string, button: Point): Promise<void> {
+    await this.send((input) => input.tap(button));
+    this.#dismissals.push({ owner, at: now() });
+    this.notes.push(`Dismissed an error dialog about ${owner}, which is not the app.`);
+  }
+
+  #checkProcess(pids: readonly number[], askedAt: number): void {
+    const known = this.#process;
+    if (!known || askedAt < known.since || known.pids.some((pid) => pids.includes(pid))) return;
+    const fate = pids.length > 0 ? `was restarted (pid ${this.pid}, now ${pids[0]})` : `died (pid ${this.pid})`;
+    this.fail(
+      new Failure("APP_CRASHED", `The process of ${this.packageName} ${fate}, and logged no crash.`, {
+        hint: "Read logcat.txt for why: the app may have exited, or the system killed it.",
+      }),
+    );
   }
 }
 

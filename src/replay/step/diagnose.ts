@@ -2,23 +2,36 @@ import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, now, sleep } from "../../platform/time.ts";
 import { findObstruction, foreignDialog } from "../watch/obstruction.ts";
 import { type AppSession, incidentFailure } from "./app-session.ts";
+import type { LastAction } from "./handover.ts";
 
 /** A native crash's backtrace is written by another process, about a second after the signal. */
 const BACKTRACE_WAIT_MS = 2_500;
+const BACKTRACE_POLL_MS = 100;
 
-/**
- * Finds the real cause behind whatever ended a wait, with secrets masked. Before the app is blamed, the device must
- * prove to be there, awake and free of other apps' dialogs; and a crash outranks what it made go wrong.
- */
-export async function diagnose(app: AppSession, error: unknown, actionsBefore = app.actions): Promise<Failure> {
-  const { code, message, hint, details } = app.secrets.maskData(
-    (await causeOf(app, toFailure(error), actionsBefore)).toJSON(),
-  );
+/** As `causeOf`, with secrets masked. */
+export async function diagnose(app: AppSession, error: unknown): Promise<Failure> {
+  return maskFailure(app, await causeOf(app, error));
+}
+
+export function maskFailure({ secrets }: AppSession, failure: Failure): Failure {
+  const { code, message, hint, details } = secrets.maskData(failure.toJSON());
   return new Failure(code, message, { hint, details });
 }
 
-async function causeOf(app: AppSession, failure: Failure, actionsBefore: number): Promise<Failure> {
+/** Why an action may not have reached the app, if there is a reason. */
+export function doubtAbout({ dismissals }: AppSession, action: LastAction | undefined): Failure | undefined {
+  const dismissal = action && dismissals.find(({ at }) => at >= action.sentAt);
+  return action?.doubt ?? (dismissal && foreignDialog(dismissal.owner, "may have taken a touch"));
+}
+
+/**
+ * Finds the real cause behind whatever ended a wait. A crash outranks what it made go wrong. Before the app is blamed
+ * for anything else, the device must prove to be there, awake and free of other apps' dialogs, and there must be no
+ * `doubt` about the input.
+ */
+export async function causeOf(app: AppSession, error: unknown, doubt?: Failure): Promise<Failure> {
   const { device, log, packageName, options } = app;
+  const failure = toFailure(error);
   if (options.signal.aborted) return toFailure(options.signal.reason);
   if (failure.exitCode === 2 || failure.exitCode === 4 || failure.code === "DEVICE_UNAVAILABLE") return failure;
   try {
@@ -27,16 +40,15 @@ async function causeOf(app: AppSession, failure: Failure, actionsBefore: number)
     if (log.incident) {
       const { kind, lines } = log.incident;
       const awaitsBacktrace = (): boolean => kind === "native" && !lines.some((line) => line.includes("#00 pc"));
-      while (awaitsBacktrace() && now() < askedAt + BACKTRACE_WAIT_MS) await sleep(100, options.signal);
+      while (awaitsBacktrace() && now() < askedAt + BACKTRACE_WAIT_MS) await sleep(BACKTRACE_POLL_MS, options.signal);
       if (kind === "native") await log.sync().catch(() => {});
       return incidentFailure(packageName, log.incident);
     }
     if (app.signal.aborted) return toFailure(app.signal.reason);
     const { dialogOwner } = await abortable(findObstruction(device.shell, packageName), options.signal);
-    const mishap = app.mishap && app.mishap.action >= actionsBefore ? app.mishap.failure : undefined;
-    const doubt = dialogOwner ? foreignDialog(dialogOwner, "is in front") : mishap;
-    if (!doubt || failure.exitCode !== 1) return failure;
-    return new Failure(doubt.code, `${doubt.message} So this is no verdict on the app: ${failure.message}`, doubt);
+    const excuse = dialogOwner ? foreignDialog(dialogOwner, "is in front") : doubt;
+    if (!excuse || failure.exitCode !== 1) return failure;
+    return new Failure(excuse.code, `${excuse.message} So this is no verdict on the app: ${failure.message}`, excuse);
   } catch (cause) {
     return toFailure(cause);
   }

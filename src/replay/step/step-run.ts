@@ -1,22 +1,34 @@
 import type { Input } from "../../device/backends/backend.ts";
 import type { ScreenSample } from "../../device/screen/sample.ts";
 import { describeStep } from "../../journey/describe.ts";
+import { expectationsOf } from "../../journey/expectation-schema.ts";
 import type { Step } from "../../journey/step-schema.ts";
-import { abortable, now } from "../../platform/time.ts";
+import type { Failure } from "../../platform/failure.ts";
+import { inBackground, now } from "../../platform/time.ts";
 import type { StepReport } from "../../report/report.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import { LogWatch } from "../expectations/logcat.ts";
-import { saveLayout } from "../run/evidence.ts";
+import { type ExpectationWatch, watchExpectation } from "../expectations/index.ts";
+import type { Target } from "../rules/ready.ts";
+import type { Timeline } from "../rules/timeline.ts";
+import { touchDoubt } from "../rules/touch-doubt.ts";
 import type { AppSession } from "./app-session.ts";
+import type { Handover, LastAction } from "./handover.ts";
 
-export interface StepOptions {
+/** Where a step stands in its Journey. */
+export interface StepPlace {
   /** From 0, among its siblings. */
   index: number;
   /** Names the step's evidence files; by default its number, such as `001`. */
   id?: string;
   /** What the next step looks for. When it appears, the screen has arrived. */
   nextTarget?: Locator;
-  /** Replaces the config's time for Ready, for a caller that has just seen the screen. */
+  /** The step runs inside this other app, during a bridge. */
+  externalPackage?: string;
+}
+
+/** For a caller that makes steps up one at a time, and has just seen the screen. */
+export interface Authoring {
+  /** Replaces the config's time for Ready. */
   readyTimeoutMs?: number;
   /** Replaces the config's time for another app to give way again before that is PACKAGE_ESCAPE. */
   escapeTimeoutMs?: number;
@@ -28,84 +40,139 @@ export interface StepOptions {
   alwaysSettle?: boolean;
   /** Called with the package that a bridge's trigger opened. Throwing fails the step. */
   onEscape?(packageName: string): void;
-  /** The step runs inside this other app, during a bridge. */
-  externalPackage?: string;
 }
 
-/** One step while it runs: its report so far, and the one gate through which it acts. */
-export class StepRun<S extends Step = Step> {
+export type StepOptions = StepPlace & Authoring;
+
+/** One step while it runs. It acts only through here, and builds its report and its handover as it goes. */
+export class StepRun<S extends Step = Step> implements Disposable {
   readonly app: AppSession;
   readonly step: S;
   readonly options: StepOptions;
   readonly id: string;
   readonly report: StepReport;
-  readonly logs: LogWatch;
-  /** Something was sent to the device, so the step may have had an effect. */
-  acted = false;
-  /** When the step's first action began and its last one returned. */
-  actedFrom: number | undefined;
-  actedUntil: number | undefined;
-  /** The field showed the typed text. */
-  readBack = false;
-  #announced = false;
-  #begun = false;
+  readonly expectations: readonly ExpectationWatch[];
+  #handover: Handover;
+  #listening: Promise<unknown>;
+  #approved: Promise<void> | undefined;
+  #stopDoubting: (() => void) | undefined;
+  /** When the step first sent something, and when the last thing that it sent returned. */
+  #sending: { from: number; until: number } | undefined;
+  #actedItself = false;
 
-  constructor(app: AppSession, step: S, options: StepOptions) {
+  constructor(app: AppSession, step: S, previous: Handover, options: StepOptions) {
     this.app = app;
     this.step = step;
     this.options = options;
-    this.id = options.id ?? String(options.index + 1).padStart(3, "0");
-    this.logs = new LogWatch(app, step);
+    this.id = options.id ?? stepNumber(options.index);
     this.report = blankReport(app, step, options.index, "notRun");
+    this.expectations = expectationsOf(step).map((expectation) => watchExpectation(expectation, app));
+    this.#handover = previous;
+    this.#listening = inBackground(app.prepared.then(() => this.#listen()));
+  }
+
+  get handover(): Handover {
+    return this.#handover;
+  }
+
+  get sending(): { from: number; until: number } | undefined {
+    return this.#sending;
+  }
+
+  /** Whether it sent its own action, and not only inner steps or something to prepare for it. */
+  get actedItself(): boolean {
+    return this.#actedItself;
+  }
+
+  handOn(changes: Partial<Handover>): void {
+    this.#handover = { ...this.#handover, ...changes };
   }
 
   note(text: string): void {
-    this.report.notes = [...(this.report.notes ?? []), text];
+    if (!this.report.notes?.includes(text)) this.report.notes = [...(this.report.notes ?? []), text];
   }
 
-  /** Marks the point from which the step's own effects count. Later calls change nothing. */
-  async begin(sample: ScreenSample | undefined): Promise<void> {
-    if (this.#begun) return;
-    this.#begun = true;
-    await this.#announce(sample);
-    await this.logs.start();
-  }
-
-  /** The step's action, straight after `sample`. It is sent once: whatever goes wrong, nobody sends it again. */
-  async act<T>(sample: ScreenSample, action: (input: Input) => Promise<T>): Promise<T> {
-    if (!this.#begun) this.app.beforeLastAction = sample;
-    await this.begin(sample);
-    const sent = this.clearTheWay(sample, action);
+  /** Sends the step's action, straight after `seen`. Whatever goes wrong, nobody sends it again. */
+  async act<T>(seen: Timeline, send: (input: Input) => Promise<T>): Promise<T> {
+    await this.approval(seen.latest);
+    // Typing and scrolling send several times, and are judged against the screen before the first.
+    if (!this.#actedItself) {
+      this.#actedItself = true;
+      await this.#listen();
+      this.handOn({ lastAction: { before: seen, sentAt: now(), proven: false } });
+    }
     try {
-      return await sent;
+      return await this.#send(send);
     } finally {
-      this.report.layoutPath ??= saveLayout(this.app, sample, `steps/${this.id}-layout.json`);
+      this.report.layoutPath ??= this.app.evidence.addLayout(seen.latest, `steps/${this.id}-layout.json`);
     }
   }
 
-  /** An action that only prepares the step's own, such as closing the keyboard. */
-  async clearTheWay<T>(sample: ScreenSample, action: (input: Input) => Promise<T>): Promise<T> {
-    const { device, signal, watch } = this.app;
-    await this.#announce(sample);
-    const { input } = await device.ui;
-    signal.throwIfAborted();
-    this.acted = true;
-    this.app.actions++;
-    this.actedFrom ??= now();
-    try {
-      return await abortable(action(input), signal);
-    } finally {
-      this.actedUntil = now();
-      watch.forget();
-    }
+  /** As `act`, for a touch on an element that stays where it is. The next sample shows whether it had moved. */
+  async touch<T>(target: Target, send: (input: Input) => Promise<T>): Promise<T> {
+    const result = await this.act(target.seen, send);
+    this.#stopDoubting?.();
+    this.#stopDoubting = this.app.watch.subscribe(({ latest }) => {
+      this.#stopDoubting?.();
+      const doubt = touchDoubt(target, latest);
+      if (doubt) this.doubt(doubt);
+    });
+    return result;
   }
 
-  async #announce(sample: ScreenSample | undefined): Promise<void> {
-    if (this.#announced) return;
-    this.#announced = true;
-    await this.app.prepared;
-    if (this.options.beforeAct) await this.options.beforeAct(sample ?? (await this.app.watch.current()));
+  /** Sends something that only prepares the action, such as the Back that closes the keyboard. */
+  async prepare(seen: Timeline, send: (input: Input) => Promise<void>): Promise<void> {
+    await this.approval(seen.latest);
+    if (!this.#actedItself) this.handOn({ lastAction: { before: seen, sentAt: now(), proven: false } });
+    await this.#send(send);
   }
+
+  /** If this step or the next now seems to fail, `failure` is given instead. A pass stays a pass. */
+  doubt(failure: Failure): void {
+    this.note(failure.message);
+    this.changeLastAction({ doubt: failure });
+  }
+
+  changeLastAction(changes: Partial<LastAction>): void {
+    const { lastAction } = this.#handover;
+    if (lastAction) this.handOn({ lastAction: { ...lastAction, ...changes } });
+  }
+
+  /** Resolves once the log is being followed and the caller has let the step go on. The caller is asked only once. */
+  approval(sample?: ScreenSample): Promise<void> {
+    this.#approved ??= this.#listening.then(async () => {
+      const { beforeAct } = this.options;
+      if (beforeAct) await beforeAct(sample ?? (await this.app.watch.current()));
+    });
+    return this.#approved;
+  }
+
+  [Symbol.dispose](): void {
+    this.#stopDoubting?.();
+    for (const { stop } of this.expectations) stop?.();
+  }
+
+  /** Events count from the step's beginning, and then afresh from its action if it sends one. */
+  #listen(): Promise<unknown> {
+    return Promise.all(this.expectations.map(({ listen }) => listen?.()));
+  }
+
+  async #send<T>(send: (input: Input) => Promise<T>): Promise<T> {
+    return this.app.send(async (input) => {
+      const from = this.#sending?.from ?? now();
+      this.#sending = { from, until: from };
+      this.report.acted = true;
+      try {
+        return await send(input);
+      } finally {
+        this.#sending = { from, until: now() };
+      }
+    });
+  }
+}
+
+export function stepNumber(index: number): string {
+  return String(index + 1).padStart(3, "0");
 }
 
 export function blankReport(app: AppSession, step: Step, index: number, status: StepReport["status"]): StepReport {
@@ -113,6 +180,7 @@ export function blankReport(app: AppSession, step: Step, index: number, status: 
   return {
     index,
     action: step.action,
+    // A description cuts long texts short, and half a secret would no longer be recognised.
     description: describeStep(app.secrets.maskData(step)),
     status,
     ...(step.action === "bridge" && { replayMode: step.replayMode }),

@@ -1,0 +1,31 @@
+import { type ScreenSample, seenAt } from "../../device/screen/sample.ts";
+import { Failure } from "../../platform/failure.ts";
+import type { Check } from "./check.ts";
+import { givesUpSettling, isSettled } from "./settle.ts";
+import { NO_PROOF_MS } from "./step-end.ts";
+import type { Timeline } from "./timeline.ts";
+
+/** An expectation that a step met, and the sample in which it did. */
+export interface Met {
+  check: Check;
+  sample: ScreenSample;
+}
+
+/** Whether the latest sample is the run's final screen. `first` is the sample with which the final watch began. */
+export function isFinalScreen(first: ScreenSample, seen: Timeline): boolean {
+  if (seenAt(seen.latest) < seen.actedAt + NO_PROOF_MS) return false;
+  return isSettled(seen) || givesUpSettling(first, seen);
+}
+
+/** Fails if the final screen contradicts the expectation, as when "Saved" has become "Save failed". Gives a note if it has only gone. */
+export function recheck({ check, sample }: Met, final: Timeline): Failure | string | undefined {
+  const problem = check.showsIn === "events" ? undefined : check.problem(final);
+  if (!problem) return undefined;
+  const { code, wanted, seen, extra } = problem;
+  const message = `The last step met its expectation, ${wanted}, but the final screen does not: ${seen}.`;
+  if (!check.isContradicted?.(sample, final.latest)) return message;
+  return new Failure(code, message, {
+    hint: 'If it is meant to change by itself, give the expectation "transient": true.',
+    details: { candidates: extra.candidates?.() ?? [] },
+  });
+}

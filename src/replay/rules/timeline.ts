@@ -1,0 +1,57 @@
+import { looksSame, type ScreenSample } from "../../device/screen/sample.ts";
+import type { Config } from "../../workspace/config.ts";
+import { countTicks, type Ticks } from "./change.ts";
+import { type Pages, pagesAfter } from "./covered-page.ts";
+
+const KEPT_SAMPLES = 12;
+
+/** What the app's count of rendered frames has shown since the layout last changed. */
+export interface Drawing {
+  /** When the count was last found to have risen, if it was. */
+  changedAt: number | undefined;
+  unchangedFor: number;
+  /** It rose twice running, as under an endless animation. */
+  endless: boolean;
+}
+
+/** The latest sample, with as much of what came before it as the rules need. Every rule takes its time from here. */
+export interface Timeline {
+  latest: ScreenSample;
+  /** The latest samples, oldest first, with no action or failed read between them. */
+  recent: readonly ScreenSample[];
+  /** The first sample, since the last action or failed read, that looked as the latest does. */
+  unchangedSince: ScreenSample;
+  /** When the last action returned. */
+  actedAt: number;
+  idle: Config["idle"];
+  /** Undefined where the device does not count the app's frames. */
+  drawing: Drawing | undefined;
+  ticks: Ticks;
+  pages: Pages;
+}
+
+export interface Circumstances extends Pick<Timeline, "actedAt" | "idle" | "drawing"> {
+  /** A read failed since the previous sample, so the screen may have done anything in between. */
+  afterGap?: boolean;
+}
+
+/** The timeline with one more sample. */
+export function extend(
+  previous: Timeline | undefined,
+  sample: ScreenSample,
+  { afterGap, ...circumstances }: Circumstances,
+): Timeline {
+  const unbroken = previous?.actedAt === circumstances.actedAt && !afterGap ? previous : undefined;
+  return {
+    ...circumstances,
+    latest: sample,
+    recent: [...(unbroken?.recent.slice(1 - KEPT_SAMPLES) ?? []), sample],
+    unchangedSince: unbroken && looksSame(unbroken.latest, sample) ? unbroken.unchangedSince : sample,
+    ticks: countTicks(previous, sample, !!unbroken),
+    pages: pagesAfter(previous?.pages, sample),
+  };
+}
+
+export function sinceAction({ latest, actedAt }: Timeline): number {
+  return latest.readUntil - actedAt;
+}

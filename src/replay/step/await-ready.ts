@@ -1,0 +1,59 @@
+import { KEY_CODES } from "../../journey/actions/press-key.ts";
+import type { Locator } from "../../screen/locator-schema.ts";
+import { foregroundProblem } from "../rules/foreground-check.ts";
+import { NotYet } from "../rules/not-yet.ts";
+import { keyboardIsSurelyUp, type ReachOf, type Target, targetIn } from "../rules/ready.ts";
+import type { Timeline } from "../rules/timeline.ts";
+import type { StepRun } from "./step-run.ts";
+import { waitFor } from "./wait.ts";
+
+/** Waits until the step's `activity.before` is in front, and `need` is content with the screen. */
+export function ready<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Promise<T> {
+  const { app, step, options, report } = run;
+  const wanted = { packageName: options.externalPackage ?? app.packageName, activity: step.activity?.before };
+  return waitFor(app.watch, options.readyTimeoutMs ?? app.timeoutMs, (seen) => {
+    const problem = foregroundProblem(seen.latest, wanted, "ACTIVITY_BEFORE_MISMATCH");
+    if (!report.acted) {
+      const actual = seen.latest.foreground.activity;
+      report.activity = {
+        before: { status: problem ? "failed" : "passed", expected: wanted.activity, actual },
+        after: { status: "notRun", expected: step.activity?.after },
+      };
+    }
+    return problem ?? need(seen);
+  });
+}
+
+/** For a step that needs only the right Activity. */
+export function readyScreen(run: StepRun): Promise<Timeline> {
+  return ready(run, (seen) => seen);
+}
+
+/** For a step that starts the app. After the Home key it does not ask for the app to be in front. */
+export function readyToStartApp(run: StepRun): Promise<Timeline> {
+  return run.handover.leftApp ? waitFor(run.app.watch, run.app.timeoutMs, (seen) => seen) : readyScreen(run);
+}
+
+/** As `ready`, but if what `need` wants is under the keyboard, closes that first. It does so only once. */
+export async function readyPastKeyboard<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Promise<T> {
+  const outcome = await ready<{ result: T } | { covered: Timeline }>(run, (seen) => {
+    const result = need(seen);
+    if (!(result instanceof NotYet)) return { result };
+    if (!result.extra.details?.underKeyboard) return result;
+    if (keyboardIsSurelyUp(seen)) return { covered: seen };
+    return new NotYet(result.code, result.wanted, result.seen, { ...result.extra, confirming: true });
+  });
+  if ("result" in outcome) return outcome.result;
+  await run.prepare(outcome.covered, (input) => input.key(KEY_CODES.back));
+  run.note("Closed the keyboard, which covered the target.");
+  return ready(run, need);
+}
+
+/** Waits for an element that can be touched now: one match, enabled, uncovered and no longer moving. */
+export async function readyTarget(run: StepRun, locator: Locator, reachOf?: ReachOf): Promise<Target> {
+  run.report.locator = { status: "failed", fallbackUsed: false };
+  const target = await readyPastKeyboard(run, (seen) => targetIn(seen, locator, reachOf));
+  run.report.locator = { status: "found", matchedBy: target.matchedBy, fallbackUsed: false };
+  if (target.doubt) run.note(target.doubt);
+  return target;
+}

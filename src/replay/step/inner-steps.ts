@@ -1,0 +1,53 @@
+import { expectationsOf, isNegative, isOnScreen } from "../../journey/expectation-schema.ts";
+import { locatorOf, type Step } from "../../journey/step-schema.ts";
+import { locatorsOf } from "../../journey/steps.ts";
+import type { Failure } from "../../platform/failure.ts";
+import type { StepReport } from "../../report/report.ts";
+import type { Locator } from "../../screen/locator-schema.ts";
+import type { RunInnerSteps } from "../actions/runner.ts";
+import type { runStep } from "./execute.ts";
+import { type StepRun, stepNumber } from "./step-run.ts";
+
+/** An inner step has failed. Its cause is already known, and is the outer step's too. */
+export class InnerFailure extends Error {
+  readonly failure: Failure;
+
+  constructor(failure: Failure) {
+    super(failure.message);
+    this.failure = failure;
+  }
+}
+
+/** What the step after `steps[index]` looks for first. */
+export function targetAfter(steps: readonly Step[], index: number): Locator | undefined {
+  const next = steps[index + 1];
+  if (next?.action !== "wait") return next && locatorOf(next);
+  const awaited = expectationsOf(next).find((expectation) => isOnScreen(expectation) && !isNegative(expectation));
+  return awaited && locatorsOf({ ...next, expect: awaited })[0]?.locator;
+}
+
+/** Runs steps as part of `outer`, which takes over their reports and what the last of them hands on. */
+export function innerStepRunner(outer: StepRun, execute: typeof runStep): RunInnerSteps {
+  const { app, options, report } = outer;
+  return async (steps, externalPackage) => {
+    await outer.approval();
+    const beforeInner = externalPackage ? undefined : options.beforeInner;
+    const reports: StepReport[] = [];
+    report.steps = reports;
+    for (const [index, step] of steps.entries()) {
+      const endsGroup = index === steps.length - 1 && !externalPackage;
+      const outcome = await execute(app, step, outer.handover, {
+        index,
+        id: `${outer.id}${externalPackage ? "-external" : ""}-${stepNumber(index)}`,
+        externalPackage,
+        nextTarget: endsGroup ? options.nextTarget : targetAfter(steps, index),
+        beforeInner,
+        beforeAct: beforeInner && ((sample) => beforeInner(step, sample)),
+      });
+      reports.push(outcome.report);
+      if (outcome.acted) report.acted = true;
+      outer.handOn(outcome.handover);
+      if (outcome.failure) throw new InnerFailure(outcome.failure);
+    }
+  };
+}
