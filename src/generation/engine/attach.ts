@@ -1,8 +1,7 @@
 import type { Device } from "../../device/open.ts";
 import type { Launch } from "../../journey/schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
-import { inBackground } from "../../platform/time.ts";
-import { AppSession, attachApp } from "../../replay/index.ts";
+import { AppSession } from "../../replay/index.ts";
 import type { Project } from "../../workspace/config.ts";
 import { asRefusal } from "../proposal/refusal.ts";
 import type { JourneyVariables } from "../secrets/variables.ts";
@@ -26,7 +25,11 @@ export interface Attached {
   variables: JourneyVariables;
 }
 
-export function newApp(device: Device, { project, launch, variables, context }: AppSetup): AppSession {
+export function newApp(
+  device: Device,
+  { project, launch, variables, context }: AppSetup,
+  attach?: { pid?: number },
+): AppSession {
   return new AppSession(device, {
     ...context,
     project,
@@ -34,16 +37,14 @@ export function newApp(device: Device, { project, launch, variables, context }: 
     attended: true,
     secrets: variables.secrets,
     launch: variables.fill(launch),
+    attach,
   });
 }
 
 /** Takes up the app that runs on an open device. With `pid`, it must still be that process. */
 export function attach(open: OpenSession, device: Device, variables: JourneyVariables, pid?: number): AppSession {
   const { session, context } = open;
-  const app = newApp(device, { project: open.project(), launch: session.settings.launch, variables, context });
-  attachApp(app, pid);
-  // The first sample needs the Activity, and asking for it takes longer than starting the backend.
-  inBackground(app.watch.foreground());
+  const app = newApp(device, { project: open.project(), launch: session.settings.launch, variables, context }, { pid });
   return app;
 }
 

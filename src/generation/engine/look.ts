@@ -3,15 +3,7 @@ import type { WindowRecord } from "../../device/parse/windows.ts";
 import { listWindows } from "../../device/windows.ts";
 import { type Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, now, sleep } from "../../platform/time.ts";
-import {
-  type AppSession,
-  apart,
-  diagnose,
-  looksSame,
-  type ScreenSample,
-  settle,
-  takeScreenshot,
-} from "../../replay/index.ts";
+import { type AppSession, apart, diagnose, type ScreenSample, settle, takeScreenshot } from "../../replay/index.ts";
 
 /** How long a launch's first screen may offer nothing to do before it is taken for the real one. */
 const SPLASH_MS = 3_000;
@@ -73,14 +65,13 @@ export interface Surroundings {
  */
 export function watchSurroundings(app: AppSession): (screenshot: boolean) => Promise<Surroundings> {
   const { watch, device } = app;
-  let unchangedSince: ScreenSample | undefined;
   let listing: Promise<WindowRecord[]> | undefined;
-  watch.onSample = (sample) => {
-    if (!unchangedSince || !looksSame(unchangedSince, sample)) [unchangedSince, listing] = [sample, undefined];
-    if (apart(unchangedSince, sample) >= watch.settleMs / 3) listing ??= inBackground(listWindows(device.shell));
-  };
+  const unsubscribe = watch.subscribe(({ latest, unchangedSince }) => {
+    if (unchangedSince === latest) listing = undefined;
+    if (apart(unchangedSince, latest) >= watch.settleMs / 3) listing ??= inBackground(listWindows(device.shell));
+  });
   return async (screenshot) => {
-    watch.onSample = undefined;
+    unsubscribe();
     const warnings: string[] = [];
     const picture = screenshot ? screenshotOrWarn(app, warnings) : undefined;
     const all = Promise.all([listing ?? listWindows(device.shell), picture, app.prepared]);

@@ -15,7 +15,7 @@ export async function keepOrientation(app: AppSession, { orientation }: DeviceSt
   if (!orientation || (await isRotated(app.device, orientation))) return;
   // This connects the helper. One that connected after the turn would later put back our rotation, not the user's.
   await nextSample(app);
-  await rotate(app.device, orientation);
+  await app.send(() => rotate(app.device, orientation));
   app.options.progress(`The device had turned back, and is in ${orientation} again.`, "warn");
   for (const deadline = now() + TURN_TIMEOUT_MS; now() < deadline; ) {
     const { width, height } = (await nextSample(app)).screen.tree.display;

@@ -3,7 +3,7 @@ import { bringsAppBack } from "../../journey/steps.ts";
 import type { Failure } from "../../platform/failure.ts";
 import type { FileContent } from "../../platform/files.ts";
 import { now } from "../../platform/time.ts";
-import { type AppSession, executeStep, looksSame, type ScreenSample } from "../../replay/index.ts";
+import { type AppSession, executeStep, firstHandover, looksSame, type ScreenSample } from "../../replay/index.ts";
 import type { StepReport } from "../../report/report.ts";
 import { checkScenario } from "../proposal/bridges.ts";
 import { runnable } from "../proposal/prepare.ts";
@@ -47,8 +47,8 @@ export type PerformedStep = {
 export async function perform(app: AppSession, step: Step, options: PerformOptions): Promise<PerformedStep> {
   const { index, variables, beforeAct, beforeInner } = options;
   const filled = runnable(step, variables);
-  app.leadsTo = { away: options.deviceState.outsideApp };
-  const { report, acted, failure, timing } = await executeStep(app, filled, {
+  const previous = firstHandover({ leftApp: options.deviceState.outsideApp });
+  const { report, acted, failure, timing, handover } = await executeStep(app, filled, previous, {
     index,
     beforeAct,
     beforeInner,
@@ -61,8 +61,8 @@ export async function perform(app: AppSession, step: Step, options: PerformOptio
   const recorded = withTypedPasswords(step, variables);
   const outcome = (): Omit<PerformedStep, "failure"> => {
     const settleMs = report.idle?.durationMs ?? 0;
-    const files = new Map([["logcat.txt", app.secrets.mask(app.log.text())], ...app.files]);
-    app.files.clear();
+    const files = new Map([["logcat.txt", app.secrets.mask(app.log.text())], ...app.evidence.files(app.secrets)]);
+    app.evidence.clear();
     const phases = {
       preActionObservationMs: timing.readyMs,
       actionExecutionMs: timing.actionMs,
@@ -81,7 +81,8 @@ export async function perform(app: AppSession, step: Step, options: PerformOptio
     // Each device has its own launcher, so the Activity after the Home key is not stored.
     const activity = { ...step.activity, after: deviceState.outsideApp ? undefined : sample.foreground.activity };
     const { escapedPackageName } = report;
-    const changedNothing = !!app.beforeLastAction && looksSame(app.beforeLastAction, sample);
+    const before = handover.lastAction?.before;
+    const changedNothing = !!before && looksSame(before.latest, sample);
     return {
       ...outcome(),
       step: { ...recorded, activity, ...(escapedPackageName && { escapedPackageName }) },
