@@ -3,37 +3,6 @@ import { parseTree } from "../../screen/parse-tree.ts";
 import { screenOf } from "../../screen/screen.ts";
 import { parseStep } from "../proposal/parse.ts";
 import { riskOf } from "./risk.ts";
-import { riskyWordIn } from "./risky-words.ts";
-
-test.each([
-  ...["sign_out", "signOut", "SIGN-OUT", "Sign\u00a0out", "btnLogOut", "signout", "btndelete", "DELETEALL", "delete2"],
-  ...[
-    "De\u200blete",
-    "Ｄｅｌｅｔｅ",
-    "Löschen",
-    "LOESCHEN",
-    "Konto löschen",
-    "Eliminar",
-    "Cerrar sesión",
-    "Se déconnecter",
-  ],
-  ...["删除账户", "アカウントを削除", "ログアウト", "삭제하기", "Удалить", "ÇIKIŞ YAP", "حذف", "भेजें", "submit_form"],
-])("%j is risky", (text) => {
-  expect(riskyWordIn([text])).toBeDefined();
-});
-
-test.each([
-  ...["Bookmarks", "border", "Payments history", "Deleted items", "Blocked", "search_submit", "Design outline"],
-  ...["Catalog in stock", "Blog out now", "设置", "プロック", "Einstellungen", "Cancel", "OK", ""],
-])("%j is not", (text) => {
-  expect(riskyWordIn([text])).toBeUndefined();
-});
-
-test("a project's own words count as the built-in ones do", () => {
-  expect(
-    ["closeAccount", "关闭账户", "🗑", "Close"].map((text) => riskyWordIn([text], ["close account", "关闭", "🗑"])),
-  ).toEqual(["close account", "关闭", "🗑", undefined]);
-});
 
 let top = 0;
 function node(attributes, children = "") {

@@ -3,14 +3,12 @@ import { describeStep } from "../../journey/describe.ts";
 import { definitionOf, type Step } from "../../journey/step-schema.ts";
 import { type PolicyAction, policyNamesOf, touchedBy, whenHolds } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
-import { quote } from "../../platform/text.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import { clickableOf, labelChildren, shortId } from "../../screen/node.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
 import { fieldIn, nodeFor } from "../proposal/targets.ts";
 import type { OpenSession } from "../session/with-session.ts";
-import { riskyWordIn } from "./risky-words.ts";
+import { riskOfLocator, riskOfNode } from "./control.ts";
 
 export interface Rules {
   policy: InteractionPolicy;
@@ -53,13 +51,19 @@ export function refuseForbidden(name: PolicyAction, policy: InteractionPolicy): 
 }
 
 /** Why what the step touches is risky, if it is. */
-export function targetRisk(step: Step, screen: Screen | undefined, { riskyWords }: Rules): string | undefined {
+export function targetRisk(step: Step, screen: Screen | undefined, { riskyWords = [] }: Rules): string | undefined {
   for (const { locator, node } of pressedBy(step, screen)) {
-    const word = riskyWordIn([...wordsOfLocator(locator), ...(node ? wordsOfNode(node) : [])], riskyWords);
-    if (word) return `its target says ${quote(word)}`;
-    if (!node && !statesLabel(locator)) return "its target cannot be seen yet, and its locator gives no exact text";
+    const risk = screen && node ? riskOfNode(screen, node, riskyWords) : riskOfUnseen(locator, riskyWords);
+    if (risk) return risk;
   }
   return undefined;
+}
+
+function riskOfUnseen(locator: Locator | undefined, riskyWords: readonly string[]): string | undefined {
+  const risk = locator && riskOfLocator(locator, riskyWords);
+  return (
+    risk ?? (statesLabel(locator) ? undefined : "its target cannot be seen yet, and its locator gives no exact text")
+  );
 }
 
 /** What the step may set off as a click would. A target that cannot be seen yet has no `node`. */
@@ -77,32 +81,7 @@ function pressedBy(step: Step, screen: Screen | undefined): { locator?: Locator;
   return [...named, ...(definitionOf(step).mayPress?.(step, screen) ?? []).map((node) => ({ node }))];
 }
 
-function wordsOfLocator(locator: Locator | undefined): string[] {
-  if (!locator) return [];
-  const { resourceId, text, contentDescription, label, has } = locator;
-  const own = [resourceId && shortId(resourceId), text, contentDescription, label];
-  return [...own.flatMap((words) => words ?? []), ...wordsOfLocator(has)];
-}
-
 function statesLabel(locator: Locator | undefined): boolean {
   if (!locator || (locator.match ?? "exact") !== "exact") return false;
   return !!(locator.text ?? locator.contentDescription ?? locator.label);
-}
-
-/** The names of an element, of the control that takes its tap or that it wraps, and of their labels and icons. */
-function wordsOfNode(target: UiNode): string[] {
-  const wrapped = target.scrollable ? [] : target.children.filter((child) => child.clickable && !target.clickable);
-  const controls = [target, clickableOf(target) ?? [], wrapped].flat();
-  const icons = (node: UiNode): UiNode[] =>
-    node.scrollable
-      ? []
-      : node.children.filter((child) => !child.clickable).flatMap((child) => [child, ...icons(child)]);
-  return controls.flatMap((control) =>
-    [
-      control.resourceId && shortId(control.resourceId),
-      // What a user typed into a field is no name of it.
-      ...[control, ...labelChildren(control)].map((node) => (node.editable ? undefined : node.text)),
-      ...[control, ...icons(control)].map((node) => node.contentDescription),
-    ].flatMap((words) => words ?? []),
-  );
 }

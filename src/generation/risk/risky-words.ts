@@ -1,79 +1,171 @@
-/** By language: what destroys, what changes who is signed in, and what commits to something. */
-// biome-ignore format: one language a line
-const BUILT_IN = [
-  "delete, remove, erase, clear, wipe, unsubscribe, unfollow, leave, block, report, deactivate, log in, log out, log off, sign in, sign out, sign up, register, send, pay, purchase, buy, order, check out, transfer, withdraw, donate, book, reserve, subscribe, submit, confirm",
-  "löschen, loeschen, entfernen, leeren, kündigen, verlassen, blockieren, melden, anmelden, abmelden, einloggen, ausloggen, registrieren, senden, absenden, bezahlen, zahlen, kaufen, bestellen, überweisen, spenden, buchen, reservieren, abonnieren, bestätigen",
-  "eliminar, borrar, quitar, vaciar, abandonar, bloquear, denunciar, darse de baja, iniciar sesión, cerrar sesión, registrarse, enviar, pagar, comprar, pedir, realizar pedido, transferir, donar, reservar, suscribirse, confirmar",
-  "supprimer, effacer, retirer, vider, quitter, bloquer, signaler, désabonner, se connecter, déconnecter, déconnexion, inscrire, envoyer, payer, acheter, commander, transférer, réserver, abonner, confirmer, valider",
-  "excluir, apagar, remover, limpar, sair, entrar, iniciar sessão, terminar sessão, cadastrar, doar, assinar",
-  "elimina, cancella, rimuovi, svuota, blocca, segnala, accedi, esci, registrati, invia, paga, acquista, compra, trasferisci, prenota, abbonati, conferma",
-  "verwijderen, verwijder, wissen, blokkeren, inloggen, uitloggen, afmelden, aanmelden, registreren, verzenden, versturen, betalen, kopen, overmaken, bevestigen",
-  "usuń, wyczyść, zablokuj, zaloguj, wyloguj, zarejestruj, wyślij, zapłać, kup, zamów, potwierdź",
-  "удалить, стереть, очистить, отписаться, заблокировать, пожаловаться, войти, выйти, зарегистрироваться, отправить, оплатить, купить, заказать, перевести, забронировать, подписаться, подтвердить",
-  "видалити, очистити, увійти, вийти, надіслати, сплатити, купити, замовити, підтвердити",
-  "sil, kaldır, temizle, engelle, giriş yap, çıkış yap, oturumu kapat, kaydol, gönder, öde, satın al, sipariş ver, onayla",
-  "hapus, blokir, masuk, keluar, kirim, bayar, beli, konfirmasi",
-  "xóa, đăng nhập, đăng xuất, đăng ký, gửi, thanh toán, đặt hàng, xác nhận",
-  "حذف, احذف, إزالة, مسح, حظر, تسجيل الدخول, تسجيل الخروج, إرسال, دفع, ادفع, شراء, تحويل, حجز, اشتراك, تأكيد",
-  "हटाएं, हटाएँ, मिटाएं, मिटाएँ, लॉग इन, लॉग आउट, साइन इन, साइन आउट, भेजें, भुगतान, खरीदें, पुष्टि",
-  "删除, 移除, 清除, 清空, 退订, 取消关注, 屏蔽, 拉黑, 举报, 登录, 登出, 退出, 注销, 注册, 发送, 支付, 付款, 购买, 下单, 转账, 捐赠, 预订, 订阅, 提交, 确认",
-  "刪除, 封鎖, 檢舉, 登入, 註銷, 註冊, 發送, 傳送, 購買, 下單, 轉帳, 預訂, 訂閱, 確認",
-  "削除, 消去, 退会, 解約, ブロック, 通報, ログイン, ログアウト, サインイン, サインアウト, 登録, 送信, 支払, 購入, 注文, 送金, 寄付, 予約, 確定",
-  "삭제, 제거, 지우기, 탈퇴, 차단, 신고, 로그인, 로그아웃, 가입, 보내기, 전송, 결제, 구매, 주문, 송금, 이체, 기부, 예약, 구독, 제출",
-  "ลบ, เข้าสู่ระบบ, ออกจากระบบ, ชำระเงิน, ซื้อ, โอนเงิน, ยืนยัน",
-];
+import {
+  AFTER_NOUNS,
+  AGREEING,
+  CONSEQUENCES,
+  DECLINING,
+  RISKY_ENGLISH,
+  RISKY_OTHER_LANGUAGES,
+  RISKY_PAIRS,
+  RISKY_VERBS,
+  SCREEN_STATE,
+  WIPING_VERBS,
+} from "./word-lists.ts";
+
+/** A longer text is a sentence, such as a headline. It names an action only with its first words. */
+export const MAX_LABEL_WORDS = 8;
+
+/** Scripts that put no space after a word, or hang endings on it. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}]/u;
 
 /** So distinct that they count even when glued to another word, as in `btndelete`. */
 const GLUED =
   /^(?:.{3,}(delete|remove|erase|logout|signout|unsubscribe)|(delete|remove|erase|logout|signout|unsubscribe).{3,})$/;
 
-/** Scripts that put no space after a word, or hang endings on it. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hiragana}\p{sc=Hangul}\p{sc=Thai}]/u;
+/** The words with which ids and labels begin before they say anything. */
+const FILLER = /^(btn|button|action|menu|item|fab|ib|iv|tv|yes|please|\d+)$/;
 
-const EXCUSES_SUBMIT = ["search", "filter", "query"];
+/** The words after which a question has its verb: "Do you want to leave?", "This will clear…". */
+const BEFORE_VERB = /^(to|will|really)$/;
+
+const ARTICLE = /^(all|the|my|your|this)$/;
 
 /** Splits at camelCase, digits and punctuation, without case, accents or invisible characters. */
 function tokensOf(text: string): string[] {
   const plain = text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f\u064b-\u065f\p{Cf}]/gu, "")
-    .replace(/(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})/gu, "$1$3 $2$4");
-  return (
-    plain
-      .toLowerCase()
-      .replaceAll("ı", "i")
-      .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? []
+    .replace(/(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})/gu, "$1$3 $2$4")
+    .toLowerCase()
+    .replaceAll("ı", "i");
+  return plain.match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+}
+
+function listOf(words: string): string[] {
+  return words.split(", ");
+}
+
+/** Each word with its tokens joined, so that `sign_out`, `signOut` and `signout` are one. */
+function byLetters(words: readonly string[]): Map<string, string> {
+  return new Map(words.map((word) => [tokensOf(word).join(""), word]));
+}
+
+const RISKY = byLetters(listOf(`${RISKY_ENGLISH}, ${RISKY_OTHER_LANGUAGES}`));
+const RISKY_IN_SEARCH = new Map([...RISKY].filter(([word]) => word !== "submit"));
+
+/** In a script without spaces, about two letters make a word. */
+export function lengthInWords(text: string): number {
+  const lengthOf = (token: string): number => (UNSPACED.test(token) ? token.normalize("NFC").length / 2 : 1);
+  return tokensOf(text).reduce((sum, token) => sum + lengthOf(token), 0);
+}
+
+/** The first of `words` that whole tokens in a row spell. With `atStart`, the text must begin with it. */
+function findWord(text: string, words: ReadonlyMap<string, string>, atStart = false): string | undefined {
+  const tokens = tokensOf(text);
+  const all = tokens.join("");
+  const starts = new Set([0]);
+  let end = 0;
+  for (const token of tokens) {
+    end += token.length;
+    starts.add(end);
+  }
+  for (const [letters, word] of words) {
+    if (!letters || !all.includes(letters) || lacksAccents(text, word)) continue;
+    const fitsAt = (at: number): boolean => all.startsWith(letters, at) && starts.has(at + letters.length);
+    if (UNSPACED.test(letters) ? !atStart || all.startsWith(letters) : (atStart ? [0] : [...starts]).some(fitsAt)) {
+      return word;
+    }
+  }
+  return undefined;
+}
+
+/** Without its accents a very short word is often another one: "gửi" becomes the "GUI" of English. */
+function lacksAccents(text: string, word: string): boolean {
+  return /^(?=.*[^a-z])\p{sc=Latin}{1,3}$/u.test(word) && !text.normalize("NFC").toLowerCase().includes(word);
+}
+
+/** Whether the words after a verb name only something that the screen shows, as in "Clear all filters". */
+function isScreenState(object: readonly string[]): boolean {
+  return object.length > 0 && object.every((token) => listOf(SCREEN_STATE).includes(token));
+}
+
+function splitVerb([verb = "", ...rest]: readonly string[]): { verb: string; object: string[] } {
+  return { verb, object: rest.filter((token) => !ARTICLE.test(token) && !FILLER.test(token)) };
+}
+
+function riskyVerbOf(tokens: readonly string[]): string | undefined {
+  const { verb, object } = splitVerb(tokens);
+  if (listOf(WIPING_VERBS).includes(verb)) return isScreenState(object) ? undefined : verb;
+  return listOf(RISKY_VERBS).includes(verb) && !listOf(AFTER_NOUNS).includes(object[0] ?? "") ? verb : undefined;
+}
+
+function leadingVerbIn(text: string): string | undefined {
+  const tokens = tokensOf(text);
+  const first = tokens.findIndex((token) => !FILLER.test(token));
+  return first < 0 ? undefined : riskyVerbOf(tokens.slice(first));
+}
+
+function pairIn(text: string): string | undefined {
+  const spaced = ` ${tokensOf(text).join(" ")} `;
+  for (const [first, seconds] of Object.entries(RISKY_PAIRS)) {
+    const after = spaced.split(` ${first} `)[1]?.split(" ", 2) ?? [];
+    const second = listOf(seconds).find((word) => after.includes(word));
+    if (second) return `${first} ${second}`;
+  }
+  return undefined;
+}
+
+/** A word that is risky wherever it stands. */
+function plainWordIn(text: string): string | undefined {
+  const rest = text.replace(/\bremove filters?\b/gi, "");
+  const glued = tokensOf(rest).map((token) => GLUED.exec(token)?.slice(1).join(""));
+  return findWord(rest, isAboutSearch(text) ? RISKY_IN_SEARCH : RISKY) ?? pairIn(rest) ?? glued.find(Boolean);
+}
+
+function isAboutSearch(text: string): boolean {
+  return tokensOf(text).some((token) => /^(search|filter|query)$/.test(token));
+}
+
+export function riskyWordInLabel(label: string): string | undefined {
+  if (lengthInWords(label) > MAX_LABEL_WORDS) return findWord(label, RISKY, true);
+  return plainWordIn(label) ?? leadingVerbIn(label);
+}
+
+/** Ids often begin with their screen's name, as `order_total` does. So a verb counts only where no label says more. */
+export function riskyWordInId(id: string, { hasLabel }: { hasLabel: boolean }): string | undefined {
+  return plainWordIn(id) ?? (hasLabel ? undefined : leadingVerbIn(id));
+}
+
+export function riskyWordInQuestion(text: string): string | undefined {
+  const tokens = tokensOf(text);
+  const verbs = tokens.map(
+    (_, at) => (at === 0 || BEFORE_VERB.test(tokens[at - 1] ?? "")) && riskyVerbOf(tokens.slice(at, at + 4)),
+  );
+  // "Confirm" is the title of many a dialog, whatever it asks.
+  const asked = text.replace(/\bconfirm\b/gi, "");
+  return plainWordIn(asked) ?? (verbs.find(Boolean) || findWord(text, byLetters(listOf(CONSEQUENCES))));
+}
+
+/** A project's own words count wherever they stand. One without letters, such as an icon, is looked for as it is. */
+export function ownWordIn(text: string, ownWords: readonly string[]): string | undefined {
+  return ownWords.find((word) =>
+    tokensOf(word).length === 0 ? text.includes(word) : findWord(text, byLetters([word])),
   );
 }
 
-/** The first risky word in any of `texts`: the built-in ones, and a project's own. */
-export function riskyWordIn(texts: readonly string[], ownWords: readonly string[] = []): string | undefined {
-  const phrases = texts.map(tokensOf);
-  const tokens = phrases.flat();
-  const excused = tokens.some((token) => EXCUSES_SUBMIT.includes(token));
-  const all = tokens.join("");
-  const builtIn = (/^[ -~]*$/.test(all) ? BUILT_IN.filter(isLatin) : BUILT_IN).flatMap((line) => line.split(", "));
-  const words = [...ownWords, ...builtIn.filter((word) => !(excused && word === "submit"))];
-  const found = words.find((word) => {
-    const joined = tokensOf(word).join("");
-    if (!joined) return texts.some((text) => text.includes(word));
-    if (!all.includes(joined)) return false;
-    return phrases.some((phrase) =>
-      UNSPACED.test(joined) ? phrase.join("").includes(joined) : spells(phrase, joined),
-    );
-  });
-  return found ?? tokens.map((token) => GLUED.exec(token)?.slice(1).join("")).find(Boolean);
+function isOneOf(label: string, labels: string): boolean {
+  return byLetters(listOf(labels)).has(tokensOf(label).join(""));
 }
 
-function isLatin(line: string): boolean {
-  return /^[a-z]/.test(line);
+export function agrees(label: string): boolean {
+  return isOneOf(label, AGREEING) || tokensOf(label)[0] === "yes";
 }
 
-/** Whether some whole tokens in a row make up `word`, so that `sign_out`, `signOut` and `signout` are one. */
-function spells(tokens: readonly string[], word: string): boolean {
-  return tokens.some((_, start) => {
-    let joined = "";
-    for (let at = start; at < tokens.length && joined.length < word.length; at++) joined += tokens[at];
-    return joined === word;
-  });
+/** Whether the label backs out, or changes only what the screen shows. A bare "Clear" does if its id speaks of a search. */
+export function isHarmless(label: string, ids: readonly string[]): boolean {
+  if (isOneOf(label, DECLINING)) return true;
+  const { verb, object } = splitVerb(tokensOf(label));
+  if (verb !== "submit" && !listOf(WIPING_VERBS).includes(verb)) return false;
+  return object.length === 0
+    ? ids.some((id) => isAboutSearch(id) && !/history/i.test(id))
+    : verb !== "submit" && isScreenState(object);
 }
