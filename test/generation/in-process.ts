@@ -8,7 +8,7 @@ import { generationRig } from "./rig.ts";
  * A rig for tests of a session's rules. It parses and runs command lines in this process, as a server does, which
  * saves starting one each time. `spawn` and `finalize`, which may detach, still start a process.
  */
-export async function inProcessRig(options = {}) {
+export async function inProcessRig({ typedPasswords = undefined, ...options } = {}) {
   const rig = await generationRig(options);
   const { execute } = rig;
   rig.execute = async (args, stdin) => {
@@ -22,6 +22,7 @@ export async function inProcessRig(options = {}) {
       cwd: rig.project.path,
       audience: "program",
       readStdin: async () => stdin,
+      typedPasswords,
     };
     const answer = await parseInput(command, rest)
       .then((input) => command.run(input, context))

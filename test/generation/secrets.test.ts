@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { inflateSync } from "node:zlib";
 import { connect } from "../mcp/support.ts";
 import { click, id, open, says, type } from "../support/journeys.ts";
+import { inProcessRig } from "./in-process.ts";
 import { generationRig, OUTPUT } from "./rig.ts";
 
 /** The colours inside a box of a screenshot whose rows are RGBA and unfiltered. */
@@ -85,6 +86,34 @@ test.concurrent("a group's literal text needs a field that can be seen, so no pa
   expect(coloursIn(failed.screenshotPath, rig.element("password").bounds)).toEqual([0]);
   const files = rig.files().set("output", Buffer.from(rig.output));
   expect([...files].filter(([, bytes]) => bytes.includes(password)).map(([path]) => path)).toEqual([]);
+});
+
+test.concurrent("a secret's value becomes its variable in any text of a step, and another spelling is refused", async () => {
+  await using rig = await generationRig();
+  const token = "tok/5f3a&9c";
+  rig.env.TAPHOUND_VAR_TOKEN = token;
+  await rig.start("--secret", "TOKEN");
+  const escaped = await rig.propose({ action: "openLink", url: `shop://search?q=${encodeURIComponent(token)}` });
+  expect(escaped.verdict).toMatch(/2 CONTEXT_INVALID: .*spelling/);
+  const { step } = await rig.add({ action: "relaunch", extras: { token, header: `Bearer ${token}`, retries: 3 } });
+  expect(step.extras).toEqual({ token: "${TOKEN}", header: "Bearer ${TOKEN}", retries: 3 });
+  expect((await rig.finalize()).verdict).toBe("verified");
+  expect(
+    rig.device.events("command").filter((event) => JSON.stringify(event).includes(`Bearer ${token}`)),
+  ).toHaveLength(2);
+  const files = rig.files().set("output", Buffer.from(rig.output));
+  expect([...files].filter(([, bytes]) => bytes.includes("5f3a")).map(([path]) => path)).toEqual([]);
+});
+
+test.concurrent("a typed password is remembered for its own session, until that is closed", async () => {
+  const typedPasswords = new Map();
+  await using rig = await inProcessRig({ typedPasswords });
+  await rig.start();
+  await rig.add(open("Login"), type("password", "hunter-22"));
+  expect(typedPasswords).toEqual(new Map([[rig.id, new Map([["PASSWORD", "hunter-22"]])]]));
+  expect((await rig.do("observe", "--compact")).verdict).toBe("observed");
+  await rig.do("archive");
+  expect(typedPasswords.size).toBe(0);
 });
 
 test.concurrent("an MCP server remembers a typed password, which its client has no way to set", async () => {
