@@ -53,7 +53,7 @@ export function noSuchCommand({ words, rest: [typed] }: Route): Failure {
     .map(({ name }) => name)
     .filter((name) => name.endsWith(` ${typed}`))
     .sort();
-  // At the top, `lint` means `journey lint`, however like `init` it looks.
+  // The word `lint` is close to `init`, but the last word of `journey lint` is the better guess.
   const meant = sibling && (words.length > 0 || namesakes.length === 0) ? [[...words, sibling].join(" ")] : namesakes;
   const advice = meant.length
     ? `Did you mean ${meant.map((name) => `\`taphound ${name}\``).join(" or ")}?`

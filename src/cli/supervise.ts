@@ -44,7 +44,7 @@ export function supervise(work: (signal: AbortSignal) => Promise<Answer>): Promi
   return promise;
 }
 
-/** Work that was finished, or that reports its own interruption, keeps its answer. Any other blame may be false. */
+/** After a signal, only a pass or an interruption stands. Any other failure may have been caused by the signal. */
 function survives({ exitCode }: Answer, cause: Failure): boolean {
   return cause.code === "INTERRUPTED" && (exitCode === 0 || exitCode === 4);
 }

@@ -11,7 +11,7 @@ import { hasComments } from "../workspace/json-comments.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
 import { analyzeModule } from "./analysis/analyze.ts";
 import { type Choice, identityOf } from "./analysis/identity.ts";
-import { evidenceDrift, evidenceFor } from "./check/drift.ts";
+import { evidenceDrift, readEvidence } from "./check/drift.ts";
 import { configuredProject } from "./configured-project.ts";
 import { Manifests, manifestPath } from "./gradle/manifest.ts";
 import { type GradleProject, readGradleProject } from "./gradle/project.ts";
@@ -236,13 +236,6 @@ async function hasDrifted(
 ): Promise<boolean> {
   const { changedPaths, refused } = await evidenceDrift(files, evidence, signal);
   return changedPaths.length + refused.length > 0;
-}
-
-function readEvidence(files: ProjectFiles, paths: readonly string[]): EvidenceFile[] {
-  return paths.flatMap((path) => {
-    const bytes = files.read(path);
-    return typeof bytes === "string" ? [] : evidenceFor(path, bytes);
-  });
 }
 
 /** Adds the files that someone else cited and that still exist, and keeps the confidence given to each. */

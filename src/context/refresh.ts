@@ -3,7 +3,7 @@ import { hasTextHash } from "../platform/hash.ts";
 import { listed } from "../platform/text.ts";
 import { mapYielding } from "../platform/yield.ts";
 import { INDEX_SCOPE } from "./check/check.ts";
-import { evidenceFor, isFresh } from "./check/drift.ts";
+import { evidenceFor, isFresh, readEvidence, sourcesWithNewFacts } from "./check/drift.ts";
 import { inventoryOf, pathSetHash } from "./check/inventory.ts";
 import type { ProjectFiles } from "./store/project-files.ts";
 import type { EvidenceFile, ModuleEntry } from "./store/schema.ts";
@@ -73,7 +73,12 @@ export async function refreshContext(
       const stored = readShard(context, entry);
       const { inventory, manifest, projectDir } = stored.shard;
       const { evidence, changes } = await refreshEvidence(files, manifest.files, options, signal);
-      const pathSetSha256 = pathSetHash(inventoryOf(files, projectDir, inventory.categories));
+      const paths = inventoryOf(files, projectDir, inventory.categories);
+      for (const file of readEvidence(files, await sourcesWithNewFacts(files, stored.shard, paths, signal))) {
+        evidence.push(file);
+        changes.semanticChanged.push(file.path);
+      }
+      const pathSetSha256 = pathSetHash(paths);
       const inventoryChanged = pathSetSha256 !== inventory.pathSetSha256;
       const written = inventoryChanged || altersEvidence(changes);
       if (written) {

@@ -53,7 +53,7 @@ async function callOwn(capability: OwnCapability, args: Input, call: Call): Prom
   return resultOf(answer, wasThrown(answer) ? undefined : command.image?.(answer));
 }
 
-/** Such an answer has none of the command's own fields. */
+/** The answer of a command that threw lacks the fields that `image` reads. */
 function wasThrown(answer: Answer): boolean {
   return "error" in answer || ("status" in answer && answer.status === "error");
 }

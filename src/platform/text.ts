@@ -49,8 +49,3 @@ export function firstOf(items: readonly string[], most: number): string[] {
 export function listed(names: readonly string[], most = 5): string {
   return firstOf(names, most).join(", ");
 }
-
-/** A word of a command that a person will paste into a shell. */
-export function shellWord(word: string): string {
-  return /^[\w./:@=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}

@@ -11,7 +11,7 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return signal ? abortable(slept, signal).finally(() => clearTimeout(timer)) : slept;
 }
 
-/** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. The work itself goes on. */
+/** Ends as `work` does, or rejects with the signal's reason as soon as it aborts. The work itself goes on. */
 export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);

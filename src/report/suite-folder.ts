@@ -63,7 +63,7 @@ function suiteHtml(directory: string, report: SuiteReport, summary: string): str
   const results = gravestFirst(report.results);
   const shown = results.map(tellingRun);
   const embedded = new Map<string, string | undefined>();
-  // One run of each Journey has room before any second one does.
+  // The page has a size limit, so every Journey gets one run into it before any gets a second.
   for (const run of [...shown, ...results.flatMap(({ runs }) => runs)]) {
     if (page.size > MAX_EMBEDDED_CHARACTERS) break;
     if (run && !embedded.has(run.directory)) embedded.set(run.directory, embedSavedRun(page, directory, run));

@@ -70,7 +70,7 @@ export function warningsOf(report: Report): string[] {
 export function describeFailure(failure: FailureData | ReportFailure): string {
   const { seen = [], candidates = [], stackTrace = [] } = (failure.details ?? {}) as ReportFailure["details"] & object;
   const earlier = seen.length > MAX_SEEN ? [`(${seen.length - MAX_SEEN} earlier)`] : [];
-  // The message ends with the last sight, so that alone would say nothing new.
+  // The message already ends with the last thing seen, so a list of only that is left out.
   const repeated = seen.length === 1 && failure.message.includes(String(seen[0]).replace(/^\d+ × /, ""));
   return [
     `${failure.code}: ${printable(failure.message).replaceAll("\n", "\n  ")}`,

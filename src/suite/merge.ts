@@ -140,7 +140,7 @@ function joinReports(suites: readonly SuiteReport[]): SuiteReport {
   };
 }
 
-/** Links are left behind: the folder came from another machine, and the merged one will be published. */
+/** Links are not copied. One in a folder from another machine could bring this machine's files into the report. */
 function copyRuns({ directory, suite }: Part, target: string, progress: Progress): void {
   const isReal = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === false;
   const runs = suite.results.flatMap((result) => result.runs.map((run) => run.directory));

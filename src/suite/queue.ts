@@ -33,7 +33,7 @@ export class Queue<Job> {
   }
 
   /** Ends a job that was taken. `again` goes to the front. */
-  settle(again?: Job): void {
+  finish(again?: Job): void {
     if (again) this.#jobs.push(again);
     this.#out--;
     this.#announce();

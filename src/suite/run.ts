@@ -42,7 +42,7 @@ export class SuiteRun {
     private readonly runsDir: string,
     private readonly host: CommandContext,
   ) {
-    // Those that need the slow backend are the longest of all, and together they cost one change of backend.
+    // Journeys that need the slow backend go first: they take longest, and a device then changes backend only once.
     const ordered = longestFirst(journeys).sort((a, b) => Number(!a.needsDump) - Number(!b.needsDump));
     const repetitions = Array.from({ length: policy.repeat }, (_, before) => before + 1);
     this.#queue = new Queue(

@@ -14,6 +14,7 @@ import { newSuiteId, saveSuite } from "../report/suite-folder.ts";
 import { causeOf, judgeSuite, RUNS_FOLDER } from "../report/suite-report.ts";
 import { loadProject, type Project, type ProjectFlags, prepareReports } from "../workspace/config.ts";
 import { answerOf, type SuiteAnswer } from "./answer.ts";
+import { distinctDevices } from "./distinct-devices.ts";
 import { type PlannedJourney, type Policy, SuiteRun } from "./run.ts";
 import { mapOrFailForAll, type SelectionFlags, selectJourneys } from "./select.ts";
 import { parseShard, shardOf } from "./shard.ts";
@@ -79,7 +80,7 @@ export async function runSuite(flags: SuiteFlags, host: CommandContext): Promise
 
 function planJourneys(project: Project, flags: SuiteFlags, { env, progress }: CommandContext): PlannedJourney[] {
   const { selected, all } = selectJourneys(project.root, flags, progress);
-  // Against all of them, so that one command line serves whichever tags are chosen.
+  // A --var is checked against all Journeys, not just the selected ones, so that one command line fits any --tag.
   const assignments = parseAssignments(
     flags.var ?? [],
     all.map(({ journey }) => journey.variables),
@@ -116,11 +117,11 @@ async function chooseDevices(
   root: string,
   { env, signal, progress }: CommandContext,
 ): Promise<string[]> {
-  if (flags.device?.length) return [...new Set(flags.device)];
+  if (flags.device?.length) return distinctDevices([...new Set(flags.device)], { env, root }, progress);
   const listed = flags.allDevices ? await listDevices({ env, root }, signal) : [];
   const online = listed.filter(({ state }) => state === "device").map(({ serial }) => serial);
-  // Of none online, too, `selectDevice` tells the states and the cure.
+  // With no device online, `selectDevice` fails with each device's state and what to do about it.
   if (online.length === 0) return [await selectDevice({ env, root }, undefined, signal)];
   for (const { serial, state } of listed) if (state !== "device") progress(`${serial} is left out: ${state}`, "warn");
-  return online;
+  return distinctDevices(online, { env, root }, progress);
 }

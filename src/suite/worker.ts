@@ -74,11 +74,11 @@ async function runJob(work: Work, device: Device, job: Job): Promise<Cause | und
     again = fault && !mayHaveActed(record, job.plan) ? job : work.record(job, record);
     return fault;
   } finally {
-    work.queue.settle(again);
+    work.queue.finish(again);
   }
 }
 
-/** A plain launch can be repeated. One by a link cannot, since a link may do anything. */
+/** Whether running it again could do something twice. A plain launch is harmless, but a link may do anything. */
 function mayHaveActed({ report }: RunRecord, plan: RunPlan): boolean {
   const openedLink = plan.journey.launch?.url !== undefined && report.primaryFailure?.phase !== "install";
   return openedLink || report.steps.some(({ acted }) => acted);

@@ -25,7 +25,7 @@ export function resolveProject(cwd: string, project = "."): string {
   return root;
 }
 
-/** Output of the old layout would be committed by mistake, so it has to move first. */
+/** The original TapHound once kept its output outside build/, where git does not ignore it, so it has to move. */
 export function refuseOldLayout(root: string): void {
   const old = ["generations", "jobs", "runs"].find((name) => existsSync(join(root, WORKSPACE.root, name)));
   if (!old) return;

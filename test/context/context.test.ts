@@ -303,3 +303,15 @@ test.concurrent("a checkout with CRLF has the same hashes, and nothing is rewrit
   expect(app.stored()).toEqual(before);
   expect(await app.run("context validate")).toMatchObject({ status: "valid", contextSelection });
 });
+
+test.concurrent("in a very large module, a source that gains a fact makes the Context stale", async () => {
+  const source = (number) => `core/src/main/java/C${number}.kt`;
+  using app = await generated(Object.fromEntries(Array.from({ length: 5001 }, (_, at) => [source(at), "class C"])));
+  app.write(source(1), "class Changed");
+  expect((await app.run("context validate")).status).toBe("valid");
+  app.write(source(2), 'val m = Modifier.testTag("new")');
+  expect((await app.run("context status")).scopes).toMatchObject([{ changedPaths: [source(2)] }]);
+  expect((await app.run("context refresh")).status).toBe("blocked");
+  await app.run("context refresh --accept-source-changes");
+  expect((await app.run("context validate")).status).toBe("valid");
+});

@@ -104,3 +104,13 @@ test.concurrent("only a Journey with version 1 evidence is read with the slow ba
   );
   expect(reports.map((text) => JSON.parse(text).environment.uiBackend.id)).toEqual(["resident", "system-uiautomator"]);
 });
+
+test.concurrent("a device that adb reaches in two ways is used once", async () => {
+  const serials = ["USB1", "phone.invalid:5555", "other.invalid:5555"];
+  await using virtual = await startTestDevice({ devices: serials.map((serial) => ({ serial })) });
+  virtual.devices[1].files = virtual.devices[0].files;
+  using project = projectOf(many(2));
+  const { exitCode, report } = await project.run(["suite", "--all-devices"], virtual.env);
+  expect([exitCode, ...report.devices.map(({ serial }) => serial)]).toEqual([0, serials[0], serials[2]]);
+  expect(virtual.devices.flatMap(({ files }) => files.list("/data/local/tmp"))).toEqual([]);
+});

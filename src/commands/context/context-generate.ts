@@ -12,8 +12,8 @@ export default defineCommand({
   input: v.strictObject({
     ...projectFlag,
     ...contextFlag,
-    package: optional(QualifiedNameSchema, "The app's package, where the files do not settle it"),
-    activity: optional(ActivityNameSchema, "The Activity to launch, where the files do not settle it"),
+    package: optional(QualifiedNameSchema, "The app's package, where the files do not decide it"),
+    activity: optional(ActivityNameSchema, "The Activity to launch, where the files do not decide it"),
     force: toggle("Start anew, discarding written summaries and the interaction policy"),
   }),
   examples: ["taphound context generate", "taphound context generate --package com.example.app.demo.debug"],

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { yieldToSignals } from "../../platform/yield.ts";
 import { evidenceFor } from "../check/drift.ts";
-import { categoryOf, inventoryOf, isTestFile, pathSetHash } from "../check/inventory.ts";
+import { categoryOf, inventoryOf, isTestFile, MAX_EVIDENCE_FILES, pathSetHash } from "../check/inventory.ts";
 import type { Manifests } from "../gradle/manifest.ts";
 import { type GradleModule, type GradleProject, usualFolder } from "../gradle/project.ts";
 import { REFUSALS, sourceText } from "../store/project-files.ts";
@@ -9,9 +9,6 @@ import { CATEGORIES, type EvidenceFile, type Shard, type Summary } from "../stor
 import { parseXml } from "../xml.ts";
 import { layoutElements } from "./layout-facts.ts";
 import { contentLayouts, sourceFacts } from "./source-facts.ts";
-
-/** Past this many files, only those that gave a fact are evidence, so that the shard stays under its size limit. */
-const MAX_EVIDENCE_FILES = 5000;
 
 /** Reads what a module's files say for certain. Files that could not be read are added to `notes`. */
 export async function analyzeModule(

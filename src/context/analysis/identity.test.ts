@@ -139,7 +139,7 @@ describe("the launcher", () => {
   });
 });
 
-test("either flag picks one of two apps, and settles the other value", () => {
+test("either flag picks one of two apps, and decides the other value", () => {
   const files = {
     ...groovy("buildTypes.debug.applicationIdSuffix '.debug'"),
     "settings.gradle": "include ':app', ':watch'",

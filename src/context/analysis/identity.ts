@@ -87,7 +87,7 @@ export function identityOf(
   return { packageName, launchActivity, ...open, declared };
 }
 
-/** A choice that fits nothing rules nothing out: it may be of a release build, or of an id that could not be read. */
+/** If the user's choice fits no variant, all stay: it may name a release build, or an id that could not be read. */
 function narrow<Item>(items: Item[], fits: (item: Item) => boolean): Item[] {
   return items.some(fits) ? items.filter(fits) : items;
 }

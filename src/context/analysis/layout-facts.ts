@@ -27,7 +27,7 @@ export function layoutElements(screen: string, { name, attributes, children }: X
   ];
 }
 
-/** A reference depends on the device's language and theme, and an escape on the resource compiler. */
+/** Only plain text is kept. What `@string/…` or an escape shows depends on the language and the compiler. */
 function literal(value: string | undefined): string | undefined {
   return value && !/^[@?]|\\|&#/.test(value) ? value : undefined;
 }

@@ -4,7 +4,14 @@ import { mapYielding } from "../../platform/yield.ts";
 import { REFUSALS, type Refusal } from "../store/project-files.ts";
 import { loadModules, type SelectedModule, selectModules } from "../store/selection.ts";
 import { readContext, type StoredContext } from "../store/store.ts";
-import { type EvidenceDrift, evidenceDrift, type InventoryDrift, inventoryDrift } from "./drift.ts";
+import {
+  type EvidenceDrift,
+  evidenceDrift,
+  type InventoryDrift,
+  inventoryDrift,
+  sourcesWithNewFacts,
+} from "./drift.ts";
+import { inventoryOf } from "./inventory.ts";
 
 export interface AppIdentity {
   packageName: string;
@@ -60,11 +67,12 @@ export async function checkContext(root: string, options: CheckOptions): Promise
   const { files, index } = context;
   const scopes: Scope[] = [
     { id: INDEX_SCOPE, inventoryChanged: false, ...(await evidenceDrift(files, index.manifest.files, signal)) },
-    ...(await mapYielding(modules, signal, async ({ entry, shard }) => ({
-      id: entry.id,
-      ...inventoryDrift(files, shard),
-      ...(await evidenceDrift(files, shard.manifest.files, signal)),
-    }))),
+    ...(await mapYielding(modules, signal, async ({ entry, shard }) => {
+      const paths = inventoryOf(files, shard.projectDir, shard.inventory.categories);
+      const { changedPaths, refused } = await evidenceDrift(files, shard.manifest.files, signal);
+      changedPaths.push(...(await sourcesWithNewFacts(files, shard, paths, signal)));
+      return { id: entry.id, ...inventoryDrift(shard, paths), changedPaths, refused };
+    })),
   ];
   const loaded = { context, modules, scopes };
   const invalid =

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { hasTextHash, textHash } from "../../platform/hash.ts";
-import { yieldToSignals } from "../../platform/yield.ts";
+import { mapYielding, yieldToSignals } from "../../platform/yield.ts";
+import { sourceFacts } from "../analysis/source-facts.ts";
 import { type ProjectFiles, type Refusal, sourceText } from "../store/project-files.ts";
 import type { EvidenceFile, Shard } from "../store/schema.ts";
-import { inCategories, inventoryOf, isTestFile, pathSetHash } from "./inventory.ts";
+import { categoryOf, inCategories, isTestFile, MAX_EVIDENCE_FILES, pathSetHash } from "./inventory.ts";
 import { hasSemanticHash, semanticHash } from "./semantic-hash.ts";
 
 export interface EvidenceDrift {
@@ -19,6 +20,14 @@ export interface InventoryDrift {
 
 export function evidenceFor(path: string, bytes: Uint8Array, text = sourceText(bytes)): EvidenceFile {
   return { path, sha256: textHash(bytes), semanticSha256: semanticHash(path, text), confidence: "sourceConfirmed" };
+}
+
+/** Leaves out the files that cannot be read. */
+export function readEvidence(files: ProjectFiles, paths: readonly string[]): EvidenceFile[] {
+  return paths.flatMap((path) => {
+    const bytes = files.read(path);
+    return typeof bytes === "string" ? [] : evidenceFor(path, bytes);
+  });
 }
 
 /** Whether the bytes mean what they meant when the evidence was recorded. */
@@ -44,8 +53,28 @@ export async function evidenceDrift(
   return drift;
 }
 
-export function inventoryDrift(files: ProjectFiles, { projectDir, inventory, manifest }: Shard): InventoryDrift {
-  const paths = inventoryOf(files, projectDir, inventory.categories);
+/** A very large module has no hash of the sources that gave no fact. These are the ones that give one now. */
+export async function sourcesWithNewFacts(
+  files: ProjectFiles,
+  { projectDir, manifest, generated }: Shard,
+  paths: readonly string[],
+  signal: AbortSignal | undefined,
+): Promise<string[]> {
+  if (paths.length < MAX_EVIDENCE_FILES || generated === undefined) return [];
+  const cited = new Set(manifest.files.map(({ path }) => path));
+  const folder = posix.join(projectDir, "src/");
+  const others = paths.filter(
+    (path) => !cited.has(path) && path.startsWith(folder) && categoryOf(path) === "sources" && !isTestFile(path),
+  );
+  const found = await mapYielding(others, signal, (path) => {
+    const { elements, logcat } = sourceFacts("", files.text(path) ?? "");
+    return elements.length + logcat.length > 0 ? [path] : [];
+  });
+  return found.flat();
+}
+
+/** `paths` are the module's files as they are now. */
+export function inventoryDrift({ projectDir, inventory, manifest }: Shard, paths: readonly string[]): InventoryDrift {
   if (pathSetHash(paths) === inventory.pathSetSha256) return { inventoryChanged: false };
   const recorded = new Set(
     manifest.files

@@ -6,6 +6,9 @@ import type { Category } from "../store/schema.ts";
 
 const SKIPPED_FOLDERS = new Set([".git", ".gradle", ".idea", ".taphound", "build"]);
 
+/** Past this many files, only those that gave a fact are evidence, so that the shard stays under its size limit. */
+export const MAX_EVIDENCE_FILES = 5000;
+
 export function categoryOf(path: string): Category | undefined {
   if (path.endsWith(".kt") || path.endsWith(".java")) return "sources";
   if (/(^|\/)AndroidManifest\.xml$/.test(path)) return "manifests";

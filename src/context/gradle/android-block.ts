@@ -18,7 +18,7 @@ export interface Flavor extends IdSettings {
 }
 
 /** The setting's value, if it can have only one. */
-export function settled({ options, doubts }: Setting): string | null | undefined {
+export function onlyValue({ options, doubts }: Setting): string | null | undefined {
   return options.length === 1 && doubts.length === 0 ? options[0] : undefined;
 }
 

@@ -15,7 +15,7 @@ export interface BuildLogic {
   scriptPlugins: Map<string, Script>;
   /** Undefined for a plugin that is registered here, but whose code was not found. */
   classPlugins: Map<string, Routine | undefined>;
-  /** `file:line` of each statement that sets an application id. A walk that misses one has missed something. */
+  /** `file:line` of each statement that sets an application id. If a walk never meets one, the id that it found is in doubt. */
   idSetters: Set<string>;
   /** Part of it could not be read, so a plugin that is not here may still be the project's own. */
   incomplete: boolean;

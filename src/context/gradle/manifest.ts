@@ -4,7 +4,7 @@ import { QualifiedNameSchema } from "../../platform/fields.ts";
 import { portablePath } from "../../platform/files.ts";
 import { type ProjectFiles, REFUSALS, sourceText } from "../store/project-files.ts";
 import { childrenNamed, parseXml, type XmlElement } from "../xml.ts";
-import { settled } from "./android-block.ts";
+import { onlyValue } from "./android-block.ts";
 import type { GradleModule } from "./project.ts";
 
 export interface DeclaredActivity {
@@ -41,7 +41,7 @@ export class Manifests {
 
   /** What `.Name` is relative to. */
   namespaceOf(module: GradleModule): string | undefined {
-    const stated = settled(module.android.namespace);
+    const stated = onlyValue(module.android.namespace);
     if (stated !== null) return stated;
     const root = this.#root(manifestPath(module, "main") ?? "");
     return typeof root === "object" ? root.attributes.package : undefined;

@@ -1,4 +1,4 @@
-import { AndroidBlock, settled } from "./android-block.ts";
+import { AndroidBlock, onlyValue } from "./android-block.ts";
 import type { BuildLogic } from "./build-logic.ts";
 import { type Dependency, dependenciesOf } from "./dependencies.ts";
 import { appliedBy, frameOf, type GradleObject, isFrameworkPath, type Script, scopeOf, wordsOf } from "./script.ts";
@@ -76,7 +76,7 @@ export class ModuleScript implements Visitor {
       return dependencies.length > 0;
     } else if (call.name === "namespace") {
       if (!maybeForOthers || !this.project.namespace) this.android.absorb(call);
-      this.project.namespace = settled(this.android.namespace);
+      this.project.namespace = onlyValue(this.android.namespace);
     } else if (this.android.absorb(call)) this.idPlaces.add(call.place);
     return undefined;
   }

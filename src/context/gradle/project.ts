@@ -24,7 +24,7 @@ export interface GradleModule {
 export interface GradleProject {
   files: ProjectFiles;
   modules: GradleModule[];
-  /** Every file that the reading rests on. */
+  /** Every file that was read. */
   buildFiles: string[];
   /** Why modules or dependencies may be missing. */
   notes: string[];

@@ -92,7 +92,7 @@ export class GradleObject implements Members {
   /** Takes in a call if it sets an extra property. */
   absorb({ path, args, scope, certain, operator, chain }: Call): boolean {
     const [head, member] = chain.links;
-    // A map that is changed in place no longer holds what was read.
+    // The call changes a map in place, so its earlier value can no longer be trusted.
     if (head && member && operator && this.#property(head.name) instanceof Map) this.extra.set(head.name, undefined);
     const at = path.findLastIndex((segment) => segment === "ext" || segment === "extra");
     const holder = path[at - 1] === "rootProject" ? this.root : this;

@@ -1,4 +1,4 @@
-import { type Flavor, type IdSettings, type Setting, settled } from "./android-block.ts";
+import { type Flavor, type IdSettings, onlyValue, type Setting } from "./android-block.ts";
 import { type Manifests, manifestPath } from "./manifest.ts";
 import type { GradleModule } from "./project.ts";
 
@@ -68,7 +68,7 @@ function firstSet([holder, ...others]: readonly IdSettings[], namespace: Setting
 }
 
 function namespaceSetting(module: GradleModule, manifests: Manifests): Setting {
-  if (settled(module.android.namespace) !== null) return module.android.namespace;
+  if (onlyValue(module.android.namespace) !== null) return module.android.namespace;
   const name = manifests.namespaceOf(module);
   const doubt = `${module.buildFile ?? manifestPath(module, "main")}: has neither an applicationId nor a namespace`;
   return name ? { options: [name], doubts: [] } : { options: [], doubts: [doubt] };

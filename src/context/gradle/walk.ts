@@ -39,9 +39,9 @@ export interface Call extends Frame {
 }
 
 export interface Visitor {
-  /** True ends the matter: a function of that name is not followed. */
+  /** True means that the call was understood, so the project's own function of that name is not followed. */
   call(call: Call): boolean | undefined;
-  /** Meets a block first. `enter` walks it; true takes over the choice of whether and when. */
+  /** Called before a block is walked. True means that it will call `enter` itself, later or never. */
   block?(link: Link, frame: Frame, enter: (changes?: Partial<Frame>) => void): boolean;
   /** Whether a plugin is applied for certain, so far. */
   hasPlugin?(id: string): boolean;
@@ -140,7 +140,7 @@ export class Walker {
     if (holds !== true && elseAt > 0) this.#body(statement.slice(elseAt + 1), inner);
   }
 
-  /** Decides only what cannot differ from one build to the next. */
+  /** A condition has a value only if it is the same in every build. */
   #holds(condition: Phrase, scope: Scope): boolean | undefined {
     if (condition.some((token) => is(token, "||"))) return undefined;
     const parts = splitAt(condition, "&&").map((part) => {
@@ -279,7 +279,7 @@ function runsOnce({ name, args }: Link, routines: readonly Routine[]): boolean {
   return !args?.length || SELECTORS.test(name) || TRANSPARENT.test(name);
 }
 
-/** A variable stands for what it holds, not for an element that happens to have its name. */
+/** Where a variable and an element of a container share a name, the variable is meant. */
 function elementIn({ name, args, block }: Link, scope: Scope): string | undefined {
   if (args || block || TRANSPARENT.test(name) || !scope.ownerOf(name)) return undefined;
   const value = scope.get(name);

@@ -4,6 +4,7 @@ import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { isInside, jsonText, portablePath } from "../../platform/files.ts";
 import { checkUserFile, mayReplace, type ReplaceRule, writeUserFile } from "../../platform/user-file.ts";
 import { isSidecar, isUneditedJourney, loadJourney, sidecarPath } from "../journeys/file.ts";
+import { isRealSidecar } from "../journeys/list.ts";
 import { WORKSPACE } from "../layout.ts";
 import { composeSource } from "./files.ts";
 import { readResolution } from "./resolution-file.ts";
@@ -56,7 +57,8 @@ export function resolveSource(root: string, flags: ResolveFlags): ResolvedSource
   if (!isJourney(journeyPath, manifest.journey.sha256)) {
     const isForeign = !mayReplace(journeyPath, { ...journeyRule, force: false });
     writeUserFile(journeyPath, jsonText(journey), journeyRule);
-    if (isForeign) rmSync(sidecarPath(journeyPath, "meta"), { force: true });
+    const metaPath = sidecarPath(journeyPath, "meta");
+    if (isForeign && isRealSidecar(metaPath)) rmSync(metaPath);
   }
   writeUserFile(manifestPath, jsonText(manifest), manifestRule);
   return {

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { join as shellWords } from "shlex";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { isInside, portablePath } from "../../platform/files.ts";
 import { hasTextHash } from "../../platform/hash.ts";
-import { listed, shellWord } from "../../platform/text.ts";
+import { listed } from "../../platform/text.ts";
 import { type JourneyFile, loadJourney, sidecarPath } from "../journeys/file.ts";
 import { readBytes } from "../json-file.ts";
 import { WORKSPACE } from "../layout.ts";
@@ -30,14 +31,8 @@ export function staleCopyFailure(root: string, file: JourneyFile): Failure | und
     existsSync(join(home, path)) ? !hasTextHash(readBytes(join(home, path)), sha256) : hasSource,
   );
   if (changed.length === 0 || resolvesTo(home, source.path, [journey.sha256, file.sha256])) return undefined;
-  const words = [
-    "--source",
-    source.path,
-    "--output",
-    portablePath(home, file.path),
-    ...(home === root ? [] : ["--project", home]),
-  ];
-  const refresh = `Run \`taphound journey resolve ${words.map(shellWord).join(" ")}\`.`;
+  const words = ["--source", source.path, "--output", portablePath(home, file.path), "--project", home];
+  const refresh = `Run \`taphound journey resolve ${shellWords(words)}\`.`;
   return new Failure(
     "JOURNEY_STALE",
     `${file.path} is an old copy: ${listed(changed.map(({ path }) => path))} changed after it was resolved.`,

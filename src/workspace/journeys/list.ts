@@ -44,7 +44,7 @@ export function findJourneyFiles(paths: readonly string[]): string[] {
 }
 
 /** A Journey may be called ticket.resolve.json, so the name alone does not decide. */
-function isRealSidecar(path: string): boolean {
+export function isRealSidecar(path: string): boolean {
   if (!isSidecar(path) || !statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
   try {
     return !holdsSteps(readJson(path));
