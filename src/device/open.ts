@@ -40,7 +40,7 @@ export interface Device extends DeviceConnection, AsyncDisposable {
   closeUi(): Promise<void>;
   /** Undoes every change that steps have made, in this command or in one that was killed. Fails if one stays. */
   restore(): Promise<void>;
-  /** Ends all that a generation session keeps on the device between its commands, and restores it. */
+  /** Ends all that a generation session keeps on the device between its commands, and restores it. Warns of what stays. */
   reset(): Promise<void>;
   /** Leaves the device as it was found, and frees it. It never fails, but warns of what it could not undo. */
   close(): Promise<void>;
@@ -83,11 +83,14 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
     await Promise.all([prepared, uiClosed]);
     await journal.undo(connection, CHANGES);
   };
-  const reset = (): Promise<void> => closeUi().then(undoEverything);
+  const reset = (): Promise<void> =>
+    closeUi()
+      .then(undoEverything)
+      .catch((error) => progress(toFailure(error).message, "warn"));
   const close = once(async () => {
     closing.abort();
     await closeUi();
-    if (restoresItself && !journal.isEmpty) await reset().catch((error) => progress(toFailure(error).message, "warn"));
+    if (restoresItself && !journal.isEmpty) await reset();
     await shell.close();
     unlock();
   });

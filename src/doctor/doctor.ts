@@ -36,7 +36,7 @@ export async function doctor(
   const registry = all ? loadRegistry(flags, context) : undefined;
   const environment = await checkEnvironment(flags, context);
   const own = ownStatus(environment);
-  // `--all` is a survey: a tool that is not set up here is one of its findings, not its failure.
+  // Few machines have every tool set up, so `--all` lists those that are not ready and still succeeds.
   if (registry) return { ...envelopeOf([own, ...otherStatuses(registry, context)]), ...environment };
   return { ...envelopeOf([own]), ...firstFailure(own, environment.failureCode), ...environment };
 }

@@ -85,7 +85,7 @@ async function driveSettings(device: Device, { signal, progress }: CommandContex
   return `opened ${describeLocator(locator)}, came back, took a screenshot and read the log in ${seconds(now() - begun)}`;
 }
 
-/** Settings is healthy by assumption, so whatever fails is about this device and TapHound. */
+/** We take the Settings app to be free of bugs, so a failure here is the device's or TapHound's, and never exit 1. */
 function selfTestFailure({ code, message }: Failure): Failure {
   return new Failure("UI_BACKEND_UNAVAILABLE", `${code}: ${message}`, {
     hint: "Send us this answer and the file at transcriptPath.",

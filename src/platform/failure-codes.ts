@@ -7,7 +7,7 @@ type Row = readonly [exitCode: Exclude<ExitCode, 0>, cause: string, fix: string]
 export const FAILURES = {
   APP_LAUNCH_FAILED: [1, "The app did not start, or never showed its first screen.", "Check `run.activity` in the config, then read the report's logcat.txt."],
   APP_CRASHED: [1, "The app's process crashed, died or was restarted.", "Read the stack trace in the failure and the report's logcat.txt, then fix the app."],
-  APP_NOT_RESPONDING: [1, "Android reported that the app is not responding, or its main thread has stopped.", "Look for work on the main thread during this step; logcat.txt has Android's reason."],
+  APP_NOT_RESPONDING: [1, "Android reported that the app is not responding, or its main thread has stopped.", "Look for work on the main thread during this step; after an ANR, logcat.txt has Android's reason."],
   LOCATOR_NOT_FOUND: [1, "No visible element matched the step's locator.", "Compare with the nearest elements in the failure, or run `taphound observe`."],
   LOCATOR_AMBIGUOUS: [1, "Several elements matched, so none was touched.", "Use one of the locators that the failure suggests."],
   SCROLL_TARGET_NOT_FOUND: [1, "Scrolling did not bring the element into view.", "Check the locator and the direction (the way the finger moves), or raise `maxSwipes`."],
@@ -79,7 +79,7 @@ export const FAILURES = {
   DEVICE_BUSY: [3, "Another TapHound command holds the device.", "Wait for it to end, or choose another device with `--device`."],
   APP_NOT_INSTALLED: [3, "The app, or the build named by `--apk`, is not on the device.", "Install it with `adb install -r`."],
   UI_BACKEND_UNAVAILABLE: [3, "The UI backend could not start, or died.", "Stop other UI automation on the device, or choose another `--backend`."],
-  UI_SNAPSHOT_FAILED: [3, "The screen could not be read, try after try.", "Run `taphound doctor`; beside an endless animation use `--backend resident`."],
+  UI_SNAPSHOT_FAILED: [3, "The screen could not be read, try after try.", "Run `taphound doctor`. A hung app is a possible cause too. Beside an endless animation use `--backend resident`."],
   UI_SNAPSHOT_INVALID: [3, "The screen's tree is past the limits on nodes or depth.", "Show fewer elements at once."],
   TARGET_MOVED: [3, "A target moved just as it was touched, and then a step failed.", "Run again. If it recurs, first `wait` for what loads late and pushes the target."],
   INPUT_UNAVAILABLE: [3, "The backend has no way to send this input.", "Use `--backend resident`."],

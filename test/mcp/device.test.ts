@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { deviceFolders } from "../../src/device/lock.ts";
+import { acquireLock } from "../../src/platform/lock.ts";
 import { taphoundJson } from "../support/cli.ts";
 import { startTestDevice, until } from "../support/virtual.ts";
 import { click, connect, expectImage, shop, shows } from "./support.ts";
@@ -32,13 +34,15 @@ test.concurrent.each([
   await using virtual = await startTestDevice();
   using project = shop([click("open_cart", shows("Not there", 600_000))]);
   await using mcp = await connect(project.path, { env: virtual.env });
-  const claims = () => readdirSync(virtual.home, { recursive: true }).filter((path) => path.includes("/lock/"));
+  const [{ path }] = deviceFolders(virtual.env, virtual.device.serial);
+  const takeLock = (timeoutMs) =>
+    acquireLock(join(path, "lock"), { label: "test", timeoutMs, busy: () => new Error("busy") });
   const cancel = new AbortController();
   const call = mcp.call("verify", { journey: "journey.json" }, { signal: cancel.signal }).catch(() => {});
   await until(() => virtual.device.events("tap").length === 1);
-  expect(claims()).toHaveLength(1);
+  await expect(takeLock(0)).rejects.toThrow("busy");
   await leave(mcp, cancel);
   await call;
-  await until(() => claims().length === 0);
+  (await takeLock(60_000))();
   expect(virtual.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
 });

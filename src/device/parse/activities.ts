@@ -26,7 +26,7 @@ export function parseLauncher(text: string): Component | undefined {
   return component?.packageName === "android" ? undefined : component;
 }
 
-/** Why `am start` started nothing. Up to API 34 it exits 0 all the same. Its echo of a link, cut anywhere, is left out. */
+/** Why `am start` started nothing. Up to API 34 it exits 0 all the same. Android repeats the link, cut short, and that may show part of a secret, so it is left out. */
 export function parseStartError(text: string): string | undefined {
   return /^(?:Error: |java\.lang\.\w+: |Security exception: )(.*)/m
     .exec(text)?.[1]

@@ -82,7 +82,7 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
     else await launchOnly(device, { project, launch, variables, context });
   } catch (error) {
     // There will be no session, so nothing may be kept on the device for one.
-    await device.reset().catch(() => {});
+    await device.reset();
     throw error;
   }
 

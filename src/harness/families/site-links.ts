@@ -12,12 +12,12 @@ import { builtFiles, distOf, notBuilt, pagesIn } from "./site.ts";
 const ORIGIN = "https://site.invalid";
 const SHOWN_LINKS = 3;
 
-/** Finds the local links that a static context would answer with 404. `base` is the path that the site is served under. */
+/** Finds the local links that a static host would answer with 404. `base` is the path that the site is served under. */
 export function checkLinks(site: string, base = "/"): Outcome {
   const listed = builtFiles(site);
   const pages = pagesIn(listed);
   if (pages.length === 0) throw notBuilt(site, "HTML pages");
-  // Names are compared exactly, as the context does, whatever this file system allows.
+  // Names are compared exactly, as such a host does, whatever this file system allows.
   const files = new Set(listed);
   const prefix = `/${base}/`.replace(/\/+/g, "/");
   const served = (url: URL): boolean => {

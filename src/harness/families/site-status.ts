@@ -26,7 +26,7 @@ export async function siteStatus(site: string, job: Job): Promise<Outcome> {
     branch: branch || null,
     commit: commit ?? null,
     uncommitted_changes: changes ? changes.split("\n").length : 0,
-    // A token can stand where the user's name does.
+    // A remote's address can hold a token in place of the user's name.
     remote: remote?.replace(/^(https?:\/\/)[^/]*@/, "$1[REDACTED]@") ?? null,
     build_script: manifest?.scripts?.build ? job.redact.text(String(manifest.scripts.build)) : null,
     dependencies_installed: existsSync(join(site, "node_modules")),

@@ -36,7 +36,7 @@ export interface Redactor {
   json(text: string): { value: unknown; changed: boolean } | undefined;
 }
 
-/** Hides tokens, passwords and cookies: by their names, by their shapes, and by the values that the variables and the input give them. */
+/** Hides tokens, passwords and cookies: by name, by shape, and by the values in the variables and the input. */
 export function redactor({ root, env }: { root: string; env: Env }, input: object = {}): Redactor {
   const secrets = projectSecrets(root, env, () => MARK);
   for (const [name, value] of [env, input].flatMap(namedValues)) {

@@ -62,7 +62,7 @@ function add(tool: Tool, registry: Registry, owners: Map<string, Tool>): void {
   for (const name of names) {
     const owner = owners.get(name);
     if (!owner) continue;
-    // Of two manifests, neither can be known to be the one that was meant.
+    // When two manifests claim one name we cannot tell which was meant, so the first is dropped too.
     if (owner.file) registry.tools = registry.tools.filter((each) => each !== owner);
     const message = `${tool.file}: the name ${quote(name)} belongs to ${owner.file ?? `the built-in tool ${owner.name}`}.`;
     throw new Failure("CONFIG_INVALID", message, { hint: MANIFEST_HINT });
@@ -91,7 +91,7 @@ export function findTool(registry: Registry, name: string): Tool {
 }
 
 function unknown(registry: Registry, kind: "tool" | "capability", name: string, known: string[]): never {
-  // It may well be in the manifest that did not load.
+  // The name may be in a manifest that did not load, and then that is the error to report.
   requireAllLoaded(registry);
   const shown = shorten(name, 80);
   const meant = nearest(shown, known);

@@ -71,7 +71,7 @@ export async function runSubprocess(spec: ProcessSpec, job: Job): Promise<Examin
     return refuse(`printed no JSON with a bundle_dir, but ${quote(shorten(job.redact.text(printed), 200))}.`);
   }
   const bundle = await examineBundle(resolve(folderOf(spec, job), answer.bundle_dir), job.redact);
-  // Before any refusal: the bundle of a failed run stays on disk too.
+  // The bundle of a failed run stays on disk too, so it is redacted before any failure is thrown.
   const warnings = redactBundle(bundle, job.previewDir, job.redact);
   bundle.summary?.warnings.push(...warnings);
   if (failure) throw failure;
@@ -96,7 +96,7 @@ async function start(spec: ProcessSpec, job: Job): Promise<Ran> {
   return await runProgram(argv, { ...job, cwd, timeoutSeconds: spec.timeout_seconds });
 }
 
-/** The caller's own file if any JSON reader finds the checked input in it; otherwise a private copy of that input. */
+/** The program gets the caller's own file, unless it has comments or the checks changed the input. Then it gets a copy. */
 function inputFile({ input, inputPath }: Job): { path: string } & Disposable {
   const stored = inputPath && statSync(inputPath).isFile() && parseExact(readFileSync(inputPath, "utf8"));
   if (inputPath && stored && canonicalJson(stored) === canonicalJson(input)) {

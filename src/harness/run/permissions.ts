@@ -6,9 +6,9 @@ import type { Capability, Input } from "../tool.ts";
 /** What the user allowed. It comes from a command line, never from a capability's input. */
 export interface Permissions {
   externalWrite: boolean;
-  /** The caller's own word approves a generation's risk challenge. */
+  /** The caller may approve a generation's risk challenge without the user being asked. */
   riskApproval: boolean;
-  /** Reaches the user past the caller. */
+  /** Asks the user directly, so that the calling agent cannot answer in their place. */
   askUser?: Ask;
 }
 

@@ -65,7 +65,7 @@ export async function runBackend(
   const spec = parseBackendSpec(flags.backendJson);
   const registry = loadRegistry(flags, context);
   const id = flags.capability;
-  // Another backend under a registered id is gated as that id is.
+  // Running another backend under a registered id needs the same permission as that id.
   const registered = capabilitiesOf(registry).find((capability) => capability.id === id);
   if (!registered) requireAllLoaded(registry);
   const request = await requestOf(flags, registry.root, context);
@@ -101,7 +101,7 @@ function parseBackendSpec(text: string): ProcessSpec {
   }
 }
 
-/** Whoever writes the command line could pass `generation confirm --decision approve` as well. */
+/** On the command line a risk challenge needs no extra consent, since the caller could run `generation confirm` itself. */
 async function requestOf(flags: RunFlags, root: string, context: CommandContext): Promise<RunRequest> {
   const permissions = { externalWrite: flags.allowExternalWrite ?? false, riskApproval: true };
   const common = { root, previewDir: flags.previewDir, permissions };

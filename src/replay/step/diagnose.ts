@@ -1,4 +1,5 @@
-import { Failure, toFailure } from "../../platform/failure.ts";
+import { mainThreadHangs } from "../../device/main-thread.ts";
+import { Failure, type FailureCode, toFailure } from "../../platform/failure.ts";
 import { abortable, now, sleep } from "../../platform/time.ts";
 import { findObstruction, foreignDialog } from "../watch/obstruction.ts";
 import { type AppSession, incidentFailure } from "./app-session.ts";
@@ -7,6 +8,9 @@ import type { LastAction } from "./handover.ts";
 /** A native crash's backtrace is written by another process, about a second after the signal. */
 const BACKTRACE_WAIT_MS = 2_500;
 const BACKTRACE_POLL_MS = 100;
+
+/** An app's main thread answers each read of its screen, so a hung app makes reads fail just as a broken device does. */
+const UNREADABLE: readonly FailureCode[] = ["UI_SNAPSHOT_FAILED", "UI_BACKEND_UNAVAILABLE"];
 
 /** As `causeOf`, with secrets masked. */
 export async function diagnose(app: AppSession, error: unknown): Promise<Failure> {
@@ -46,6 +50,13 @@ export async function causeOf(app: AppSession, error: unknown, doubt?: Failure):
     }
     if (app.signal.aborted) return toFailure(app.signal.reason);
     const { dialogOwner } = await abortable(findObstruction(device.shell, packageName), options.signal);
+    if (
+      UNREADABLE.includes(failure.code) &&
+      (await abortable(mainThreadHangs(device.shell, packageName), options.signal))
+    ) {
+      const message = `${packageName} hangs: the device answers, but the app's main thread does not.`;
+      return new Failure("APP_NOT_RESPONDING", `${message} ${failure.message}`);
+    }
     const excuse = dialogOwner ? foreignDialog(dialogOwner, "is in front") : doubt;
     if (!excuse || failure.exitCode !== 1) return failure;
     return new Failure(excuse.code, `${excuse.message} So this is no verdict on the app: ${failure.message}`, excuse);
