@@ -2,8 +2,10 @@ import type { StepOf } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { count } from "../../platform/text.ts";
 import { dependsOnOrder, describeLocator, locate } from "../../screen/locate.ts";
-import { freeArea, isEnabled, mainScrollable, touchPoint } from "../../screen/reach.ts";
+import { isEnabled, touchPoint } from "../../screen/reach.ts";
+import { holds, overlap } from "../../screen/rect.ts";
 import type { Screen } from "../../screen/screen.ts";
+import { freeArea, mainScrollable } from "../../screen/scrolling.ts";
 import { nearMisses } from "../../screen/suggest.ts";
 import { swipePath } from "../../screen/swipe-path.ts";
 import type { Rect, UiNode } from "../../screen/tree.ts";
@@ -54,14 +56,15 @@ export const scrollTo: Runner<"scrollTo"> = async (run) => {
     unmovedSwipes = content === lastContent ? unmovedSwipes + 1 : 0;
     lastContent = content;
     const exhausted = scroll.swipesUsed >= maxSwipes;
-    if (node && (!isSliver(node, area) || unmovedSwipes > 0 || exhausted)) return;
+    if (node && (isWellInView(screen, node, container) || unmovedSwipes > 0 || exhausted)) return;
     if (exhausted || unmovedSwipes >= UNMOVED_SWIPES_AT_END) {
       const why = unmovedSwipes > 0 ? "reached the end, where the list stops moving" : "the list still moves";
       const message = `${describeLocator(locator)} did not come into reach in ${count(scroll.swipesUsed, "swipe")} ${direction}: ${why}.`;
       if (step.optional) return run.note(message);
       throw new Failure("SCROLL_TARGET_NOT_FOUND", message, { details: { candidates: nearMisses(screen, locator) } });
     }
-    const path = swipePath(screen, container, { direction, share: Math.min(distancePercent, LONGEST_SHARE) });
+    const share = Math.min(distancePercent, LONGEST_SHARE);
+    const path = swipePath(screen, container, { direction, share, misses: unmovedSwipes });
     await stroke(run, seen, path, { durationMs, style: "scroll", bounds: container?.bounds });
     scroll.swipesUsed++;
   }
@@ -76,12 +79,7 @@ function viewIn(seen: Timeline, step: StepOf<"scrollTo">, swiped: boolean, waite
   const axis = direction === "up" || direction === "down" ? "vertical" : "horizontal";
   const holder = named ? onlyMatch(seen, named) : { node: mainScrollable(screen, axis) };
   const container = holder instanceof NotYet ? undefined : holder.node;
-  if (
-    node &&
-    !swiped &&
-    !dependsOnOrder({ ...locator, pick: undefined }) &&
-    !isSliver(node, freeArea(screen, container))
-  ) {
+  if (node && !swiped && !dependsOnOrder({ ...locator, pick: undefined }) && isWellInView(screen, node, container)) {
     // The list may still be gliding from an earlier swipe, and carry the element out of view again.
     const placeIn = (then: Screen): Rect[] | undefined => {
       const match = locate(then, locator);
@@ -98,6 +96,14 @@ function viewIn(seen: Timeline, step: StepOf<"scrollTo">, swiped: boolean, waite
   if (container && !isEnabled(container)) return new NotYet("ACTION_FAILED", "the container", "found, but disabled");
   if (container?.scrollable || swiped || waitedMs >= SCROLLABLE_WITHIN_MS) return { seen, container };
   return new NotYet("ACTION_FAILED", "something to scroll", "nothing is scrollable", { confirming: true });
+}
+
+/** One more swipe is better than a row that the list's edge cuts, or that a bar over the list may hide. */
+function isWellInView(screen: Screen, node: UiNode, container: UiNode | undefined): boolean {
+  const area = freeArea(screen, container);
+  const reach = touchPoint(screen, node);
+  const mayBeUnderBar = "point" in reach && !!reach.doubt && !holds(area, reach.point);
+  return !isSliver(node, area) && !(mayBeUnderBar && container && overlap(container.bounds, node.bounds));
 }
 
 function isSliver({ bounds }: UiNode, area: Rect): boolean {
