@@ -4,6 +4,7 @@ import { count, quote, shorten } from "../../platform/text.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
+import type { Target } from "../rules/ready.ts";
 import type { StepRun } from "../step/step-run.ts";
 import type { Runner } from "./runner.ts";
 import { erase } from "./text/erase.ts";
@@ -46,12 +47,14 @@ export const inputText: Runner<"inputText"> = async (run) => {
 async function enter(run: StepRun, text: string, locator: Locator | undefined): Promise<Field> {
   const { device, signal, secrets } = run.app;
   const { replaceText } = (await device.ui).input;
-  const replace = async ({ node, seen, point }: Field): Promise<"replaced" | "tapped" | "untouched"> => {
+  const replace = async (field: Field | Target): Promise<"replaced" | "tapped" | "untouched"> => {
+    const { node, seen, point } = field;
     if (node.password) secrets.add(text);
     // Replacing keeps what the field holds only if that can be read, which a password cannot.
     const fits = node.editable && (!node.text || (!isTypeable(text) && !node.password && node.focused));
     if (!replaceText || !point || !fits) return "untouched";
-    return run.act(seen, () => replaceText(point, aroundCursor(node).join(text)));
+    const send = (): ReturnType<typeof replaceText> => replaceText(point, aroundCursor(node).join(text));
+    return "locator" in field ? run.touch(field, send) : run.act(seen, send);
   };
   const target = await readyField(run, locator);
   const direct = target ? await replace(target) : "untouched";

@@ -5,7 +5,6 @@ import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
 import type { Phase, ReportFailure, RunRecord, StepReport } from "../../report/report.ts";
 import { Secrets } from "../../secrets/secrets.ts";
-import type { Timeline } from "../rules/timeline.ts";
 import { AppSession } from "../step/app-session.ts";
 import { causeOf, doubtAbout } from "../step/diagnose.ts";
 import { runStep } from "../step/execute.ts";
@@ -47,7 +46,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   await using app = new AppSession(device, { ...options, project, launch: journey.launch, secrets });
   const early = new EarlyScreenshot(app);
 
-  const failure = await replay(app, plan, history, options.continued ? () => {} : (seen) => early.see(seen));
+  const failure = await replay(app, plan, history, { continued: !!options.continued, early });
   if (failure) history.failures.push(failure);
 
   const reachable = failure?.phase !== "install" && !device.shell.lost && !options.signal.aborted;
@@ -66,7 +65,7 @@ async function replay(
   app: AppSession,
   plan: RunPlan,
   history: RunHistory,
-  onFinalSample: (seen: Timeline) => void,
+  { continued, early }: { continued: boolean; early: EarlyScreenshot },
 ): Promise<ReportFailure | undefined> {
   const { launch, steps } = plan.journey;
   const notLaunched =
@@ -88,8 +87,15 @@ async function replay(
     if (failure) return reportOf(failure, "replay", index);
     handover = outcome.handover;
   }
-  const last = handover;
-  return attempt(app, "replay", () => watchFinalScreen(app, last, onFinalSample), steps.length - 1, last);
+  // In the middle of a Journey, what a step expected is free to change afterwards.
+  const last = continued ? { ...handover, met: [] } : handover;
+  return attempt(
+    app,
+    "replay",
+    () => watchFinalScreen(app, last, (seen) => continued || early.see(seen)),
+    steps.length - 1,
+    last,
+  );
 }
 
 /** Gives the cause if `work` fails. */
