@@ -155,3 +155,20 @@ test("the layout key sees text, place and state; the structure key only nesting"
   expect(new Set(screens.map(structureKey)).size).toBe(1);
   expect(structureKey(screenWith(node(), node()))).not.toBe(structureKey(screenWith(node({}, node()))));
 });
+
+test("characters that draw nothing make no difference to a text, but do to its stored evidence", () => {
+  const screen = screenWith(
+    node({ text: "\u200eOffers\u200e" }),
+    node({ text: "\u2068Ada\u2069 \u200b Love\u00adlace" }),
+    node({ text: "👩\u200d🚀" }),
+  );
+  const status = (locator) => locate(screen, locator).status;
+  expect(
+    [{ text: "Offers" }, { text: "\u200fOffers" }, { text: "Off.*s", match: "regex" }, { text: "Ada Lovelace" }].map(
+      status,
+    ),
+  ).toEqual(Array(4).fill("found"));
+  expect(status({ text: "👩🚀" })).toBe("missing");
+  const described = { text: "\u200eOffers\u200e", enabled: true, children: [] };
+  expect(evidenceOf(screen, screen.nodes[1], 2).semanticSha256).toBe(sha256(JSON.stringify(described)));
+});

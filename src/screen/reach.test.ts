@@ -2,8 +2,9 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { KEYBOARD, node, screenFrom, screenWith, window } from "../../test/support/screens.ts";
 import { locate } from "./locate.ts";
-import { freeArea, mainScrollable, touchPoint } from "./reach.ts";
+import { isEnabled, touchPoint } from "./reach.ts";
 import { holds, shareIn } from "./rect.ts";
+import { freeArea, mainScrollable } from "./scrolling.ts";
 
 const button = (id, at, more, ...children) => node({ id, at, clickable: true, ...more }, ...children);
 const reach = (screen) => touchPoint(screen, locate(screen, { resourceId: "target" }).node);
@@ -11,6 +12,12 @@ const WIDE = [0, 1000, 1000, 1100];
 const CENTRE = { point: { x: 500, y: 1050 } };
 const LEFT_PART = { point: { x: 200, y: 1050 } };
 const FAB = [400, 950, 700, 1150];
+const FIELD = { class: "android.widget.EditText" };
+const SEARCH = [
+  button("back", [0, 1000, 150, 1100]),
+  button("field", [150, 1000, 850, 1100], FIELD),
+  button("voice", [850, 1000, 1000, 1100]),
+];
 
 test.each([
   ["nothing in the way", [button("target", WIDE)], CENTRE],
@@ -38,6 +45,25 @@ test.each([
     [button("row", WIDE, {}, node({ id: "target", at: WIDE }), button("x", FAB))],
     LEFT_PART,
   ],
+  ["its labelled twin inside it", [button("target", WIDE, {}, button("toggle", WIDE, { text: "Sort" }))], CENTRE],
+  ["a label under its field", [node({ id: "target", text: "Weight", at: WIDE }), button("field", WIDE, FIELD)], CENTRE],
+  [
+    "a card under a bare control",
+    [button("target", WIDE, { text: "Oslo", "drawing-order": 1 }), button("over", WIDE, { "drawing-order": 2 })],
+    CENTRE,
+  ],
+  ["a box around a field and two buttons", [node({ id: "target", at: [0, 1000, 1000, 1140] }, SEARCH)], CENTRE],
+  ["a clickable box around them", [button("target", [0, 1000, 1000, 1140], {}, SEARCH)], CENTRE],
+  [
+    "a list full of rows",
+    [node({ id: "target", scrollable: true }, button("a", [0, 0, 1000, 900]), button("b", [0, 900, 1000, 2000]))],
+    { point: { x: 500, y: 1450 } },
+  ],
+  [
+    "a page, whose background is meant",
+    [node({ id: "target" }, button("a", [0, 0, 1000, 100]), button("b", [0, 900, 1000, 1100]))],
+    { point: { x: 500, y: 1550 } },
+  ],
 ])("%s", (_, children, expected) => {
   expect(reach(screenWith(children))).toEqual(expected);
 });
@@ -50,6 +76,21 @@ test("names what covers all of it, or all but a seam", () => {
     keyboard: false,
   });
   expect(reach(screenWith(target, snackbar([0, 1003, 1000, 1200]))).point).toBeUndefined();
+});
+
+test("a box is refused while the control inside it is disabled, and a container that its controls fill", () => {
+  const box = node({ id: "target", at: WIDE }, button("pay", WIDE, { enabled: false }));
+  expect(reach(screenWith(box)).coveredBy).toBe("its disabled pay at [0,1000][1000,1100]");
+  expect(
+    reach(
+      screenWith(button("target", WIDE, {}, button("a", [0, 1000, 400, 1100]), button("b", [400, 1000, 1000, 1100]))),
+    ).coveredBy,
+  ).toStartWith("b at");
+});
+
+test("a disabled field that says that it is clickable stays disabled, with its label", () => {
+  const screen = screenWith(button("place", WIDE, { ...FIELD, enabled: false }, node({ text: "Choose", at: WIDE })));
+  expect(isEnabled(locate(screen, { text: "Choose" }).node)).toBe(false);
 });
 
 test("keeps clear of the keyboard and the system bars", () => {

@@ -1,5 +1,5 @@
 import { type Cover, coversOver } from "./layers/layers.ts";
-import { sizeOf } from "./layers/texts.ts";
+import { sizeOf } from "./layers/size.ts";
 import { memo, remembered } from "./memo.ts";
 import { clickableOf, describeNode, isList, takesTaps } from "./node.ts";
 import {

@@ -1,7 +1,8 @@
-import { floatingOver } from "./layers/floating.ts";
+import { barsOver } from "./layers/floating.ts";
 import { coverHiding, liesOver } from "./layers/layers.ts";
+import { LAYER, sizeOf } from "./layers/size.ts";
 import { branchesOf } from "./layers/stacking.ts";
-import { countTexts, scrollsIn, sizeOf } from "./layers/texts.ts";
+import { collide, countTexts, scrollsIn } from "./layers/texts.ts";
 import { memo } from "./memo.ts";
 import { clickableOf, isList, normalize, takesTaps, textOf } from "./node.ts";
 import { areaOf, isSameBox, overlap, shareIn } from "./rect.ts";
@@ -25,10 +26,7 @@ export interface Rivals {
 }
 
 /** Only so many nodes in one area are looked at. This keeps the outline of a crowded screen linear. */
-export const MAX_RIVALS = 128;
-
-/** A branch that takes this much of the window is a layer. A smaller one is a bar or a button that floats. */
-const LAYER = 0.2;
+const MAX_RIVALS = 128;
 
 const indexOf = memo(
   (window: UiWindow) =>
@@ -58,9 +56,7 @@ export function rivalsOf(target: UiNode, area: Rect): Rivals {
   }
   let list = target.parent;
   while (list && !isList(list)) list = list.parent;
-  for (const { node, isBar } of list ? floatingOver(list) : []) {
-    if (isBar && overlap(node.bounds, area)) rivals.doubtful.push(node);
-  }
+  if (list) rivals.doubtful.push(...barsOver(list).filter(({ bounds }) => overlap(bounds, area)));
   return rivals;
 }
 
@@ -78,8 +74,7 @@ function judgeControl(control: UiNode, target: UiNode, receiver: UiNode, rivals:
   else if (isViews && earlier >= LAYER && later < earlier / 2) return;
   else if (isLater || areaOf(control.bounds) < areaOf(receiver.bounds)) rivals.doubtful.push(control);
   const isBackground = sizeOf(control) >= LAYER && countTexts(control) === 0;
-  const collides = Math.max(shareIn(control.bounds, target.bounds), shareIn(target.bounds, control.bounds)) >= 0.3;
-  if (Math.min(theirs, own) >= Math.max(LAYER, theirs / 2, own / 2) && collides && !isBackground) {
+  if (Math.min(theirs, own) >= Math.max(LAYER, theirs / 2, own / 2) && collide(control, target) && !isBackground) {
     rivals.otherLayer ??= control;
   }
 }

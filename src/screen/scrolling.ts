@@ -1,6 +1,6 @@
-import { floatingOver } from "./layers/floating.ts";
+import { barsOver, floatingOver } from "./layers/floating.ts";
 import { coversOver, frontCovers } from "./layers/layers.ts";
-import { sizeOf } from "./layers/texts.ts";
+import { sizeOf } from "./layers/size.ts";
 import { areaOf, EMPTY_RECT, overlap, uncovered } from "./rect.ts";
 import { regionOf, type Screen, windowsAbove } from "./screen.ts";
 import type { Rect, UiNode, UiWindow } from "./tree.ts";
@@ -22,7 +22,7 @@ export function freeArea(screen: Screen, node: UiNode | undefined): Rect {
     return uncovered(modal?.area ?? (window.nodes[0] ?? window).bounds, covers)[0] ?? EMPTY_RECT;
   }
   const layers = coversOver(node).flatMap(({ area, isInDoubt }) => (isInDoubt ? [] : area));
-  const bars = floatingOver(node).flatMap(({ node: box, isBar }) => (isBar ? box.bounds : []));
+  const bars = barsOver(node).map(({ bounds }) => bounds);
   const largest = (more: Rect[]): Rect | undefined => uncovered(node.bounds, [...covers, ...layers, ...more])[0];
   return largest(bars) ?? largest([]) ?? EMPTY_RECT;
 }

@@ -37,6 +37,34 @@ test("the outline names each element without an index", () => {
   ]);
 });
 
+test("the outline shows a ListView's rows, long-click targets, glyphs, and a label before a generated id", () => {
+  const at = (line) => [0, line * 100, 1000, line * 100 + 100];
+  const bullets = node({ class: "android.widget.ListView", at: at(7) }, node({ text: "A bullet", at: at(7) }));
+  const screen = screenWith(
+    node(
+      { class: "android.widget.ListView", clickable: true, at: [0, 0, 1000, 200] },
+      node({ text: "Dark theme", at: at(0) }),
+      node({ at: at(1) }, node({ text: "Language", at: at(1) })),
+    ),
+    node({ id: "photo", "long-clickable": true, at: at(2) }),
+    node({ text: "\ue5cd", clickable: true, at: at(3) }),
+    node({ text: "\u{f0156}", desc: "Close", clickable: true, at: at(4) }),
+    node({ id: "box-7944", text: "Blue", clickable: true, at: at(5) }),
+    node({ id: "com.x:id/button1", text: "OK", clickable: true, at: at(6) }),
+    node({ class: "android.webkit.WebView", at: at(7) }, bullets),
+  );
+  expect(outlineOf(screen).slice(1)).toEqual([
+    '{"text":"Dark theme"} click',
+    '{"text":"Language"} click',
+    '{"resourceId":"photo"} longClick',
+    '{"text":"\\ue5cd"} glyph click',
+    '{"contentDescription":"Close"} "\\udb80\\udd56" glyph click',
+    '{"text":"Blue"} click',
+    '{"resourceId":"button1"} "OK" click',
+    '{"text":"A bullet"}',
+  ]);
+});
+
 test("a password's text is in no layout or candidate", () => {
   const screen = screenWith(node({ clickable: true }, node({ text: "hunter2", password: true })));
   const shown = [layoutOf(screen), outlineOf(screen), screen.nodes.map((each) => candidateOf(screen, each))];

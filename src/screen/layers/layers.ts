@@ -1,7 +1,7 @@
 import { memo, remembered } from "../memo.ts";
 import { overlap, shareIn } from "../rect.ts";
 import type { UiNode, UiWindow } from "../tree.ts";
-import { type Cover, coversAmong } from "./covers.ts";
+import { type Cover, coversIn } from "./covers.ts";
 import { branchesOf, isDrawnOver } from "./stacking.ts";
 
 export type { Cover } from "./covers.ts";
@@ -17,7 +17,7 @@ interface Layers {
 }
 
 const layersOf = memo((window: UiWindow): Layers => {
-  const covers = window.nodes.flatMap(coversAmong);
+  const covers = coversIn(window);
   const overBranch = new Map<UiNode, Cover[]>();
   for (const cover of covers) {
     for (const branch of cover.branches) remembered(overBranch, branch, (): Cover[] => []).push(cover);

@@ -1,13 +1,16 @@
+import { memo } from "../memo.ts";
 import { isList, shortId } from "../node.ts";
-import { areaOf, boxAround, encloses, heightOf, shareIn, widthOf } from "../rect.ts";
+import { areaOf, boxAround, heightOf, widthOf } from "../rect.ts";
 import type { Rect, UiNode } from "../tree.ts";
-import { countTexts, frameOf, sizeOf } from "./texts.ts";
+import { frameOf, sizeOf } from "./size.ts";
+import { countTexts } from "./texts.ts";
 
 /** The part of a layer that has its content. The rest is mostly a transparent box as large as the window. */
 export interface Panel {
+  root: UiNode;
   /** The smallest node that holds all the layer's texts. */
   node: UiNode;
-  /** The nodes from the layer's root down to `node`. */
+  /** The nodes from `root` down to `node`. */
   path: UiNode[];
   area: Rect;
   shape?: "sheet" | "drawer";
@@ -23,21 +26,22 @@ const PADDING = 1.35;
 /** Edges this close, as a share of the window, are taken to meet. */
 const NEAR = 0.03;
 
-/** A sheet may end above the navigation bar and a row of tabs. */
-const SHEET_FOOT = 0.14;
+/** The height of a toolbar, or of a row of tabs and the navigation bar, as a share of the window. */
+const BAR = 0.14;
 
 /** A panel that begins higher than this is a page under a toolbar, unless it is a popup. */
 const SHEET_TOP = 0.2;
 
 const POPUP_NAME = /bottom[_ -]?sheet|(^|[_ -])sheet($|[_ -])|\.(Alert)?Dialog$/i;
-const SCRIM_NAME = /scrim|backdrop|dimmer|(^|_)(dim|mask)($|_)|touch_outside/i;
+const SCRIM_NAME = /scrim|backdrop|dimmer|(^|[_ ])(dim|mask)($|[_ ])|touch_outside/i;
 
+/** Undefined for a branch without texts. */
 export function panelOf(root: UiNode): Panel | undefined {
   const texts = countTexts(root);
   if (texts === 0) return undefined;
   const path = [root];
   let node = root;
-  while (!isList(node)) {
+  while (!hasRows(node)) {
     const inner = node.children.find((child) => child.children.length > 0 && countTexts(child) === texts);
     if (!inner) break;
     path.push(inner);
@@ -46,80 +50,79 @@ export function panelOf(root: UiNode): Panel | undefined {
   const padded = path.find((box) => areaOf(box.bounds) <= PADDING * areaOf(node.bounds) || isPageOf(box, node)) ?? node;
   const isPopup =
     path.slice(0, path.indexOf(padded)).some(hasScrim) || path.some((box) => POPUP_NAME.test(nameOf(box)));
-  const outer = path.slice(path.indexOf(padded));
-  // The box around a tall sheet may be the whole window, of which the sheet leaves a strip in sight.
-  const sheet = outer.find(({ bounds }) => shapeOf(bounds, frameOf(root), isPopup));
-  const area = withoutHeader((sheet ?? padded).bounds, node);
-  const shape = shapeOf(area, frameOf(root), isPopup);
-  return { node, path, area, shape, isPopup, takesTouches: path.some((box) => box.clickable && !isList(box)) };
+  const shapeIn = (area: Rect): Panel["shape"] => shapeOf(area, frameOf(root), isPopup);
+  // The box around a tall sheet may be the whole window, and the content of a popup may fill only its top.
+  const shaped =
+    path.slice(path.indexOf(padded)).find(({ bounds }) => shapeIn(bounds)) ??
+    (isPopup ? path.findLast((box) => shapeIn(box.bounds) && gapAbove(node, box) <= BAR) : undefined);
+  const area = withoutHeader((shaped ?? padded).bounds, node);
+  const takesTouches = path.some((box) => box.clickable && !isList(box));
+  return { root, node, path, area, shape: shapeIn(area), isPopup, takesTouches };
 }
 
-/** A clickable box whose content begins at its top and spans its width is a page, and no scrim around a popup. */
-function isPageOf({ clickable, bounds }: UiNode, content: UiNode): boolean {
-  const gap = (content.bounds.top - bounds.top) / heightOf(frameOf(content));
-  return clickable && gap <= 2 * NEAR && widthOf(content.bounds) >= (1 - NEAR) * widthOf(bounds);
+/** A ScrollView that does not scroll may be a CoordinatorLayout, which reports that class and is often transparent. */
+export function hasRows(node: UiNode): boolean {
+  return node.scrollable || (isList(node) && !node.className?.endsWith("ScrollView"));
+}
+
+function gapAbove(content: UiNode, box: UiNode): number {
+  return (content.bounds.top - box.bounds.top) / heightOf(frameOf(box));
+}
+
+/** A clickable box or a ScrollView whose content begins at its top and spans its width is a page that it half fills. */
+function isPageOf(box: UiNode, content: UiNode): boolean {
+  if (!box.clickable && !(isList(box) && sizeOf(content) >= BAR)) return false;
+  return gapAbove(content, box) <= 2 * NEAR && widthOf(content.bounds) >= (1 - NEAR) * widthOf(box.bounds);
 }
 
 export function shapeOf(area: Rect, frame: Rect, isPopup: boolean): Panel["shape"] {
   const width = widthOf(area) / widthOf(frame);
   const top = (area.top - frame.top) / heightOf(frame);
   const foot = (frame.bottom - area.bottom) / heightOf(frame);
-  if (width >= 0.88 && foot <= SHEET_FOOT && top >= (isPopup ? 2 * NEAR : SHEET_TOP)) return "sheet";
+  if (width >= 0.88 && foot <= BAR && top >= (isPopup ? 2 * NEAR : SHEET_TOP)) return "sheet";
   const side = Math.min(area.left - frame.left, frame.right - area.right) / widthOf(frame);
   return width >= 0.4 && width <= 0.93 && side <= NEAR && top + foot <= SHEET_TOP ? "drawer" : undefined;
 }
 
-/** A list often begins with a transparent gap, through which a header shows. */
+/** A list often begins with a transparent gap, through which a header or a map shows. */
 function withoutHeader(area: Rect, node: UiNode): Rect {
-  if (!isList(node)) return area;
+  if (!hasRows(node)) return area;
   const { top } = boxAround(node.children.filter((row) => countTexts(row) > 0).map(({ bounds }) => bounds));
-  return top - node.bounds.top > 0.15 * heightOf(frameOf(node)) ? { ...area, top } : area;
+  return top - node.bounds.top > BAR * heightOf(frameOf(node)) ? { ...area, top } : area;
 }
 
 function nameOf({ resourceId = "", className = "", contentDescription = "" }: UiNode): string {
   return `${shortId(resourceId)} ${contentDescription.slice(0, 40)} ${className}`;
 }
 
-/** A box around a popup takes the taps that dismiss it, or holds a large, empty view that does. */
+/** A box around a popup takes the taps that dismiss it, or holds a scrim that does. */
 function hasScrim(box: UiNode): boolean {
-  return box.clickable || box.children.some((child) => isNamedScrim(child) || (isScrim(child) && child.clickable));
+  return (box.clickable && sizeOf(box) >= 0.5) || box.children.some(mayBeScrim);
 }
 
-export function isScrim(node: UiNode): boolean {
-  return node.visible && node.children.length === 0 && !node.text && sizeOf(node) >= 0.5;
+/** A large, empty view that takes taps or is named as a scrim. A map looks the same. */
+export function mayBeScrim(node: UiNode): boolean {
+  if (!node.visible || node.children.length > 0 || node.text || sizeOf(node) < 0.5) return false;
+  return node.clickable || isNamedScrim(node);
 }
 
 export function isNamedScrim(node: UiNode): boolean {
-  return isScrim(node) && SCRIM_NAME.test(nameOf(node).replaceAll(" ", "_"));
+  return SCRIM_NAME.test(nameOf(node));
 }
 
-/** Whether a neighbour ends where the panel begins. The two are then laid out side by side, as parts of one page. */
-export function isTiled({ path, area, shape }: Panel): boolean {
-  const frame = frameOf(path[0] as UiNode);
-  const meets = ({ bounds }: UiNode): boolean => {
-    if (shape === "sheet") {
-      return Math.abs(bounds.bottom - area.top) <= 2 && widthOf(bounds) >= widthOf(area) / 2;
-    }
-    const gap = Math.min(Math.abs(bounds.left - area.right), Math.abs(bounds.right - area.left));
-    return gap <= 2 && heightOf(bounds) >= heightOf(frame) / 2;
-  };
-  return path.some((box) => box.parent?.children.some((sibling) => sibling.visible && meets(sibling)));
+/** How much of a node its children take, from 0 to 1. */
+export function filledShare(node: UiNode): number {
+  return areaInside(node) / (areaOf(node.bounds) || 1);
 }
 
-/** The area that a node's content takes. A large box counts only for what it holds, unless it is a list. */
-export function filledArea(node: UiNode): number {
+const areaInside = memo((node: UiNode): number => {
+  const total = node.children.reduce((sum, child) => sum + filledArea(child), 0);
+  return Math.min(total, areaOf(node.bounds));
+});
+
+/** A large box counts only for what it holds, unless it is a list. */
+function filledArea(node: UiNode): number {
   if (!node.visible) return 0;
-  if (sizeOf(node) < 0.35) return areaOf(node.bounds);
-  if (isList(node)) return countTexts(node) > 0 ? areaOf(node.bounds) : 0;
-  return Math.min(areaOf(node.bounds), sum(node.children.map(filledArea)));
-}
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
-/** Whether `area` leaves next to nothing of the nodes in sight. */
-export function spans(area: Rect, nodes: readonly UiNode[]): boolean {
-  const box = boxAround(nodes.map(({ bounds }) => bounds));
-  return encloses(area, box) || shareIn(box, area) >= 1 - 2 * NEAR;
+  const isSolid = sizeOf(node) < 0.35 || (hasRows(node) && countTexts(node) > 0);
+  return isSolid ? areaOf(node.bounds) : areaInside(node);
 }
