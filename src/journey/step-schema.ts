@@ -86,7 +86,10 @@ const GroupStepSchema = strict({
 });
 
 export type SimpleStep = v.InferOutput<SimpleSchema<typeof common, true>>;
-export type BridgeStep = v.InferOutput<typeof BridgeStepSchema>;
+export type BridgeStep = v.InferOutput<typeof BridgeStepSchema> & {
+  /** The package of its External Flow, where that is not the step's. It is set for a run, and is in no file. */
+  flowPackageName?: string;
+};
 
 export interface GroupStep extends Pick<SimpleStep, "activity" | "expect" | "replayMode"> {
   action: "group";

@@ -3,6 +3,7 @@ export { apart, isPermissionPrompt, looksSame, type ScreenSample } from "../devi
 export { notFound } from "./rules/not-found.ts";
 export { NotYet } from "./rules/not-yet.ts";
 export type { Timeline } from "./rules/timeline.ts";
+export type { FinishedRun } from "./run/build-report.ts";
 export { launchApp } from "./run/launch.ts";
 export { planRun, type RunPlan, readApk } from "./run/plan.ts";
 export { runJourney } from "./run/run-journey.ts";

@@ -3,15 +3,14 @@ import { recentLog } from "../device/app-log.ts";
 import type { BackendDescriptor } from "../device/backends/index.ts";
 import { type Device, openDevice } from "../device/open.ts";
 import type { Component } from "../device/parse/activities.ts";
-import { captureScreen } from "../device/screenshot.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { saveTemporaryFile } from "../platform/temporary.ts";
 import { type Element, layoutOf } from "../screen/layout.ts";
 import { outlineOf } from "../screen/outline.ts";
-import type { Screen } from "../screen/screen.ts";
-import { blackOut } from "../secrets/black-out.ts";
 import { chooseBackend, defaultConfig, loadProjectIfAny, type ProjectFlags } from "../workspace/config.ts";
+import { projectSecrets } from "../workspace/journeys/secrets.ts";
 import { resolveProject } from "../workspace/layout.ts";
+import { takeScreenshot } from "./run/screenshot.ts";
 import { settle } from "./step/wait.ts";
 import { ScreenWatch } from "./watch/screen-watch.ts";
 
@@ -39,14 +38,16 @@ export interface Observation {
 }
 
 /** Shows what is in front. It installs nothing, launches nothing and touches nothing. */
-export async function observe(flags: ObserveFlags, host: CommandContext): Promise<Observation> {
-  const { env, signal, progress } = host;
-  const project = loadProjectIfAny(flags, host);
+export async function observe(flags: ObserveFlags, context: CommandContext): Promise<Observation> {
+  const { env, signal, progress } = context;
+  const project = loadProjectIfAny(flags, context);
   const config = project?.config ?? defaultConfig("no.app");
   const backend = chooseBackend(flags.backend, env, config);
+  const root = resolveProject(context.cwd, flags.project);
+  const secrets = projectSecrets(root, env);
   await using device = await openDevice({
     env,
-    root: resolveProject(host.cwd, flags.project),
+    root,
     serial: flags.device,
     backend,
     config,
@@ -57,12 +58,13 @@ export async function observe(flags: ObserveFlags, host: CommandContext): Promis
   });
   await requireAwake(device.shell);
   const app = project && { packageName: project.packageName, onPids: () => {} };
-  const { sample, settled } = await settle(new ScreenWatch({ device, config, signal, app }));
+  const watch = new ScreenWatch({ device, config, signal, app });
+  const { sample, settled } = await settle(watch);
   const { foreground, screen } = sample;
   const packageName = project?.packageName ?? foreground.packageName;
-  const [logcat, screenshotPath] = await Promise.all([
+  const [logcat, picture] = await Promise.all([
     flags.logcatLines ? lastLines(device, packageName, flags.logcatLines) : undefined,
-    flags.screenshot ? saveScreenshot(device, screen) : undefined,
+    flags.screenshot ? takeScreenshot({ device, secrets, watch }) : undefined,
   ]);
   return {
     deviceSerial: device.serial,
@@ -71,10 +73,10 @@ export async function observe(flags: ObserveFlags, host: CommandContext): Promis
     foreground,
     uiBackend: (await device.ui).descriptor,
     uiCaptureDurationMs: Math.round(sample.readUntil - sample.readFrom),
-    settled: settled,
-    ...(flags.outline ? { outline: outlineOf(screen) } : { layout: layoutOf(screen) }),
-    logcat,
-    screenshotPath,
+    settled,
+    ...secrets.maskData(flags.outline ? { outline: outlineOf(screen) } : { layout: layoutOf(screen) }),
+    logcat: logcat?.map((line) => secrets.mask(line)),
+    screenshotPath: picture && saveTemporaryFile("screen.png", picture.png),
   };
 }
 
@@ -84,10 +86,4 @@ async function lastLines(device: Device, packageName: string, count: number): Pr
     pidsOf(device.shell, packageName),
   ]);
   return recentLog(device, packageName, { uid: ownUid, pids }, count);
-}
-
-async function saveScreenshot(device: Device, { nodes, tree }: Screen): Promise<string> {
-  const passwords = nodes.filter(({ password, text }) => password && text).map(({ bounds }) => bounds);
-  const image = blackOut(await captureScreen(device), passwords, tree.display.width);
-  return saveTemporaryFile("screen.png", image);
 }

@@ -1,7 +1,10 @@
 import { Buffer } from "node:buffer";
-import { crc32, deflateSync, inflateSync } from "node:zlib";
+import process from "node:process";
 import { Failure } from "../platform/failure.ts";
 import type { Rect } from "../screen/tree.ts";
+
+/** Loaded at its first use, since most runs paint nothing. */
+const zlib = (): typeof import("node:zlib") => process.getBuiltinModule("node:zlib");
 
 const SIGNATURE_BYTES = 8;
 /** The bytes of a pixel, by PNG colour type: screencap writes RGB or RGBA. */
@@ -20,7 +23,7 @@ export function blackOut(png: Uint8Array, areas: readonly Rect[], displayWidth: 
   if (!header || !pixel) throw new Failure("COLLECTION_FAILED", "The screenshot's format cannot be masked.");
   const [width, height] = [header.readUInt32BE(0), header.readUInt32BE(4)];
   const stride = 1 + width * pixel;
-  const lines = inflateSync(Buffer.concat(chunks.filter(({ type }) => type === "IDAT").map(({ data }) => data)));
+  const lines = zlib().inflateSync(Buffer.concat(chunks.filter(({ type }) => type === "IDAT").map(({ data }) => data)));
   for (let y = 0; y < height; y++) unfilter(lines, y * stride, stride, pixel);
 
   const scale = width / displayWidth;
@@ -37,7 +40,7 @@ export function blackOut(png: Uint8Array, areas: readonly Rect[], displayWidth: 
   }
   const first = chunks.findIndex(({ type }) => type === "IDAT");
   const kept = chunks.filter(({ type }) => type !== "IDAT");
-  kept.splice(first, 0, { type: "IDAT", data: deflateSync(lines, { level: 1 }) });
+  kept.splice(first, 0, { type: "IDAT", data: zlib().deflateSync(lines, { level: 1 }) });
   return Buffer.concat([file.subarray(0, SIGNATURE_BYTES), ...kept.map(bytesOf)]);
 }
 
@@ -58,7 +61,7 @@ function chunksOf(file: Buffer): Chunk[] {
 function bytesOf({ type, data }: Chunk): Buffer {
   const bytes = Buffer.concat([Buffer.alloc(4), Buffer.from(type, "latin1"), data, Buffer.alloc(4)]);
   bytes.writeUInt32BE(data.length);
-  bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
+  bytes.writeUInt32BE(zlib().crc32(bytes.subarray(4, -4)), bytes.length - 4);
   return bytes;
 }
 

@@ -1,4 +1,5 @@
 import type { Rect, UiTree } from "../screen/tree.ts";
+import { blackOut } from "./black-out.ts";
 import type { Secrets } from "./secrets.ts";
 
 /** A part of a screen that holds words. */
@@ -14,9 +15,13 @@ export interface WordMap {
   areas: Area[];
 }
 
-/** `others` are further reads of the same screen, since a picture is taken between two of them. */
-export function wordMapOf(tree: UiTree, ...others: UiTree[]): WordMap {
-  const windows = [tree, ...others].flatMap(({ windows }) => windows);
+export interface Picture {
+  png: Uint8Array;
+  /** Of what has not been painted out. */
+  words: WordMap;
+}
+
+export function wordMapOf({ windows, display }: UiTree): WordMap {
   const areas = windows.flatMap(({ kind, bounds, nodes }): Area[] => {
     if (kind === "keyboard") return [{ bounds, kind, words: [] }];
     return nodes.flatMap(({ bounds, password, text, contentDescription, hint }): Area[] => {
@@ -25,7 +30,7 @@ export function wordMapOf(tree: UiTree, ...others: UiTree[]): WordMap {
       return words.length > 0 ? [{ bounds, kind: "text", words }] : [];
     });
   });
-  return { displayWidth: tree.display.width, areas };
+  return { displayWidth: display.width, areas };
 }
 
 /**
@@ -43,10 +48,14 @@ export function secretBounds(map: WordMap, secrets: Secrets): Rect[] {
   return secretPartOf(map, secrets).areas.map(({ bounds }) => bounds);
 }
 
-export async function maskPicture(png: Uint8Array, map: WordMap, secrets: Secrets): Promise<Uint8Array> {
-  const bounds = secretBounds(map, secrets);
-  if (bounds.length === 0) return png;
-  // Loading zlib takes time that most runs need not spend.
-  const { blackOut } = await import("./black-out.ts");
-  return blackOut(png, bounds, map.displayWidth);
+export function maskPicture(picture: Picture, secrets: Secrets): Picture {
+  const { displayWidth, areas } = picture.words;
+  const hidden = new Set(secretPartOf(picture.words, secrets).areas);
+  if (hidden.size === 0) return picture;
+  const png = blackOut(
+    picture.png,
+    Array.from(hidden, ({ bounds }) => bounds),
+    displayWidth,
+  );
+  return { png, words: { displayWidth, areas: areas.filter((area) => !hidden.has(area)) } };
 }

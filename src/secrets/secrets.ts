@@ -9,8 +9,8 @@ const PASSWORD_MASK = "••••";
 
 /** The keys, in reports and layouts, that hold an app's or a user's own words. Codes, paths and hashes stay as they are. */
 const FREE_TEXT = new Set([
-  ...["message", "hint", "description", "seen", "notes", "stackTrace", "stack"],
-  ...["text", "contentDescription", "label", "pattern", "tag", "url", "title", "outline"],
+  ...["message", "hint", "description", "seen", "notes", "stackTrace", "stack", "explanation", "warnings"],
+  ...["resourceId", "text", "contentDescription", "label", "pattern", "tag", "url", "title", "outline"],
 ]);
 
 /** A secret of letters and digits is also found with separators in it, as a card number's field shows it. */
@@ -37,8 +37,9 @@ export class Secrets {
   #search: { finders: Finder<Meaning>[]; standIns: RegExp } | undefined;
 
   /** `variables` maps names to values. Each reads `${NAME}` afterwards, so a masked locator still works in a Journey. */
-  constructor(variables: ReadonlyMap<string, string> = new Map()) {
+  constructor(variables: ReadonlyMap<string, string> = new Map(), passwords: Iterable<string> = []) {
     for (const [name, value] of variables) this.add(value, placeholder(name));
+    for (const password of passwords) this.add(password);
   }
 
   get isEmpty(): boolean {

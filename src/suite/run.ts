@@ -2,8 +2,7 @@ import { type Device, openDevice } from "../device/open.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { exitCodeOf, toFailure } from "../platform/failure.ts";
 import { seconds } from "../platform/time.ts";
-import { runJourney } from "../replay/index.ts";
-import type { RunRecord } from "../report/report.ts";
+import { type FinishedRun, runJourney } from "../replay/index.ts";
 import { saveRun } from "../report/run-folder.ts";
 import {
   byPath,
@@ -17,6 +16,7 @@ import {
 } from "../report/suite-report.ts";
 import { oneLine } from "../report/summary.ts";
 import { Queue } from "./queue.ts";
+import { SuitePasswords } from "./secrets.ts";
 import { longestFirst } from "./shard.ts";
 import { type Job, workOnDevice } from "./worker.ts";
 
@@ -32,6 +32,7 @@ export interface Policy {
 export class SuiteRun {
   readonly #queue: Queue<Job>;
   readonly #runs = new Map<string, RunSummary[]>();
+  readonly #passwords: SuitePasswords;
   #done = 0;
   #bailed = false;
   #stoppedBy: Cause | undefined;
@@ -42,6 +43,7 @@ export class SuiteRun {
     private readonly runsDir: string,
     private readonly host: CommandContext,
   ) {
+    this.#passwords = new SuitePasswords(journeys.map(({ plan }) => plan));
     // Journeys that need the slow backend go first: they take longest, and a device then changes backend only once.
     const ordered = longestFirst(journeys).sort((a, b) => Number(!a.needsDump) - Number(!b.needsDump));
     const repetitions = Array.from({ length: policy.repeat }, (_, before) => before + 1);
@@ -69,7 +71,7 @@ export class SuiteRun {
         queue: this.#queue,
         open: (job) => this.#open(serial, job),
         run: (device, { plan }) =>
-          runJourney(device, plan, {
+          runJourney(device, this.#passwords.addTo(plan), {
             signal,
             attended,
             progress: (line, kind) => kind !== "pass" && kind !== "fail" && progress(`${serial}: ${line}`, kind),
@@ -80,12 +82,18 @@ export class SuiteRun {
       if (dropped && --left === 0) this.stop(dropped);
       return { serial, dropped };
     };
-    return Promise.all(serials.map(use)).finally(() => signal.removeEventListener("abort", interrupt));
+    return Promise.all(serials.map(use)).finally(() => {
+      this.#passwords.maskSavedRuns((directory, error) =>
+        progress(`${directory} may still show a password: ${toFailure(error).message}`, "warn"),
+      );
+      signal.removeEventListener("abort", interrupt);
+    });
   }
 
   results(): JourneyResult[] {
-    return this.journeys.toSorted(byPath).map(({ path, plan: { file } }) => {
-      const runs = (this.#runs.get(path) ?? []).sort((a, b) => a.repetition - b.repetition || a.attempt - b.attempt);
+    return this.journeys.toSorted(byPath).map(({ path, plan: { file, secrets } }) => {
+      const runs = this.#passwords.secretsOf(secrets).maskData(this.#runs.get(path) ?? []);
+      runs.sort((a, b) => a.repetition - b.repetition || a.attempt - b.attempt);
       const complete = new Set(runs.map(({ repetition }) => repetition)).size === this.policy.repeat;
       const stoppedBy = complete || this.#bailed ? undefined : this.#stoppedBy;
       const { journey, sha256, provenance } = file;
@@ -117,9 +125,11 @@ export class SuiteRun {
     return device;
   }
 
-  #record(job: Job, record: RunRecord): Job | undefined {
+  #record(job: Job, record: FinishedRun): Job | undefined {
     const { repetition, attempt } = job;
-    const run = runSummaryOf(saveRun(this.runsDir, record).report, { repetition, attempt });
+    const { report } = saveRun(this.runsDir, record);
+    this.#passwords.remember(report.artifacts.directory, job.plan, record);
+    const run = runSummaryOf(report, { repetition, attempt });
     this.#runs.set(job.path, [...(this.#runs.get(job.path) ?? []), run]);
     const { failure } = run;
     const retry = failure && attempt <= this.policy.retries && mayPassNextTime(failure);

@@ -16,6 +16,7 @@ import { loadProject, type Project, type ProjectFlags, prepareReports } from "..
 import { answerOf, type SuiteAnswer } from "./answer.ts";
 import { distinctDevices } from "./distinct-devices.ts";
 import { type PlannedJourney, type Policy, SuiteRun } from "./run.ts";
+import { shareSecrets } from "./secrets.ts";
 import { mapOrFailForAll, type SelectionFlags, selectJourneys } from "./select.ts";
 import { parseShard, shardOf } from "./shard.ts";
 
@@ -95,21 +96,6 @@ function planJourneys(project: Project, flags: SuiteFlags, { env, progress }: Co
       throw new Failure(error.code, `${file.path}: ${error.message}`, { hint: error.hint });
     }
   });
-}
-
-/** What one Journey typed may still be on the screen or in the log during another, so each masks the secrets of all. */
-function shareSecrets(journeys: readonly PlannedJourney[]): PlannedJourney[] {
-  const owners = new Map(
-    journeys.flatMap(({ path, plan }) =>
-      [...plan.secrets].map(([name, value]) => [value, `${name} of ${path}`] as const),
-    ),
-  );
-  // Named with their Journey, since two may give one name different defaults.
-  const shared = [...owners].map(([value, name]) => [name, value] as const);
-  return journeys.map((journey) => ({
-    ...journey,
-    plan: { ...journey.plan, secrets: new Map([...journey.plan.secrets, ...shared]) },
-  }));
 }
 
 async function chooseDevices(

@@ -1,7 +1,6 @@
 import type { Device } from "../device/open.ts";
 import { type FailureCode, toFailure } from "../platform/failure.ts";
-import type { RunPlan } from "../replay/index.ts";
-import type { RunRecord } from "../report/report.ts";
+import type { FinishedRun, RunPlan } from "../replay/index.ts";
 import { type Cause, causeOf } from "../report/suite-report.ts";
 import type { Queue } from "./queue.ts";
 
@@ -23,9 +22,9 @@ export interface Work {
   queue: Queue<Job>;
   /** Resolves once the device is ready to run `job`. */
   open(job: Job): Promise<Device>;
-  run(device: Device, job: Job): Promise<RunRecord>;
+  run(device: Device, job: Job): Promise<FinishedRun>;
   /** Keeps the run, and gives the retry if there is to be one. */
-  record(job: Job, record: RunRecord): Job | undefined;
+  record(job: Job, record: FinishedRun): Job | undefined;
 }
 
 /** Runs jobs on one device until none is left. If the device drops out first, gives the cause. */
@@ -79,7 +78,7 @@ async function runJob(work: Work, device: Device, job: Job): Promise<Cause | und
 }
 
 /** Whether running it again could do something twice. A plain launch is harmless, but a link may do anything. */
-function mayHaveActed({ report }: RunRecord, plan: RunPlan): boolean {
+function mayHaveActed({ report }: FinishedRun, plan: RunPlan): boolean {
   const openedLink = plan.journey.launch?.url !== undefined && report.primaryFailure?.phase !== "install";
   return openedLink || report.steps.some(({ acted }) => acted);
 }

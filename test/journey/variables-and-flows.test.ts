@@ -58,6 +58,10 @@ describe.concurrent("a bridge that names an External Flow", () => {
     expect(await verdictWith({ expectedEscapeActivity: "a.Wrong" })).toStartWith("1 EXTERNAL_ACTIVITY_MISMATCH");
   });
 
+  test("checks the package that the Flow expects, as well as the step's", async () => {
+    expect(await verdictWith({ escapedPackageName: "a.wrong" })).toMatch(/^1 EXTERNAL_PACKAGE_MISMATCH.*a\.wrong/);
+  });
+
   test("refuses a container that is named by its text", async () => {
     const steps = [{ action: "scrollTo", locator: id("item_receipt"), container: { text: "Files" } }];
     expect(await verdictWith({ steps })).toMatch(/^\d EXTERNAL_LOCATOR_STRICTNESS: .*steps\.0\.container/);

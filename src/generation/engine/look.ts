@@ -45,7 +45,10 @@ export function explain(app: AppSession, error: unknown): Promise<Failure> {
 
 /** No check depends on the picture, and some windows forbid one, so a failure is only a warning. */
 export function screenshotOrWarn(app: AppSession, warnings: string[]): Promise<Uint8Array | undefined> {
-  return abortable(takeScreenshot(app), app.options.signal).catch((error) => {
+  return abortable(
+    takeScreenshot(app).then(({ png }) => png),
+    app.options.signal,
+  ).catch((error) => {
     warnings.push(`There is no screenshot: ${toFailure(error).message}`);
     return undefined;
   });

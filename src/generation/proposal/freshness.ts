@@ -92,10 +92,11 @@ export class Freshness {
     if (foreground.activity !== activity) throw changed(`${foreground.activity} is in front, not ${activity}`);
     if (screen.tree.display.width !== viewport.width) throw changed("the display has turned");
     if (this.#paired?.screen === screen) return this.#paired.pairs;
-    const live = flatten(maskedLayout(screen, this.#attached.variables.secrets));
+    const { secrets } = this.#attached.variables;
+    const live = flatten(maskedLayout(screen, secrets));
     const pairs = this.#elements.flatMap((was, index) => {
       const now = live[index];
-      return now && shapeOf(now) === shapeOf(was) ? [{ was, now }] : [];
+      return now && secrets.mask(shapeOf(now)) === secrets.mask(shapeOf(was)) ? [{ was, now }] : [];
     });
     if (pairs.length !== Math.max(live.length, this.#elements.length)) throw changed("elements have come or gone");
     this.#paired = { screen, pairs };

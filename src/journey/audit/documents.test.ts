@@ -163,6 +163,11 @@ describe("an absence", () => {
     expect(findings(was, now)).toEqual([`loosened ${path}`]);
   });
 
+  test.each([1000, 2000, 20_000])("is loosened when a wait loses its time-out of %d", (timeoutMs) => {
+    const versions = [{ ...gone, timeoutMs }, gone].map((absence) => [back(field), wait(absence)]);
+    expect(findings(...versions)).toEqual(["loosened steps.1.expect.0.timeoutMs"]);
+  });
+
   test("is not loosened by one that belongs to an earlier action", () => {
     expect(findings([back(), back(gone)], [back(field), back(gone)])).toEqual([]);
   });

@@ -4,7 +4,8 @@ import type { ExternalFlow } from "./schema.ts";
 /** The bridge with an External Flow's steps and checks written into it, in place of the Flow's name. */
 export function withExternalFlow({ flow: _, ...bridge }: BridgeStep, flow: ExternalFlow): BridgeStep {
   const { escapedPackageName = flow.escapedPackageName } = bridge;
-  return { ...bridge, escapedPackageName, externalSteps: checkedSteps(flow) };
+  const other = escapedPackageName !== flow.escapedPackageName && { flowPackageName: flow.escapedPackageName };
+  return { ...bridge, escapedPackageName, ...other, externalSteps: checkedSteps(flow) };
 }
 
 function checkedSteps({ expectedEscapeActivity: expectedActivity, steps }: ExternalFlow): ExternalStep[] {

@@ -30,6 +30,10 @@ export const bridge: Runner<"bridge"> = async (run, runInnerSteps) => {
   const escaped = await escapedTo(app, step, external ? step.escapedPackageName : undefined);
   report.escapedPackageName = escaped;
   options.onEscape?.(escaped);
+  if (external && step.flowPackageName) {
+    const message = `The trigger opened ${escaped}, but the bridge's External Flow is for ${step.flowPackageName}.`;
+    throw new Failure("EXTERNAL_PACKAGE_MISMATCH", message);
+  }
   if (external) {
     const steps = external.map(
       ({ expectedActivity, ...rest }): Step => ({ ...rest, activity: { before: expectedActivity } }),

@@ -9,6 +9,6 @@ export const screenshot: Runner<"screenshot"> = async (run) => {
   await readyScreen(run);
   await settle(app.watch);
   const path = `screenshots/${run.id}-${slug(app.secrets.mask(step.name))}.png`;
-  app.evidence.addImage(path, await takeScreenshot(app));
+  app.evidence.addPicture(path, await takeScreenshot(app));
   run.report.screenshotPath = path;
 };

@@ -2,6 +2,7 @@ import { exitCodeOf } from "../../platform/failure.ts";
 import { RUNTIME, VERSION } from "../../platform/runtime.ts";
 import { now, within } from "../../platform/time.ts";
 import type { Report, ReportFailure, Result, RunRecord, StepReport } from "../../report/report.ts";
+import type { WordMap } from "../../secrets/picture.ts";
 import type { AppSession } from "../step/app-session.ts";
 import { stepNumber } from "../step/step-run.ts";
 import type { RunPlan } from "./plan.ts";
@@ -9,12 +10,19 @@ import type { RunHistory } from "./run-journey.ts";
 
 const ADB_VERSION_WAIT_MS = 500;
 
+/** A record, with what a suite needs in order to mask the passwords of each run in all the others. Only the record is saved. */
+export interface FinishedRun extends RunRecord {
+  passwords: string[];
+  /** By the paths of the pictures. */
+  wordMaps: Map<string, WordMap>;
+}
+
 /** Puts a finished run into the report's shape, with its evidence. Secrets are masked here, when all of them are known. */
 export async function buildRecord(
   app: AppSession,
   { project, file, apk }: RunPlan,
   history: RunHistory,
-): Promise<RunRecord> {
+): Promise<FinishedRun> {
   const { device, evidence, log, secrets, watch } = app;
   const [primaryFailure, ...secondaryErrors] = history.failures;
   const [installed, facts, ui, adb] = await Promise.all([
@@ -25,6 +33,7 @@ export async function buildRecord(
   ]);
 
   const layout = watch.last && evidence.addLayout(watch.last, "layout.json");
+  if (history.screenshot) evidence.addPicture("screenshot.png", history.screenshot);
   const files = evidence.files(secrets);
   const steps = history.steps.map((step, index) => {
     const logcatPath = `steps/${stepNumber(index)}-logcat.txt`;
@@ -32,7 +41,6 @@ export async function buildRecord(
     return { ...step, logcatPath };
   });
   files.set("logcat.txt", secrets.mask(log.text()));
-  if (history.screenshot) files.set("screenshot.png", history.screenshot);
 
   const report: RunRecord["report"] = {
     schemaVersion: 3,
@@ -73,7 +81,7 @@ export async function buildRecord(
     notes: app.notes,
     fallbackUsed: allSteps(steps).some(({ locator }) => locator?.fallbackUsed),
   };
-  return { report: secrets.maskData(report), files };
+  return { report: secrets.maskData(report), files, passwords: secrets.passwords, wordMaps: evidence.wordMaps };
 }
 
 /** What is known by now: a run that failed early does not wait for the rest. */

@@ -3,14 +3,15 @@ import type { Device } from "../../device/open.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
-import type { Phase, ReportFailure, RunRecord, StepReport } from "../../report/report.ts";
+import type { Phase, ReportFailure, StepReport } from "../../report/report.ts";
+import type { Picture } from "../../secrets/picture.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import { AppSession } from "../step/app-session.ts";
 import { causeOf, doubtAbout } from "../step/diagnose.ts";
 import { runStep } from "../step/execute.ts";
 import { firstHandover, type Handover } from "../step/handover.ts";
 import { targetAfter } from "../step/inner-steps.ts";
-import { buildRecord } from "./build-report.ts";
+import { buildRecord, type FinishedRun } from "./build-report.ts";
 import { watchFinalScreen } from "./final-watch.ts";
 import { prepareLaunch, startApp } from "./launch.ts";
 import type { RunPlan } from "./plan.ts";
@@ -35,14 +36,14 @@ export interface RunHistory {
   /** The log's position as each step began. */
   logPositions: number[];
   failures: ReportFailure[];
-  screenshot?: Uint8Array;
+  screenshot?: Picture;
 }
 
 /** Replays a Journey from a cold launch. Whatever goes wrong is in the record: it never throws. */
-export async function runJourney(device: Device, plan: RunPlan, options: RunOptions): Promise<RunRecord> {
+export async function runJourney(device: Device, plan: RunPlan, options: RunOptions): Promise<FinishedRun> {
   const { project, journey } = plan;
   const history: RunHistory = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
-  const secrets = new Secrets(plan.secrets);
+  const secrets = new Secrets(plan.secrets, plan.passwords);
   await using app = new AppSession(device, { ...options, project, launch: journey.launch, secrets });
   const early = new EarlyScreenshot(app);
 
@@ -124,7 +125,7 @@ async function finalScreenshot(
   app: AppSession,
   begun: Shot | undefined,
   { last, signal }: RunOptions,
-): Promise<Uint8Array | undefined> {
+): Promise<Picture | undefined> {
   const { device, secrets } = app;
   const shot = takeScreenshot(app, begun);
   // To black out a secret takes one more read after the picture, so then the backend must stay until that is done.

@@ -2,7 +2,7 @@ import { looksSame, type ScreenSample } from "../../device/screen/sample.ts";
 import { captureScreen } from "../../device/screenshot.ts";
 import { Failure } from "../../platform/failure.ts";
 import { inBackground } from "../../platform/time.ts";
-import type { Rect, UiTree } from "../../screen/tree.ts";
+import { maskPicture, type Picture, secretBounds, type WordMap, wordMapOf } from "../../secrets/picture.ts";
 import type { Timeline } from "../rules/timeline.ts";
 import type { AppSession } from "../step/app-session.ts";
 
@@ -19,37 +19,26 @@ export interface Shot {
   image: Promise<Uint8Array>;
 }
 
-/** A screenshot with every secret painted out. That takes knowing where they were, from reads before and after it. */
-export async function takeScreenshot(app: AppSession, begun?: Shot): Promise<Uint8Array> {
-  const { device, secrets, watch } = app;
-  if (secrets.isEmpty) return begun?.image ?? captureScreen(device);
+/** A screenshot with every known secret painted out. That takes knowing where they were, from reads before and after it. */
+export async function takeScreenshot(
+  { device, secrets, watch }: Pick<AppSession, "device" | "secrets" | "watch">,
+  begun?: Shot,
+): Promise<Picture> {
+  const known = (begun?.of ?? watch.last)?.screen.tree;
+  if (secrets.isEmpty) {
+    const words = known ? wordMapOf(known) : { displayWidth: 0, areas: [] };
+    return maskPicture({ png: await (begun?.image ?? captureScreen(device)), words }, secrets);
+  }
   const backend = await device.ui;
-  let before = (begun?.of ?? watch.last)?.screen.tree ?? (await backend.read(READ_TIMEOUT_MS));
+  const placesIn = (words: WordMap): string => JSON.stringify(secretBounds(words, secrets));
+  let before = wordMapOf(known ?? (await backend.read(READ_TIMEOUT_MS)));
   for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const image = await ((tries === 0 && begun?.image) || captureScreen(device));
-    const after = await backend.read(READ_TIMEOUT_MS);
-    if (JSON.stringify(secretAreas(app, before)) === JSON.stringify(secretAreas(app, after)))
-      return maskImage(app, image, after);
-    before = after;
+    const png = await ((tries === 0 && begun?.image) || captureScreen(device));
+    const words = wordMapOf(await backend.read(READ_TIMEOUT_MS));
+    if (placesIn(before) === placesIn(words)) return maskPicture({ png, words }, secrets);
+    before = words;
   }
   throw new Failure("COLLECTION_FAILED", "A secret keeps moving on the screen, so no screenshot could be masked.");
-}
-
-export async function maskImage(app: AppSession, png: Uint8Array, tree: UiTree): Promise<Uint8Array> {
-  if (app.secrets.isEmpty) return png;
-  const { blackOut } = await import("../../secrets/black-out.ts");
-  return blackOut(png, secretAreas(app, tree), tree.display.width);
-}
-
-/** A password field shows its last character for a moment, and a keyboard suggests what was typed. */
-function secretAreas({ secrets }: AppSession, { windows }: UiTree): Rect[] {
-  return windows.flatMap(({ kind, bounds, nodes }) => {
-    if (kind === "keyboard") return [bounds];
-    const showing = nodes.filter(({ password, text, contentDescription, hint }) =>
-      password ? !!text : [text, contentDescription, hint].some((words) => secrets.appearsIn(words)),
-    );
-    return showing.map((node) => node.bounds);
-  });
 }
 
 /** A screenshot takes about half of the final watch, so it is begun as soon as the screen may have stopped moving. */

@@ -3,8 +3,8 @@ import type { Input } from "../../../device/backends/backend.ts";
 import { Failure } from "../../../platform/failure.ts";
 import type { Locator } from "../../../screen/locator-schema.ts";
 import type { Point } from "../../../screen/tree.ts";
+import { wordMapOf } from "../../../secrets/picture.ts";
 import type { Target } from "../../rules/ready.ts";
-import { maskImage } from "../../run/screenshot.ts";
 import { readyTarget } from "../../step/await-ready.ts";
 import type { StepRun } from "../../step/step-run.ts";
 import { watchUntil } from "../../step/wait.ts";
@@ -35,7 +35,7 @@ async function touchLabel(run: StepRun, label: string, missing: Failure, send: S
   const seen = await watchUntil(app.watch, (seen) => seen);
   const { point, image } = await resolveLabel(app.device, label);
   const annotatedScreenshotPath = `steps/${run.id}-fallback-annotated.png`;
-  app.evidence.addImage(annotatedScreenshotPath, await maskImage(app, image, seen.latest.screen.tree));
+  app.evidence.addPicture(annotatedScreenshotPath, { png: image, words: wordMapOf(seen.latest.screen.tree) });
   report.locator = {
     status: point ? "found" : "failed",
     fallbackUsed: !!point,
