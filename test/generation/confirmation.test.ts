@@ -91,6 +91,17 @@ test.concurrent("a group's inner target is rated when it shows, whatever its loc
   expect(rig.tapped()).toEqual(["button2"]);
 });
 
+test.concurrent("a dialog's question makes its confirming button risky, and not its other one", async () => {
+  await using rig = await inProcessRig({ config: { riskyWords: ["enjoying"] }, faults: ["rating-prompt"] });
+  await rig.start();
+  const { challenge } = await rig.propose(click(id("android:id/button1")));
+  expect(challenge.actionSummary).toContain('it confirms a question that says "enjoying"');
+  await rig.do("confirm", "--challenge", challenge.challengeId, "--decision", "decline");
+  await rig.do("observe", "--compact");
+  expect((await rig.propose(click({ text: "Not now" }))).verdict).toBe("succeeded");
+  expect(rig.tapped()).toEqual(["button2"]);
+});
+
 test.concurrent("a permission prompt is part of the app, and the Home key leaves it on purpose", async () => {
   await using rig = await inProcessRig();
   await rig.start("--clear-state");

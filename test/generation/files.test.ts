@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { taphoundJson, tempFolder } from "../support/cli.ts";
-import { open } from "../support/journeys.ts";
+import { open, type } from "../support/journeys.ts";
 import { inProcessRig } from "./in-process.ts";
 import { OUTPUT } from "./rig.ts";
 
@@ -64,6 +64,13 @@ test.concurrent("a link to the project is the same project", async () => {
   rig.binding = observed.binding;
   expect((await rig.list([open("Cart")], "--project", second)).verdict).toBe("succeeded");
   expect((await rig.finalize("--project", second)).verdict).toBe("verified");
+});
+
+test.concurrent("a step's hint gives --backend as a flag of start", async () => {
+  await using rig = await inProcessRig();
+  await rig.start("--backend", "system-uiautomator", "--base-flow", "search/open");
+  const { failure } = await rig.propose(type("search_field", "靴"));
+  expect(failure.hint).toStartWith("Use `generation start --backend resident`");
 });
 
 test.concurrent("without a config, the hint names --package only to a command that has it", async () => {

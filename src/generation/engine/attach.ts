@@ -44,8 +44,7 @@ export function newApp(
 /** Takes up the app that runs on an open device. With `pid`, it must still be that process. */
 export function attach(open: OpenSession, device: Device, variables: JourneyVariables, pid?: number): AppSession {
   const { session, context } = open;
-  const app = newApp(device, { project: open.project(), launch: session.settings.launch, variables, context }, { pid });
-  return app;
+  return newApp(device, { project: open.project(), launch: session.settings.launch, variables, context }, { pid });
 }
 
 /** Opens the session's device, and runs `work` on its app. The backend stays running for the next command. */

@@ -9,7 +9,7 @@ import { rulesOf, targetRisk } from "../risk/risk.ts";
 import { secretNotes } from "../secrets/variables.ts";
 import { deviceStateOf } from "../session/device-state.ts";
 import { newAttempt } from "../session/owner.ts";
-import { recoveryHint } from "../session/refusals.ts";
+import { forSession, recoveryHint } from "../session/refusals.ts";
 import type { Approval, Attempt, AttemptEnd, Source } from "../session/schema.ts";
 import { approved, attemptFailed, stepAdded, stepBegun } from "../session/transitions.ts";
 import { boundStepOf, type Proposal, saveAttempt } from "./evidence.ts";
@@ -156,7 +156,7 @@ async function endInFailure(
   const folder = saveAttempt(open, proposal, attempt, { status: ended.outcome, failure, timing, report }, files);
   const screen = flags.outline ? lastSample(app)?.screen : undefined;
   // The hints of the app's other failures are about editing a Journey's file, which a session does not have.
-  const advice = failure.code === "PACKAGE_ESCAPE" || failure.exitCode !== 1 ? `${failure.hint} ` : "";
+  const advice = failure.code === "PACKAGE_ESCAPE" || failure.exitCode !== 1 ? `${forSession(failure).hint} ` : "";
   return {
     status: "recoveryRequired",
     // Exit 2 would tell the caller that nothing was done.

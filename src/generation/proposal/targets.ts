@@ -4,6 +4,7 @@ import { editsField, touchedBy, withLocator } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import { notFound } from "../../replay/index.ts";
 import { withEvidence } from "../../screen/evidence.ts";
+import { fieldsNamedBy } from "../../screen/fields.ts";
 import { describeLocator, locate } from "../../screen/locate.ts";
 import { type Locator, RELATIONS } from "../../screen/locator-schema.ts";
 import { clickableOf, isEnabled } from "../../screen/node.ts";
@@ -25,12 +26,10 @@ export function editsFocusedField(step: Step): boolean {
   return editsField(step) && !fieldLocatorOf(step);
 }
 
-/** The text field that a node is, labels or wraps. */
+/** The one text field that a node is, labels or wraps. */
 export function fieldIn(node: UiNode): UiNode | undefined {
-  const inside = (at: UiNode): UiNode[] => (at.editable ? [at] : at.children.flatMap(inside));
-  const around = (at: UiNode | undefined): UiNode | undefined => (!at || at.editable ? at : around(at.parent));
-  const [only, ...others] = inside(node);
-  return around(node) ?? (others.length === 0 ? only : undefined);
+  const [only, ...others] = fieldsNamedBy(node);
+  return node.editable ? node : others.length === 0 ? only : undefined;
 }
 
 /** The field that a step with this locator will edit, if that can be told from this screen. */
@@ -44,7 +43,7 @@ export function fieldFor(screen: Screen, locator: Locator | undefined): UiNode |
 export function checkTargets(step: Step, screen: Screen): void {
   for (const { locator, role } of touchedBy(step)) {
     const name = describeLocator(locator);
-    const node = nodeFor(screen, locator) ?? refuseMissing(screen, locator);
+    const node = nodeFor(screen, locator) ?? requireFound(screen, locator);
     if (!isEnabled(node)) throw new Failure("ACTION_UNSUPPORTED", `${name} is disabled.`);
     // Some views take gestures without saying so. An expectation shows whether this one does.
     const lacking = !step.expect && lackingAbility(role, node);
@@ -61,7 +60,7 @@ export function checkTargets(step: Step, screen: Screen): void {
   }
 }
 
-function refuseMissing(screen: Screen, locator: Locator): UiNode {
+function requireFound(screen: Screen, locator: Locator): UiNode {
   const located = locate(screen, locator);
   if (located.status === "found") return located.node;
   const { seen, extra } = notFound(screen, locator, located);

@@ -32,6 +32,14 @@ export function refusalOf(session: Session): Failure {
   return new Failure("INVALID_TRANSITION", `The session ${id} is ${phaseOf(session)}.`);
 }
 
+/** Hints from the device and the engine suggest flags of `verify`. In a session, only `start` has those. */
+export function forSession(failure: Failure): Failure {
+  const hint = failure.hint.replace(/`--(backend|device)\b/g, "`generation start --$1");
+  return hint === failure.hint
+    ? failure
+    : new Failure(failure.code, failure.message, { hint, details: failure.details });
+}
+
 export function recoveryHint({ id, inFlight }: Pick<Session, "id" | "inFlight">): string {
   const recover = `ask the user, then run \`taphound generation recover --session ${id} --decision retry\``;
   return inFlight?.ended?.outcome === "failed"

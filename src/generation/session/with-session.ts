@@ -5,7 +5,7 @@ import type { Project } from "../../workspace/config.ts";
 import { completePublication } from "../finalize/publish.ts";
 import { JourneyVariables, type TypedPasswords } from "../secrets/variables.ts";
 import { loadSessionProject, requireBoundProject } from "./project.ts";
-import { refusalOf } from "./refusals.ts";
+import { forSession, refusalOf } from "./refusals.ts";
 import type { Session } from "./schema.ts";
 import { LOCK_TIMEOUT_MS, lockFolder, readSession, rootOf, SessionStore } from "./store.ts";
 import { abandoned, type Phase, phaseOf } from "./transitions.ts";
@@ -55,6 +55,8 @@ export async function withSession<T>(
     await completePublication(open, context.signal);
     if (accepts !== "any" && !accepts.includes(phaseOf(open.session))) throw refusalOf(open.session);
     return await work(open);
+  } catch (error) {
+    throw error instanceof Failure ? forSession(error) : error;
   } finally {
     if (open) forgetPasswordsIfClosed(open.session, context);
     release();

@@ -1,4 +1,5 @@
 import type { ScreenSample } from "../../../device/screen/sample.ts";
+import { fieldsNamedBy } from "../../../screen/fields.ts";
 import type { Locator } from "../../../screen/locator-schema.ts";
 import { touchPoint } from "../../../screen/reach.ts";
 import { focusedFields, type Screen } from "../../../screen/screen.ts";
@@ -32,7 +33,7 @@ export async function readyField(run: StepRun, locator: Locator | undefined): Pr
 /** Waits for the one focused field. A `target` is tapped first, unless it has been or has the focus already. */
 export async function focusField(run: StepRun, target: Target | undefined, tapped = false): Promise<Field> {
   const focused = target && focusedFields(target.seen.latest.screen)[0];
-  const mustTap = target && !(focused && isRelated(target.node, focused));
+  const mustTap = target && !(focused && fieldsNamedBy(target.node).includes(focused));
   if (mustTap && !tapped) await run.touch(target, (input) => input.tap(target.point));
   const mustLeave = mustTap && focused ? { seen: target.seen, node: focused } : undefined;
   const rule = (seen: Timeline): Field | NotYet => focusedFieldIn(seen, mustLeave);
@@ -103,11 +104,4 @@ function sameField(
       .filter((other) => other.resourceId === node.resourceId && other.className === node.className);
   const [then, now] = [likeIt(sample.screen), likeIt(later.screen)];
   return then.length === now.length ? now[then.indexOf(node)] : now.find(({ focused }) => focused);
-}
-
-/** A locator may name the field, its label inside it, or the box around it. */
-function isRelated(a: UiNode, b: UiNode): boolean {
-  const holds = (outer: UiNode, inner: UiNode | undefined): boolean =>
-    !!inner && (inner === outer || holds(outer, inner.parent));
-  return holds(a, b) || holds(b, a);
 }
