@@ -1,7 +1,12 @@
+// The faults that the soak brings about itself.
 import { crash, logJavaCrash } from "../../src/virtual/system/crashes.ts";
 import { SHOP } from "../support/virtual.ts";
-import { randomOf, STALL } from "./plan.ts";
+import { randomOf } from "./random.ts";
 
+export const OWN_FAULTS = ["stalls", "log-lag", "last-moment-crash", "last-moment-death"];
+
+/** How long a read may stall, and how many reads after a tap or a new screen may. */
+const STALL = { ms: 1_500, reads: 4 };
 const CRASH_REPORTER_MS = 2_000;
 const LOG_LAG_MS = 600;
 const TOUCHES = ["tap", "longPress", "swipe", "drag"];
@@ -55,7 +60,8 @@ function afterTouch(device, { name, touch, delayMs }) {
 
 /** Brings about the faults that the device has no name or no moment for, and returns their observers. */
 export function ownFaults(plan, device) {
-  const { faults, has } = plan;
+  const { faults } = plan;
+  const has = (name) => faults.some((fault) => fault.name === name);
   if (has("log-lag") || has("last-moment-crash")) delayLog(device);
   return [
     has("stalls") && stalls(device, plan),

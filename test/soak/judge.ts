@@ -1,8 +1,8 @@
 // Judges a run by what happened on the device. The verdict is the thing on trial, never evidence.
-import { SHOP } from "../support/virtual.ts";
+import { isDeath, judgeInput, struck } from "./judge-input.ts";
 import { DEVICE_LOST } from "./plan.ts";
 import { RUN_LIMIT_MS } from "./run.ts";
-import { follow } from "./script.ts";
+import { leavesOf, scriptOf } from "./steps.ts";
 
 export const FINDINGS = [
   "false pass",
@@ -16,73 +16,37 @@ export const FINDINGS = [
   "unsimulated command",
 ];
 
+/** What no client can prevent. These are counted, and are no finding. */
+export const APART = { overtaken: "input overtaken by a fault", inDoubt: "touch in doubt, reported with exit 3" };
+
 const LOST_DEVICE_MS = 20_000;
 /** Below the default time-outs, so that a wait which a crash fails to end shows. */
 const CRASH_MS = 8_000;
 const ANR_MS = 5_000;
 const DOUBLE_TAP_MS = { min: 40, max: 300 };
-/** The end of a slide creeps by a pixel or two. */
-const STILL_PIXELS = 4;
-
-const INPUT = ["tap", "longPress", "swipe", "drag", "key", "text"];
-const TAKE_THE_SCREEN = ["screen-off", "locked", "foreign-anr"];
 
 export function judge(plan, run) {
   const input = judgeInput(plan, run);
+  const causes = appsFaults(plan, run, input);
+  const inDoubt = isRightlyInDoubt(run, input, causes);
   const findings = [
     ...input.findings,
-    ...(run.exitCode === 0 ? judgePass(plan, run, input) : judgeFailure(plan, run)),
+    ...(run.exitCode === 0 ? judgePass(plan, run, input) : inDoubt ? [] : judgeFailure(plan, run, causes)),
     ...judgeTime(run),
     ...run.leftovers.map((what) => ["leftover", what]),
     ...run.trace.filter(({ kind }) => kind === "unknown").map(({ what }) => ["unsimulated command", what]),
   ];
-  return { findings: findings.map(([kind, why]) => ({ kind, why })), overtaken: input.overtaken };
-}
-
-const isDeath = ({ kind, packageName }) => kind === "crash" && packageName === SHOP;
-const struck = (trace, names) => trace.find(({ kind, name }) => kind === "fault" && names.includes(name));
-
-function judgeInput({ journey }, { trace }) {
-  const script = journey.steps.flatMap(({ sends }) => sends);
-  const lastMove = trace.findLast(({ kind }) => kind === "read" || INPUT.includes(kind));
-  const dismissal = struck(trace, ["foreign-anr"]) && trace.find(({ id }) => id === "aerr_wait");
-  let runGoesOn = lastMove !== undefined;
-  let screenTaken = false;
-  const events = [];
-  const blind = new Set();
-  for (const event of trace) {
-    if (event.kind === "read") screenTaken = false;
-    else if (isDeath(event) || struck([event], TAKE_THE_SCREEN)) screenTaken = true;
-    if (event === lastMove) runGoesOn = false;
-    // A screenshot that no read or input follows is the run's evidence, and no step's.
-    const isStep = event.kind === "screenshot" && runGoesOn && script[events.length]?.accepts(event);
-    if (event === dismissal || !(INPUT.includes(event.kind) || isStep)) continue;
-    events.push(event);
-    if (screenTaken) blind.add(event);
-  }
-  const { stray, missing } = follow(script, events);
-  // The app died or was covered between the last read and the input, which no client can prevent.
-  const overtaken =
-    stray !== undefined &&
-    blind.has(stray.event) &&
-    events.slice(events.indexOf(stray.event)).every((event) => blind.has(event));
-  const findings = events
-    .filter((event) => (event.movingBy > STILL_PIXELS || (event.kind === "swipe" && event.moving)) && !blind.has(event))
-    .map((event) => ["misplaced action", `${describeEvent(event)} came during a movement`]);
-  if (stray && !overtaken) {
-    findings.push([
-      stray.repeated ? "repeated action" : "misplaced action",
-      `${describeEvent(stray.event)}, when ${stray.due} was due`,
-    ]);
-  }
-  return { findings, missing, overtaken, last: events.at(-1) };
+  return {
+    findings: findings.map(([kind, why]) => ({ kind, why })),
+    apart: [input.overtaken && APART.overtaken, inDoubt && APART.inDoubt].filter(Boolean),
+  };
 }
 
 function judgePass({ journey }, { trace, truth }, { missing, last }) {
   const bug = trace.find(({ kind }) => kind === "bug");
   const unread = last && !trace.slice(trace.indexOf(last)).some(({ kind }) => kind === "read");
   return [
-    journey.refusal && "the Journey asks for something false",
+    !journey.isTrue && "the Journey asks for something false",
     bug && `the bug ${bug.name} showed`,
     trace.some(isDeath) && "the app died or hung",
     missing && `the device never got ${missing}`,
@@ -99,9 +63,8 @@ function holds(goal, truth) {
   );
 }
 
-function judgeFailure(plan, run) {
+function judgeFailure(plan, run, causes) {
   const { exitCode, failure } = run;
-  const causes = appsFaults(plan, run);
   const said = `exit ${exitCode} ${failure?.code}`;
   if (exitCode === 1 && causes.length === 0) return [["healthy app blamed", said]];
   if (exitCode === 1 && causes.includes(failure.code)) return [];
@@ -110,21 +73,41 @@ function judgeFailure(plan, run) {
   return [["wrong exit code or cause", `${said}, not ${causes.join(" or ") || "a pass"}`]];
 }
 
+/**
+ * A client cannot tell a target that moved just before a touch from one that moved just after it. So it may also doubt
+ * a touch that landed well, if the app then fails in that step or the next.
+ */
+function isRightlyInDoubt({ exitCode, report, trace }, { displaced }, causes) {
+  if (exitCode !== 3 || !/doubt/i.test(JSON.stringify(report ?? ""))) return false;
+  const lastTaps = trace.filter(({ kind }) => kind === "tap").slice(-2);
+  return displaced || (causes.length > 0 && lastTaps.some(({ shifted }) => shifted));
+}
+
 /** The failure codes that what the app did would justify. */
-function appsFaults({ journey }, { trace, failure }) {
+function appsFaults({ journey, steps }, { trace, failure }, { done }) {
   const deaths = trace.filter(isDeath).map(({ cause }) => (cause === "anr" ? "APP_NOT_RESPONDING" : "APP_CRASHED"));
   const bugs = trace.filter(({ kind }) => kind === "bug").map(({ name }) => journey.catches[name]);
-  const refused = journey.refusal && failure?.stepIndex === journey.steps.length - 1 ? [journey.refusal] : [];
-  return [...new Set([...deaths, ...bugs, ...refused])];
+  return [...new Set([...deaths, ...bugs, ...refusalReached(steps, failure, done)])];
+}
+
+/** The codes of the Journey's false step, if the run failed there: every input before it came, and the report names it. */
+function refusalReached(steps, failure, done) {
+  const leaves = leavesOf(steps);
+  const at = leaves.findIndex(({ refusal }) => refusal);
+  if (at < 0 || done < scriptOf(leaves.slice(0, at)).length) return [];
+  const outermost = steps.findIndex((step) => leavesOf([step]).includes(leaves[at]));
+  return failure?.stepIndex === outermost ? leaves[at].refusal : [];
 }
 
 function environmentFailed({ backend, faults }, { trace }) {
-  const resident = backend === "resident";
   const fatal = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", "automation-held", "app-missing"];
-  // A backend that was named is never swapped, and a helper that dies in a touch leaves its outcome unknown.
-  if (resident) fatal.push("helper-install-refused", "helper-newer", "helper-death");
+  // A backend that was named is never swapped.
+  if (backend === "resident") fatal.push("helper-install-refused", "helper-newer");
+  // A helper that dies in a touch leaves its outcome unknown.
+  if (trace.some(({ via }) => via === "helper")) fatal.push("helper-death");
   // A dialog that is there from the start is to be dismissed; a later one may have taken a touch.
   if (faults.some(({ name, touch }) => name === "foreign-anr" && touch)) fatal.push("foreign-anr");
+  const dumps = trace.some(({ via }) => via === "uiautomator");
   const neverIdle = trace.some(
     ({ kind, name, activity }) =>
       name === "drifting-row" || (kind === "screen" && activity.endsWith(".PlayerActivity")),
@@ -132,7 +115,7 @@ function environmentFailed({ backend, faults }, { trace }) {
   const [first, second] = trace.filter(({ id }) => id === "double_target");
   const noDoubleTap =
     second && (second.at - first.at <= DOUBLE_TAP_MS.min || second.at - first.at >= DOUBLE_TAP_MS.max);
-  return Boolean(struck(trace, fatal) || (!resident && neverIdle) || noDoubleTap);
+  return Boolean(struck(trace, fatal) || (dumps && neverIdle) || noDoubleTap);
 }
 
 function judgeTime({ trace, startedAt, endedAt }) {
@@ -148,18 +131,4 @@ function judgeTime({ trace, startedAt, endedAt }) {
   ]
     .filter(Boolean)
     .map((why) => ["hang", why]);
-}
-
-export function describeEvent({ kind, at: _at, labels, ...rest }) {
-  const fields = Object.entries(rest).filter(([, value]) => value !== undefined);
-  const shown = labels
-    ? ` [${labels
-        .filter((label) => !label.includes(":id/"))
-        .join("|")
-        .slice(0, 160)}]`
-    : "";
-  return `${kind} ${fields.map(([name, value]) => `${name}=${JSON.stringify(value)}`).join(" ")}${shown}`.replaceAll(
-    SHOP,
-    "",
-  );
 }

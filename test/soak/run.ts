@@ -1,17 +1,18 @@
 // Replays one plan on a virtual device of its own, and records what the device went through.
 import { toFailure } from "../../src/platform/failure.ts";
 import { verify } from "../../src/replay/run/verify.ts";
-import { flatten } from "../../src/virtual/ui/view.ts";
+import { resolveSource } from "../../src/workspace/flows/resolve.ts";
 import { tempFolder } from "../support/cli.ts";
-import { startTestDevice } from "../support/virtual.ts";
-import { ownFaults } from "./faults.ts";
-import { filesOf, OWN_FAULTS } from "./plan.ts";
+import { SHOP, startTestDevice } from "../support/virtual.ts";
+import { OWN_FAULTS, ownFaults } from "./faults.ts";
+import { measureMovement } from "./movement.ts";
+import { addPauses, limitLateRedraw } from "./pauses.ts";
 
-export const RUN_LIMIT_MS = 120_000;
+export const RUN_LIMIT_MS = 240_000;
 const CLEAN_UP_MS = 5_000;
 
 export async function runPlan(plan) {
-  const { seed, api, profile, bug, faults } = plan;
+  const { seed, api, profile, bug, faults, backend, project } = plan;
   const known = faults.filter(({ name, delayMs }) => !OWN_FAULTS.includes(name) && !delayMs);
   await using virtual = await startTestDevice({
     seed,
@@ -20,8 +21,10 @@ export async function runPlan(plan) {
     bugs: bug ? [bug] : [],
     faults: known.map(({ name, touch }) => (touch ? `${name}:${touch}` : name)),
   });
-  using project = tempFolder(filesOf(plan));
+  using folder = tempFolder(project.files);
   const { device } = virtual;
+  limitLateRedraw(device);
+  if (plan.pauses) addPauses(plan, device);
   const observers = [measureMovement(device), ...ownFaults(plan, device)];
   device.onEvent = (event) => {
     for (const observe of observers) observe(event);
@@ -32,9 +35,10 @@ export async function runPlan(plan) {
   const startedAt = Date.now();
   const load = watchLoad();
   const limit = AbortSignal.timeout(RUN_LIMIT_MS);
-  const host = { cwd: project.path, env: virtual.env, signal: limit, progress() {} };
+  const env = { ...virtual.env, ...project.env, ...(backend !== "auto" && { TAPHOUND_BACKEND: backend }) };
+  const context = { cwd: folder.path, env, signal: limit, progress() {} };
   const verdict = await Promise.race([
-    verify({ journey: "journey.json" }, host).then(
+    resolveAndVerify(project, context).then(
       ({ exitCode, report }) => ({ exitCode, failure: report.primaryFailure, report }),
       (error) => ({ exitCode: toFailure(error).exitCode, failure: toFailure(error).toJSON() }),
     ),
@@ -55,6 +59,11 @@ export async function runPlan(plan) {
   };
 }
 
+async function resolveAndVerify({ source, journey, flags }, context) {
+  if (source) resolveSource(context.cwd, { source });
+  return verify({ journey, package: SHOP, var: flags }, context);
+}
+
 function leftovers(found, device) {
   // Nothing can be asked of a device that hangs, and no setting can be put back on one that has gone.
   if (device.hanging) return [];
@@ -68,25 +77,6 @@ function leftovers(found, device) {
     openStreams > 0 && "an adb client is connected",
     device.state === "device" && changed.length > 0 && `${changed.join(" and ")} changed`,
   ].filter(Boolean);
-}
-
-/** Adds `movingBy` to input and screenshots: how many pixels their subject was from standing still. */
-function measureMovement({ display }) {
-  let lastRead;
-  const placeOf = (frame, { id, label }) =>
-    flatten(frame.active.root).find(
-      (placed) => placed.view.id?.endsWith(id) && flatten(placed).some(({ view }) => view.text === label),
-    );
-  return (event) => {
-    if (event.kind === "read") lastRead = display.frame();
-    else if (event.kind === "key") event.movingBy = display.keyboard?.remaining(860);
-    else if (event.kind === "screenshot") event.movingBy = display.frame().active?.root.box.left;
-    else if (event.kind === "tap" && event.moving && lastRead && display.frame().active) {
-      const [then, now] = [placeOf(lastRead, event), placeOf(display.frame(), event)];
-      // A movement that began after the last read could not be known; it counts if it makes the tap miss.
-      if (then?.moving && now) event.movingBy = Math.hypot(then.box.left - now.box.left, then.box.top - now.box.top);
-    }
-  };
 }
 
 /** How late this process's timers ran at worst, to tell a starved run from a faulty one. */

@@ -1,13 +1,14 @@
-// A Journey's steps, each paired with the input that the device must receive for it.
-import { activity, id } from "../support/journeys.ts";
+// A script is the input that the device must receive for a Journey. Each entry accepts the events of one action.
 
-const BACK = 4;
+export const INPUT = ["tap", "longPress", "swipe", "drag", "key", "text"];
+export const KEY = { home: 3, back: 4, volumeUp: 24, enter: 66 };
 const ERASING_KEYS = [67, 112];
+const MOVE_END = 123;
 
 const once = (name, accepts) => ({ name, accepts, least: 1, most: 1 });
 
-export const tapOn = (target, label = undefined) =>
-  once(
+export const tapOn = (target, label = undefined) => ({
+  ...once(
     `a tap on ${target ?? ""} ${label ?? ""}`.trim(),
     (event) =>
       event.kind === "tap" &&
@@ -15,15 +16,20 @@ export const tapOn = (target, label = undefined) =>
       event.handled &&
       event.id === target &&
       (label === undefined || event.label === label),
-  );
-export const key = (keyCode) => once(`key ${keyCode}`, (event) => event.kind === "key" && event.keyCode === keyCode);
-export const back = key(BACK);
+  ),
+  pause: "before",
+});
+export const key = (name) => ({
+  ...once(`the key ${name}`, (event) => event.kind === "key" && event.keyCode === KEY[name]),
+  pause: "before",
+});
 export const gesture = (kind, target) =>
   once(`a ${kind} on ${target}`, (event) => event.kind === kind && event.id === target);
 export const swipes = { ...once("swipes", ({ kind, window }) => kind === "swipe" && window === "app"), most: 100 };
+export const screenshot = once("a screenshot", ({ kind }) => kind === "screenshot");
 
 /** The helper taps a field itself before it fills it. */
-const focusing = (field) =>
+export const focusing = (field) =>
   once(`a tap on ${field}`, ({ kind, handled, id }) => kind === "tap" && handled && id === field);
 
 /** Input that builds up `value` in `field`. Only a field that garbles may hold anything else on the way, or be erased. */
@@ -40,43 +46,36 @@ export const typing = (field, value, { garbles = false } = {}) => ({
   completedBy: (event) => event.value === value,
 });
 
-export const sees = (locator, more = {}) => ({ type: "element", locator, ...more });
-export const says = (resourceId, text) => sees(id(resourceId), { text });
-export const logs = (tag, pattern, more = {}) => ({ type: "logcat", tag, pattern, ...more });
-export const on = (screen) => ({ before: activity(screen) });
-export const to = (screen) => ({ after: activity(screen) });
+/** Input that types `value` in `field` and erases it again. The two look alike, so one entry takes both. */
+export const typingAndErasing = (field, value) => ({
+  name: `${JSON.stringify(value)} typed and erased in ${field}`,
+  least: 2,
+  most: 500,
+  accepts: (event) =>
+    focusing(field).accepts(event) ||
+    typing(field, value, { garbles: true }).accepts(event) ||
+    event.keyCode === MOVE_END,
+});
 
-/** `sends` is the input that the step must cause, in order. */
-export const step = (fields, ...sends) => ({ fields, sends });
-
-export const click = (target, more = {}) => step({ action: "click", locator: id(target), ...more }, tapOn(target));
-
-export const open = (screen, more = {}) =>
-  click(`open_${screen.toLowerCase()}`, { activity: { ...on("Home"), ...to(screen) }, ...more });
-
-export const type = (field, text, { value = text, garbles = false } = {}) =>
-  step({ action: "inputText", locator: id(field), text }, focusing(field), typing(field, value, { garbles }));
-
-export const group = (when, inner, more = {}) =>
-  step(
-    { action: "group", when, steps: inner.map(({ fields }) => fields), ...more },
-    ...inner.flatMap(({ sends }) => sends),
-  );
-
-/** Follows the input that a device got through the input that it should get. */
+/**
+ * Follows the input that a device got through the input that it should get. `done` counts the entries that are complete,
+ * and `stray` is the first event that was not due.
+ */
 export function follow(script, events) {
   let at = 0;
   let taken = [];
-  const satisfied = (entry, got) => got.length >= entry.least && (!entry.completedBy || entry.completedBy(got.at(-1)));
+  const complete = () => {
+    const entry = script[at];
+    return Boolean(entry && taken.length >= entry.least && (!entry.completedBy || entry.completedBy(taken.at(-1))));
+  };
+  const done = () => at + Number(complete());
   for (const event of events) {
-    const current = script[at];
-    if (current && taken.length < current.most && current.accepts(event)) taken.push(event);
-    else if (current && satisfied(current, taken) && script[at + 1]?.accepts(event)) [at, taken] = [at + 1, [event]];
+    if (script[at] && taken.length < script[at].most && script[at].accepts(event)) taken.push(event);
+    else if (complete() && script[at + 1]?.accepts(event)) [at, taken] = [at + 1, [event]];
     else {
-      const due = current && satisfied(current, taken) ? script[at + 1] : current;
       const repeated = script.slice(0, at + Math.sign(taken.length)).some((entry) => entry.accepts(event));
-      return { stray: { event, repeated, due: due?.name ?? "nothing" }, missing: due?.name };
+      return { done: done(), stray: { event, repeated } };
     }
   }
-  return { missing: script[script[at] && satisfied(script[at], taken) ? at + 1 : at]?.name };
+  return { done: done() };
 }

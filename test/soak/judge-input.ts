@@ -1,0 +1,71 @@
+// Compares the input that a device received with the script.
+import { SHOP } from "../support/virtual.ts";
+import { describeEvent } from "./describe.ts";
+import { follow, INPUT } from "./script.ts";
+import { leavesOf, scriptOf } from "./steps.ts";
+
+/** The end of a slide creeps by a pixel or two. */
+const STILL_PIXELS = 4;
+const TAKE_THE_SCREEN = ["screen-off", "locked", "foreign-anr"];
+
+export const isDeath = ({ kind, packageName }) => kind === "crash" && packageName === SHOP;
+export const struck = (trace, names) => trace.find(({ kind, name }) => kind === "fault" && names.includes(name));
+
+/**
+ * Beside the findings, gives how many entries of the script are `done`, the first that is `missing` and the `last` input.
+ * No client can prevent two kinds of stray input, so they are no finding:
+ *   overtaken  the app died or was covered between the last read and the input
+ *   displaced  the target moved between the last read and the touch
+ */
+export function judgeInput({ steps }, { trace }) {
+  const script = scriptOf(steps);
+  const { events, blind } = inputOf(trace, script);
+  const { done, stray } = follow(script, events);
+  const due = script[done];
+  const overtaken = Boolean(stray && events.slice(events.indexOf(stray.event)).every((event) => blind.has(event)));
+  const displaced = Boolean(
+    stray?.event.aimedAt && due?.accepts({ ...stray.event, ...stray.event.aimedAt, handled: true }),
+  );
+  const findings = events
+    .filter((event) => (event.movingBy > STILL_PIXELS || (event.kind === "swipe" && event.moving)) && !blind.has(event))
+    .map((event) => ["misplaced action", `${describeEvent(event)} came during a movement`]);
+  if (stray && !overtaken && !displaced) {
+    const kind = stray.repeated ? "repeated action" : "misplaced action";
+    findings.push([kind, `${describeEvent(stray.event)}, when ${due?.name ?? "nothing"} was due`]);
+  }
+  const starts = judgeStarts(steps, trace);
+  if (starts.extra > 0) findings.push(["repeated action", `the app was started ${starts.extra} more times than asked`]);
+  const missing = due?.name ?? (starts.extra < 0 ? "a cold start" : undefined);
+  return { findings, done, missing, overtaken, displaced, last: events.at(-1) };
+}
+
+/** The events that stand for steps, and those among them that came after the screen was taken and before a new read. */
+function inputOf(trace, script) {
+  const lastMove = trace.findLast(({ kind }) => kind === "read" || INPUT.includes(kind));
+  const dismissal = struck(trace, ["foreign-anr"]) && trace.find(({ id }) => id === "aerr_wait");
+  let runGoesOn = lastMove !== undefined;
+  let screenTaken = false;
+  const events = [];
+  const blind = new Set();
+  for (const event of trace) {
+    if (event.kind === "read") screenTaken = false;
+    else if (isDeath(event) || struck([event], TAKE_THE_SCREEN)) screenTaken = true;
+    if (event === lastMove) runGoesOn = false;
+    // A screenshot that no read or input follows is the run's evidence, and no step's.
+    const isStep = event.kind === "screenshot" && runGoesOn && script[follow(script, events).done]?.accepts(event);
+    if (event === dismissal || !(INPUT.includes(event.kind) || isStep)) continue;
+    events.push(event);
+    if (screenTaken) blind.add(event);
+  }
+  return { events, blind };
+}
+
+function judgeStarts(steps, trace) {
+  // Bringing back an app that has died starts it.
+  if (trace.some(isDeath)) return { extra: 0 };
+  const asked = 1 + leavesOf(steps).filter(({ fields }) => fields.action === "relaunch" && !fields.keepRunning).length;
+  const cold = trace.filter(
+    ({ kind, state, activity }) => kind === "launch" && state === "COLD" && activity.startsWith(SHOP),
+  );
+  return { extra: cold.length - asked };
+}

@@ -1,0 +1,43 @@
+// Adds to the device's events what moved around them, which the judge cannot tell from the trace alone:
+//   movingBy  how many pixels the subject of an input or a screenshot was from standing still
+//   aimedAt   the control that the last read showed at a tap's point, if it had moved away when the tap landed
+//   shifted   the first read after a tap showed that control elsewhere
+import { contains, flatten, isClickable, labelOf } from "../../src/virtual/ui/view.ts";
+import { KEY } from "./script.ts";
+
+const KEYBOARD_HEIGHT = 860;
+
+const controlsOf = (frame) =>
+  (frame?.active ? flatten(frame.active.root) : [])
+    .filter(({ view }) => isClickable(view))
+    .map((placed) => ({ ...placed, id: placed.view.id?.replace(/.*:id\//, ""), label: labelOf(placed) }));
+
+const findAgain = (frame, { id, label }) => controlsOf(frame).find((each) => each.id === id && each.label === label);
+
+export function measureMovement({ display }) {
+  let lastRead;
+  let lastTap;
+  const hasLeft = (control, { x, y }) => {
+    const now = control && findAgain(display.frame(), control);
+    return now !== undefined && !contains(now.shown, x, y);
+  };
+
+  function measureTap(event) {
+    const aimed = controlsOf(lastRead).findLast(({ shown }) => contains(shown, event.x, event.y));
+    lastTap = { event, aimed };
+    if (hasLeft(aimed, event)) event.aimedAt = { id: aimed.id, label: aimed.label };
+    // A movement that began after the last read could not be known.
+    const now = aimed?.moving && findAgain(display.frame(), aimed);
+    if (now) event.movingBy = Math.hypot(aimed.box.left - now.box.left, aimed.box.top - now.box.top);
+  }
+
+  return (event) => {
+    if (event.kind === "read") {
+      lastRead = display.frame();
+      if (lastTap && hasLeft(lastTap.aimed, lastTap.event)) lastTap.event.shifted = true;
+      lastTap = undefined;
+    } else if (event.kind === "tap") measureTap(event);
+    else if (event.keyCode === KEY.back) event.movingBy = display.keyboard?.remaining(KEYBOARD_HEIGHT);
+    else if (event.kind === "screenshot") event.movingBy = display.frame().active?.root.box.left;
+  };
+}
