@@ -197,6 +197,10 @@ describe.concurrent("a touch", () => {
       },
     );
 
+    test("is in doubt if it fell on the banner, which is no control", async () => {
+      expect(await withBannerAtTheTouch(choose("Bergen"), "resident")).toMatchObject({ exitCode: 3, saysDoubt: true });
+    });
+
     test("spares the app a failure of the next step too", async () => {
       const steps = [click(id("pickup_find")), click({ text: "Oslo" }), wait(says("pickup_choice", "Store: Oslo"))];
       expect(await withBannerAtTheTouch(steps, "resident")).toMatchObject({ exitCode: 3, saysDoubt: true });
