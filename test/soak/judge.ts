@@ -23,6 +23,8 @@ const LOST_DEVICE_MS = 20_000;
 /** Below the default time-outs, so that a wait which a crash fails to end shows. */
 const CRASH_MS = 8_000;
 const ANR_MS = 5_000;
+/** A hang that Android has not noticed shows only once reads have failed for all of their time-out. */
+const FAILING_READS_MS = 15_000;
 const DOUBLE_TAP_MS = { min: 40, max: 300 };
 
 export function judge(plan, run) {
@@ -99,12 +101,13 @@ function refusalReached(steps, failure, done) {
   return failure?.stepIndex === outermost ? leaves[at].refusal : [];
 }
 
-function environmentFailed({ backend, faults }, { trace }) {
+function environmentFailed({ backend, faults, steps }, { trace }) {
   const fatal = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", "automation-held", "app-missing"];
   // A backend that was named is never swapped.
   if (backend === "resident") fatal.push("helper-install-refused", "helper-newer");
   // A helper that dies in a touch leaves its outcome unknown.
   if (trace.some(({ via }) => via === "helper")) fatal.push("helper-death");
+  if (leavesOf(steps).some(({ fields }) => fields.action === "rotate")) fatal.push("settings-refused");
   // A dialog that is there from the start is to be dismissed; a later one may have taken a touch.
   if (faults.some(({ name, touch }) => name === "foreign-anr" && touch)) fatal.push("foreign-anr");
   const dumps = trace.some(({ via }) => via === "uiautomator");
@@ -121,13 +124,12 @@ function environmentFailed({ backend, faults }, { trace }) {
 function judgeTime({ trace, startedAt, endedAt }) {
   const lost = struck(trace, DEVICE_LOST);
   const death = lost ? undefined : trace.find(isDeath);
+  const unseenMs = (death?.cause === "anr" ? ANR_MS : 0) + (struck(trace, ["hang"]) ? FAILING_READS_MS : 0);
   const after = ({ at }) => endedAt - Math.max(at, startedAt);
   return [
     endedAt - startedAt >= RUN_LIMIT_MS && `no verdict in ${RUN_LIMIT_MS} ms`,
     lost && after(lost) > LOST_DEVICE_MS && `the verdict came ${after(lost)} ms after the device was lost`,
-    death &&
-      after(death) > CRASH_MS + (death.cause === "anr" ? ANR_MS : 0) &&
-      `the verdict came ${after(death)} ms after the app's end`,
+    death && after(death) > CRASH_MS + unseenMs && `the verdict came ${after(death)} ms after the app's end`,
   ]
     .filter(Boolean)
     .map((why) => ["hang", why]);
