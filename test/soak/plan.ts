@@ -20,10 +20,14 @@ const SURVIVABLE = [
 ];
 const FATAL = [...FAULTS, ...OWN_FAULTS].filter((name) => !SURVIVABLE.includes(name) && name !== "rating-prompt");
 
+/** Few Journeys have a bridge, and only those can have an External Flow, so they are drawn three times as often. */
+const BRIDGING = JOURNEYS.filter(({ steps }) => steps.some(({ fields }) => fields.action === "bridge"));
+const WEIGHTED = [...JOURNEYS, ...BRIDGING, ...BRIDGING];
+
 export function planOf(seed) {
   const random = randomOf(seed);
   const bug = seed % 3 === 0 ? random.pick(BUGS) : undefined;
-  const journey = random.pick(bug ? JOURNEYS.filter(({ catches }) => bug in catches) : JOURNEYS);
+  const journey = random.pick(bug ? JOURNEYS.filter(({ catches }) => bug in catches) : WEIGHTED);
   const features = new Set();
   const combined = combine(journey, { bug, random, features });
   return {

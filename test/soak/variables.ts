@@ -25,14 +25,16 @@ export function withVariables(steps, random, features) {
   }
 
   function change(node) {
-    const patternKey = node.type === "logcat" ? "pattern" : Object.keys(node).join() === "text" && "text";
-    if (patternKey && !node.match && random.chance(0.4)) {
-      Object.assign(node, { [patternKey]: `(?:${variableFor(node[patternKey])})`, match: "regex" });
+    const keys = Object.keys(node).join();
+    const patternKey = node.type === "logcat" ? "pattern" : ["text", "resourceId"].includes(keys) && keys;
+    if (patternKey && !node.match && random.chance(0.3)) {
+      const idPrefix = patternKey === "resourceId" ? "(?:.*:id/)?" : "";
+      Object.assign(node, { [patternKey]: `${idPrefix}(?:${variableFor(node[patternKey])})`, match: "regex" });
       features.add("variable in a regex");
     }
     // A part of a pattern cannot become a variable, since a value stands for itself there.
-    const keys = node.match === "regex" ? ["tag"] : ["text", "resourceId", "tag", "pattern"];
-    for (const key of keys.filter((each) => node[each] && random.chance(0.5))) {
+    const textKeys = node.match === "regex" ? ["tag"] : ["text", "resourceId", "tag", "pattern"];
+    for (const key of textKeys.filter((each) => node[each] && random.chance(0.5))) {
       const cut = random.chance(0.5) ? 0 : random.below(node[key].length);
       node[key] = node[key].slice(0, cut) + variableFor(node[key].slice(cut));
     }
