@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { APP, hierarchy, node, screenFrom, window } from "../../test/support/screens.ts";
-import { freeArea, touchPoint } from "../screen/reach.ts";
+import { touchPoint } from "../screen/reach.ts";
 import { screenOf } from "../screen/screen.ts";
+import { freeArea } from "../screen/scrolling.ts";
 import { clearAppData, installedApp, requireAwake, setPermissions } from "./app.ts";
 import { shellInput } from "./backends/shell-input.ts";
 import { singleWindowReader } from "./windows.ts";

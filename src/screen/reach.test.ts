@@ -141,8 +141,8 @@ test("a tap at the point goes to the target, as Android dispatches it", () => {
       const { point } = touchPoint(screen, target);
       if (!point) continue;
       const taker = receiver(screen.nodes[0], point);
-      // Its twin, or the control that fills it, stands for it.
-      if (taker !== target) expect(shareIn(target.bounds, taker.bounds)).toBeGreaterThanOrEqual(0.75);
+      // Its twin, or the control that it wraps, stands for it.
+      if (taker !== target) expect(shareIn(target.bounds, taker.bounds)).toBeGreaterThan(0.5);
     }
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

@@ -1,5 +1,6 @@
 import { type Cover, coversOver } from "./layers/layers.ts";
 import { sizeOf } from "./layers/size.ts";
+import { countTexts } from "./layers/texts.ts";
 import { memo, remembered } from "./memo.ts";
 import { clickableOf, describeNode, isList, takesTaps } from "./node.ts";
 import {
@@ -20,7 +21,6 @@ import { lastOrderIn } from "./search.ts";
 import type { Point, Rect, UiNode, UiWindow } from "./tree.ts";
 
 export { clickableOf, isEnabled } from "./node.ts";
-export { freeArea, mainScrollable } from "./scrolling.ts";
 
 type Covered = { coveredBy: string; keyboard: boolean };
 
@@ -84,7 +84,7 @@ function rivalsAt(node: UiNode, { x, y }: Point): Rivals {
   return rivalsOf(node, { left: x, top: y, right: x + 1, bottom: y + 1 });
 }
 
-/** The control that `box` stands for: its twin, its one field, or, if it takes no touch itself, the one that it wraps. */
+/** The control that `box` stands for: its twin, its one field, or one that it wraps. */
 function controlMeant(box: UiNode, inside: UiNode[]): UiNode | undefined {
   const [first] = inside;
   if (!first) return undefined;
@@ -93,11 +93,16 @@ function controlMeant(box: UiNode, inside: UiNode[]): UiNode | undefined {
   if (isList(box) && (!takesTaps(box) || (central && !central.clickable))) return central;
   const isSmall = sizeOf(box) <= LARGEST_BOX;
   if (isSmall && central?.editable && inside.filter(({ editable }) => editable).length === 1) return central;
-  if (takesTaps(box)) return undefined;
-  if (central && shareIn(box.bounds, central.bounds) > 0.5) return central;
+  const isOnlyOne = (inside.at(-1) as UiNode).order <= lastOrderIn(first);
+  const isLarge = central !== undefined && shareIn(box.bounds, central.bounds) > 0.5;
+  if (takesTaps(box)) {
+    // With nothing else to show, the box and the control look like one thing.
+    const showsOnlyIt = isOnlyOne && !box.contentDescription && countTexts(box) === countTexts(first);
+    return isSmall && isLarge && showsOnlyIt ? central : undefined;
+  }
+  if (isLarge) return central;
   const outer = clickableOf(box);
   if (outer && sizeOf(outer) <= LARGEST_BOX) return undefined;
-  const isOnlyOne = (inside.at(-1) as UiNode).order <= lastOrderIn(first);
   if (central) return isSmall || isOnlyOne || box.focusable ? central : undefined;
   // A box with words of its own is a sentence, and the control is a link in it.
   return isSmall && isOnlyOne && !box.text && !box.contentDescription ? first : undefined;

@@ -2,7 +2,7 @@ import { floatingOver } from "./layers/floating.ts";
 import { coversOver } from "./layers/layers.ts";
 import { describeNode } from "./node.ts";
 import { coverAt, describeCover, fitsFinger, type Reach } from "./reach.ts";
-import { areaOf, centerOf, heightOf, holds, isEmpty, isSameBox, uncovered, widthOf } from "./rect.ts";
+import { areaOf, centerOf, encloses, heightOf, holds, isSameBox, uncovered, widthOf } from "./rect.ts";
 import { doubtAbout, type Screen } from "./screen.ts";
 import { type Axis, axisOf, freeArea, mainScrollable } from "./scrolling.ts";
 import { lastOrderIn, rankOf } from "./search.ts";
@@ -47,7 +47,7 @@ export function swipePath(screen: Screen, named: UiNode | undefined, swipe: Swip
   if (node) {
     const modal = coversOver(node).find(({ scrim }) => scrim);
     if (modal) return { coveredBy: describeCover(modal), keyboard: false };
-    if (isEmpty(area) || node.clipped) return coverAt(screen, node, []);
+    if ((!fitsFinger(area) && !encloses(area, node.bounds)) || node.clipped) return coverAt(screen, node, []);
   }
   const isToEdge = toEdge && named;
   const stroke = strokeIn(area, swipe);

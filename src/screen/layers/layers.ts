@@ -1,6 +1,6 @@
 import { memo, remembered } from "../memo.ts";
 import { overlap, shareIn } from "../rect.ts";
-import type { UiNode, UiWindow } from "../tree.ts";
+import type { Rect, UiNode, UiWindow } from "../tree.ts";
 import { type Cover, coversIn } from "./covers.ts";
 import { branchesOf, isDrawnOver } from "./stacking.ts";
 
@@ -29,7 +29,7 @@ const layersOf = memo((window: UiWindow): Layers => {
     const over = own ? [...outer, ...own] : outer;
     if (node.children.filter((child) => shows(child, over)).length > 0) return true;
     const hiding = over.filter(
-      ({ area, scrim }) => shareIn(node.bounds, area) >= HIDDEN_SHARE[scrim ? "modal" : "plain"],
+      ({ area, scrim }) => shareIn(node.bounds, withSeam(area)) >= HIDDEN_SHARE[scrim ? "modal" : "plain"],
     );
     // What lies under another page has gone, whatever else lies over it.
     const cover = hiding.find(({ kind }) => kind === "page") ?? hiding[0];
@@ -39,6 +39,11 @@ const layersOf = memo((window: UiWindow): Layers => {
   if (covers.length > 0) for (const root of window.nodes) if (!root.parent) shows(root, []);
   return { overBranch, covers, hidden };
 });
+
+/** Rounding leaves a pixel or two of what lies beneath uncovered. */
+function withSeam({ left, top, right, bottom }: Rect): Rect {
+  return { left: left - 2, top: top - 2, right: right + 2, bottom: bottom + 2 };
+}
 
 /** The drawer, sheet or page of the same window that hides the node. */
 export function coverHiding(node: UiNode): Cover | undefined {

@@ -55,8 +55,9 @@ export function panelOf(root: UiNode): Panel | undefined {
   const shaped =
     path.slice(path.indexOf(padded)).find(({ bounds }) => shapeIn(bounds)) ??
     (isPopup ? path.findLast((box) => shapeIn(box.bounds) && gapAbove(node, box) <= BAR) : undefined);
-  const area = withoutHeader((shaped ?? padded).bounds, node);
-  const takesTouches = path.some((box) => box.clickable && !isList(box));
+  const box = shaped ?? padded;
+  const area = shaped?.clickable ? box.bounds : withoutHeader(box.bounds, node);
+  const takesTouches = path.some((each) => each.clickable && !isList(each));
   return { root, node, path, area, shape: shapeIn(area), isPopup, takesTouches };
 }
 
