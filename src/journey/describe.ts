@@ -1,8 +1,6 @@
 import { describeLocator } from "../screen/locate.ts";
 import { type AnyStep, definitionOf, locatorOf } from "./step-schema.ts";
 
-export { describeExpectation } from "./expectation-schema.ts";
-
 /** One line for people. It never holds typed text, which may be a password. */
 export function describeStep(step: AnyStep): string {
   const { describe } = definitionOf(step);

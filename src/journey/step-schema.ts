@@ -10,10 +10,6 @@ import { FullActivitySchema } from "./activity-schema.ts";
 import { ExpectSchema } from "./expectation-schema.ts";
 import { locatorsIn } from "./keys.ts";
 
-export { bridgeEntries, DEFAULT_ESCAPE_TIMEOUT_MS } from "./actions/bridge.ts";
-export { WhenSchema } from "./actions/group.ts";
-export { KEY_CODES, type KeyName } from "./actions/press-key.ts";
-
 export const MAX_STEPS = 2_000;
 
 type Simple = typeof SIMPLE_ACTIONS;

@@ -1,5 +1,5 @@
-import { describeExpectation } from "../../journey/describe.ts";
 import type { Expectation } from "../../journey/expectation-schema.ts";
+import { describeExpectation } from "../../journey/expectation-schema.ts";
 import { ACTIONS, type Action, type Step } from "../../journey/step-schema.ts";
 import type { Ask, Choice, Progress } from "../../platform/ask.ts";
 import { toFailure } from "../../platform/failure.ts";

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { quote, shorten } from "../../platform/text.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import type { KeyName } from "../step-schema.ts";
+import type { KeyName } from "../actions/press-key.ts";
 import type { Block, DraftStep } from "./block.ts";
 import { isRecord } from "./flow-file.ts";
 import { readLaunchApp } from "./launch.ts";
