@@ -1,17 +1,19 @@
 import type { Backend } from "./backend.ts";
 
+type Loading = Promise<{ default: Backend }>;
+
 interface Row {
   /** Whether a read holds every window on the screen, and not only the active one. */
   readsEveryWindow: boolean;
   /** Every command needs the names for its flags, so a backend's code is loaded only when it is wanted. */
-  load(): Promise<{ default: Backend }>;
+  load(): Loading;
 }
 
 /** Every way to read the screen, in the order in which `auto` considers them. */
 export const BACKENDS = {
-  resident: { readsEveryWindow: true, load: () => import("./resident/backend.ts") },
-  "system-uiautomator": { readsEveryWindow: false, load: () => import("./uiautomator.ts") },
-  "appium-uiautomator2": { readsEveryWindow: false, load: () => import("./appium.ts") },
+  resident: { readsEveryWindow: true, load: (): Loading => import("./resident/backend.ts") },
+  "system-uiautomator": { readsEveryWindow: false, load: (): Loading => import("./uiautomator.ts") },
+  "appium-uiautomator2": { readsEveryWindow: false, load: (): Loading => import("./appium.ts") },
 } satisfies Record<string, Row>;
 
 export type BackendId = keyof typeof BACKENDS;
