@@ -3,6 +3,7 @@ import { APP, hierarchy, node, screenFrom, window } from "../../test/support/scr
 import { touchPoint } from "../screen/reach.ts";
 import { screenOf } from "../screen/screen.ts";
 import { freeArea } from "../screen/scrolling.ts";
+import { Shell } from "./adb/shell.ts";
 import { clearAppData, installedApp, requireAwake, setPermissions } from "./app.ts";
 import { shellInput } from "./backends/shell-input.ts";
 import { singleWindowReader } from "./windows.ts";
@@ -10,11 +11,11 @@ import { singleWindowReader } from "./windows.ts";
 /** Answers each command by how it starts. */
 function shellSaying(answers = {}) {
   const sent = [];
-  const output = async (command) => {
+  const attempt = async (command) => {
     sent.push(command);
-    return Object.entries(answers).find(([start]) => command.startsWith(start))?.[1] ?? "";
+    return { output: Object.entries(answers).find(([start]) => command.startsWith(start))?.[1] ?? "", exitCode: 0 };
   };
-  return { sent, output, run: async (command) => ({ output: await output(command), exitCode: 0 }) };
+  return Object.assign(new Shell(), { sent, attempt });
 }
 
 test("the numbers that API 36 prints for groups of displays do not say whether the screen is on", async () => {
