@@ -1,9 +1,9 @@
-import { lstatSync, readFileSync, renameSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { listAssets, readAsset } from "../platform/assets.ts";
 import { Failure } from "../platform/failure.ts";
-import { jsonText, portablePath } from "../platform/files.ts";
+import { jsonText, portablePath, renameFile } from "../platform/files.ts";
 import { textHash } from "../platform/hash.ts";
 import { nearest, quote } from "../platform/text.ts";
 import { mayReplace, type ReplaceRule, writeUserFile } from "../platform/user-file.ts";
@@ -87,7 +87,7 @@ function setAside(path: string): string {
   for (let number = 1; ; number++) {
     const copy = `${path}${number > 1 ? `.${number}` : ""}.bak`;
     if (lstatSync(copy, { throwIfNoEntry: false })) continue;
-    renameSync(path, copy);
+    renameFile(path, copy);
     return copy;
   }
 }
