@@ -41,7 +41,7 @@ export class SuiteRun {
     private readonly journeys: readonly PlannedJourney[],
     private readonly policy: Policy,
     private readonly runsDir: string,
-    private readonly host: CommandContext,
+    private readonly context: CommandContext,
   ) {
     this.#passwords = new SuitePasswords(journeys.map(({ plan }) => plan));
     // Journeys that need the slow backend go first: they take longest, and a device then changes backend only once.
@@ -60,7 +60,7 @@ export class SuiteRun {
 
   /** Resolves when all is run, or nothing more can be, and every device is closed. */
   async onDevices(serials: readonly string[]): Promise<SuiteReport["devices"]> {
-    const { signal, progress, ask } = this.host;
+    const { signal, progress, ask } = this.context;
     const interrupt = (): void => this.stop(causeOf(toFailure(signal.reason)));
     if (signal.aborted) interrupt();
     signal.addEventListener("abort", interrupt);
@@ -103,9 +103,9 @@ export class SuiteRun {
   }
 
   async #open(serial: string, { plan: { project }, needsDump }: Job): Promise<Device> {
-    const { env, progress } = this.host;
+    const { env, progress } = this.context;
     // A device that is still busy or starting when the others have done all the work is not waited for.
-    const signal = AbortSignal.any([this.host.signal, this.#queue.finished]);
+    const signal = AbortSignal.any([this.context.signal, this.#queue.finished]);
     const { backend, config } = project;
     const device = await openDevice({
       env,
@@ -140,7 +140,7 @@ export class SuiteRun {
     const flaky = !failure && attempt > 1;
     const outcome = failure ? `: ${failure.code}${retry ? ", will retry" : ""}` : flaky ? ": flaky" : "";
     const line = oneLine(`${position} ${record.report.journey.name} ${where}${outcome}`);
-    this.host.progress(line, retry || flaky ? "warn" : failure ? "fail" : "pass");
+    this.context.progress(line, retry || flaky ? "warn" : failure ? "fail" : "pass");
 
     if (retry) return { ...job, attempt: attempt + 1 };
     if (failure && this.policy.bail && !this.#stoppedBy) {

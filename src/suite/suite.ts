@@ -29,7 +29,7 @@ export interface SuiteFlags extends ProjectFlags, SelectionFlags, Partial<Policy
   junit?: string;
 }
 
-export async function runSuite(flags: SuiteFlags, host: CommandContext): Promise<SuiteAnswer> {
+export async function runSuite(flags: SuiteFlags, context: CommandContext): Promise<SuiteAnswer> {
   const { repeat = 1, retries = 0, bail = false } = flags;
   if (flags.allDevices && flags.device?.length) {
     throw new Failure("CONFIG_INVALID", "--all-devices and --device exclude each other.", {
@@ -37,25 +37,25 @@ export async function runSuite(flags: SuiteFlags, host: CommandContext): Promise
     });
   }
   const shard = flags.shard === undefined ? undefined : parseShard(flags.shard);
-  const project = loadProject(flags, host);
-  const selection = shareSecrets(planJourneys(project, flags, host));
+  const project = loadProject(flags, context);
+  const selection = shareSecrets(planJourneys(project, flags, context));
   const journeys = shard ? shardOf(selection, shard) : selection;
   prepareReports(project);
-  const ci = prepareCiReports(project.root, flags.junit, host);
+  const ci = prepareCiReports(project.root, flags.junit, context);
   prepareReportsDir(project.reportsDir);
 
   const [startedAt, start] = [new Date().toISOString(), now()];
   const suiteId = newSuiteId();
   const directory = join(project.reportsDir, suiteId);
-  const run = new SuiteRun(journeys, { repeat, retries, bail }, join(directory, RUNS_FOLDER), host);
+  const run = new SuiteRun(journeys, { repeat, retries, bail }, join(directory, RUNS_FOLDER), context);
   // Without a device there is still a report, so that CI shows the cause and a merge finds its shard.
-  const serials = await (journeys.length > 0 ? chooseDevices(flags, project.root, host) : Promise.resolve([])).catch(
+  const serials = await (journeys.length > 0 ? chooseDevices(flags, project.root, context) : Promise.resolve([])).catch(
     (error) => {
       run.stop(causeOf(toFailure(error)));
       return [];
     },
   );
-  if (serials.length > 0) host.progress(`Running ${count(journeys.length, "Journey")} on ${serials.join(", ")}`);
+  if (serials.length > 0) context.progress(`Running ${count(journeys.length, "Journey")} on ${serials.join(", ")}`);
   const devices = await run.onDevices(serials);
   const results = run.results();
 

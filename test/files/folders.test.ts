@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { generationRig } from "../generation/rig.ts";
 import { passing, projectOf } from "../suite/support.ts";
 import { TAPHOUND, taphoundJson, tempFolder } from "../support/cli.ts";
 import { ACME } from "../support/gradle.ts";
@@ -88,4 +89,26 @@ test.concurrent("--trace replaces only a trace", async () => {
   using folder = tempFolder({ "notes.jsonl": '{"mine":1}\n' });
   expect((await taphoundJson(["virtual-device", "--trace", "notes.jsonl"], { cwd: folder.path })).exitCode).toBe(2);
   expect(readFileSync(join(folder.path, "notes.jsonl"), "utf8")).toBe('{"mine":1}\n');
+});
+
+test.concurrent("a generation goes on from a subfolder, with paths that start there", async () => {
+  await using rig = await generationRig();
+  await rig.start();
+  const cwd = dirname(rig.project.write("app/step.json", { action: "click", locator: { resourceId: "open_search" } }));
+  const run = (...words) => taphoundJson(rig.words(...words), { cwd, env: rig.env });
+  const revision = String(rig.binding.baseRevision);
+  const first = await run("step", "--revision", revision, "--input", "step.json");
+  const second = await run(
+    "step",
+    "--revision",
+    String(first.nextBinding.baseRevision),
+    "--input",
+    '{"action":"wait"}',
+  );
+  expect([first.status, second.status]).toEqual(["succeeded", "succeeded"]);
+  await run("finalize", "--output", "new.json", "--detach");
+  expect((await run("status", "--wait")).publication).toMatchObject({
+    status: "published",
+    journeyPath: "app/new.json",
+  });
 });

@@ -8,8 +8,7 @@ test.concurrent.each([
   [".", "verify --journey search", /Did you mean .*journeys.search\.json\?/],
   [".", "journey lint .taphound/journeys/serch.json", /Did you mean .*journeys.search\.json\?/],
   [".", "verify --journey other.json", /Check the path/],
-  ["app", "verify --journey a.json", /The project seems to be/],
-  ["app", "journey lint", /The project seems to be/],
+  ["app", "verify --journey a.json", /app.a\.json does not exist.*starts at --project, or else at the working folder/],
   [".", "journey lint", /com\.example\.app\.MainActivity.*taphound schema journey/],
 ])("in %s, `%s` names the next move", async (place, line, words) => {
   using folder = tempFolder({

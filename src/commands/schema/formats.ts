@@ -7,6 +7,7 @@ import { JourneySchema } from "../../journey/schema.ts";
 import { StepsSchema } from "../../journey/step-schema.ts";
 import { LocatorSchema } from "../../screen/locator-schema.ts";
 import { ConfigSchema } from "../../workspace/config.ts";
+import type { FormatName } from "./format-names.ts";
 
 const parts = { locator: LocatorSchema, expect: ExpectSchema };
 const stepParts = { ...parts, steps: StepsSchema };
@@ -21,10 +22,10 @@ export const FORMATS = {
   context: { schema: IndexSchema, definitions: undefined },
   "context-shard": { schema: ShardSchema, definitions: undefined },
   tool: { schema: ManifestSchema, definitions: undefined },
-} as const;
+} as const satisfies Record<FormatName, unknown>;
 
 /** Rules between keys have no JSON Schema form and are left out, so a loader may refuse what an editor accepts. */
-export function jsonSchemaOf(name: keyof typeof FORMATS): JsonSchema {
+export function jsonSchemaOf(name: FormatName): JsonSchema {
   const { schema, definitions } = FORMATS[name];
   return { title: `TapHound ${name}`, ...toJsonSchema(schema, { definitions, errorMode: "ignore" }) };
 }

@@ -1,15 +1,13 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
 import { required } from "../flags.ts";
+import { FORMAT_NAMES } from "./format-names.ts";
 
 export default defineCommand({
   name: "schema",
   summary: "Print the JSON Schema of a file format, for editors",
   input: v.strictObject({
-    name: required(
-      v.picklist(["config", "journey", "flow", "source", "external-flow", "context", "context-shard", "tool"]),
-      "The format",
-    ),
+    name: required(v.picklist(FORMAT_NAMES), "The format"),
   }),
   positionals: ["name"],
   examples: ["taphound schema journey > .taphound/journey.schema.json"],
