@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { inflateSync } from "node:zlib";
+import { sha256 } from "../../src/platform/hash.ts";
 import { connect } from "../mcp/support.ts";
 import { click, id, open, says, type } from "../support/journeys.ts";
 import { inProcessRig } from "./in-process.ts";
@@ -24,7 +26,9 @@ test.concurrent("a secret is in no file or answer, and a typed password becomes 
   rig.env.TAPHOUND_VAR_TOKEN = token;
   await rig.start("--var", "EMAIL=ada@example.com");
   await rig.add(open("Login"), type("email", "${EMAIL}"), type("token", "${TOKEN}"));
+  const earlier = await rig.do("observe", "--compact", "--screenshot");
   const typed = await rig.add(type("password", password));
+  expect(existsSync(earlier.screenshotPath)).toBe(true);
   expect([typed.step.text, typed.secretVariables]).toEqual(["${PASSWORD}", ["PASSWORD"]]);
   expect(typed.warnings.join()).toContain("TAPHOUND_VAR_PASSWORD");
   expect(rig.device.truth().fields).toEqual({ email: "ada@example.com", password, token });
@@ -103,6 +107,33 @@ test.concurrent("a secret's value becomes its variable in any text of a step, an
   ).toHaveLength(2);
   const files = rig.files().set("output", Buffer.from(rig.output));
   expect([...files].filter(([, bytes]) => bytes.includes("5f3a")).map(([path]) => path)).toEqual([]);
+});
+
+test.concurrent.each([
+  ["runs at once", {}],
+  ["is challenged", { confirmationRequiredActions: ["inputText"] }],
+])("a text is taken out of earlier steps and files when a step that %s types it as a password", async (_, policy) => {
+  await using rig = await inProcessRig({ policy });
+  const password = "Tr0ub4dor-3";
+  const holders = () => [...rig.files()].filter(([, bytes]) => bytes.includes(password)).map(([path]) => path);
+  await rig.start();
+  await rig.add({ action: "relaunch", extras: { note: password } }, open("Login"));
+  await rig.add(type("token", password, says("token", password)));
+  const { screenshotPath } = await rig.do("observe", "--compact", "--screenshot");
+  expect(holders().length).toBeGreaterThan(5);
+
+  const answer = await rig.propose(type("password", password));
+  expect([holders(), existsSync(screenshotPath)]).toEqual([[], false]);
+  rig.env.TAPHOUND_VAR_PASSWORD = password;
+  expect((answer.challenge ? await rig.approve(answer) : answer).verdict).toBe("succeeded");
+  const { verdict, bundlePath } = await rig.finalize();
+  expect([verdict, holders()]).toEqual(["verified", []]);
+  expect(rig.read(OUTPUT).steps[2]).toMatchObject({ text: "${PASSWORD}", expect: { text: "${PASSWORD}" } });
+  expect(rig.device.truth().fields).toMatchObject({ token: password, password });
+  const results = [...rig.files()].filter(([path]) => path.endsWith("result.json")).map(([path]) => rig.read(path));
+  for (const { path, sha256: hash } of results.flatMap((one) => [one.proposalEvidence, one.snapshotEvidence])) {
+    expect(sha256(readFileSync(join(bundlePath, path)))).toBe(hash);
+  }
 });
 
 test.concurrent("a typed password is remembered for its own session, until that is closed", async () => {

@@ -91,6 +91,24 @@ test.concurrent("record builds a Journey with suggested expectations and a secre
   expect((await rig.run(["verify", "--journey", OUTPUT])).status).toBe("passed");
 });
 
+test.concurrent("record takes a text out of an earlier step when a later one types it as a password", async () => {
+  await using rig = await generationRig();
+  using user = person(rig, ["record", "--name", "new"]);
+  await user.picks("Step 1,", / click/);
+  await user.picks("Which element", /open_login/);
+  await user.picks("What proves", /Expect nothing/);
+  await user.picks("Step 2,", /inputText/);
+  await user.picks("Which field", /"token"/);
+  await user.types("Which text", `hunter-22${ENTER}`);
+  await user.picks("What proves", /hunter-22/);
+  await user.picks("Step 3,", /inputText/);
+  await user.picks("Which field", /"password"/);
+  await user.types("Which password", `hunter-22${ENTER}`);
+  await user.picks("Step 4,", /finish/);
+  expect(await user.exited).toBe(0);
+  expect(rig.read(OUTPUT).steps[1]).toMatchObject({ text: "${PASSWORD}", expect: { text: "${PASSWORD}" } });
+});
+
 test.concurrent("record takes a group, a list of expectations and a bridge", async () => {
   await using rig = await generationRig({ faults: ["rating-prompt"] });
   using user = person(rig, ["record", "--name", "Photo", "--output", OUTPUT]);

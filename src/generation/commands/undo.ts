@@ -96,7 +96,7 @@ export async function replayFirst(
     open.apply(undoReplayed(await replayKept(device)));
   } catch (error) {
     const failure = toFailure(error);
-    open.apply(attemptFailed(attemptEndOf(failure, true), []));
+    open.apply(attemptFailed(attemptEndOf(failure, true)));
     const { id: generationId, revision } = open.session;
     return {
       status: "recoveryRequired",

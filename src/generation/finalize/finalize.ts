@@ -6,6 +6,7 @@ import { Failure, toFailure } from "../../platform/failure.ts";
 import { sidecarPath } from "../../workspace/journeys/file.ts";
 import { planReplay } from "../engine/replay.ts";
 import { refuseForbidden } from "../risk/risk.ts";
+import { maskSavedFiles } from "../secrets/saved-files.ts";
 import { journeyOf } from "../session/journey.ts";
 import { ownerOf } from "../session/owner.ts";
 import { refusalOf } from "../session/refusals.ts";
@@ -107,6 +108,8 @@ async function replayAndPublish(open: OpenSession, flags: FinalizeFlags, jobId?:
   if (needsReplay) {
     if (choices.length > 0) open.apply(...choices);
     if (flags.detach) return detach(open, flags, variables.env);
+    // A step that brought in a secret may have been killed before it had masked the older files.
+    if (session.stepSecrets.length > 0) maskSavedFiles(open, variables);
     await verifyAndDecide(open, plan, destination, jobId ?? crypto.randomUUID());
   } else open.apply(publicationRetried(destination));
   await completePublication(open, open.context.signal);

@@ -6,6 +6,7 @@ import type { Attached } from "../engine/attach.ts";
 import { explain, lastSample, screenshotOrWarn, watchSurroundings } from "../engine/look.ts";
 import { type PerformedStep, perform } from "../engine/perform.ts";
 import { rulesOf, targetRisk } from "../risk/risk.ts";
+import { maskSavedFiles } from "../secrets/saved-files.ts";
 import { secretNotes } from "../secrets/variables.ts";
 import { deviceStateOf } from "../session/device-state.ts";
 import { newAttempt } from "../session/owner.ts";
@@ -81,7 +82,7 @@ export async function attemptStep(
     deviceState: deviceStateOf(open.session),
     beforeAct(sample) {
       freshness.check(sample, variables.fill(checked.step), confirmation ? "everyText" : "targets");
-      open.apply(...(confirmation ? [approved()] : []), stepBegun(attempt, variables.added));
+      open.apply(...(confirmation ? [approved()] : []), stepBegun(attempt, variables));
     },
     beforeInner(inner, { screen }) {
       const risk = !confirmation && targetRisk(inner, screen, rulesOf(open));
@@ -91,12 +92,17 @@ export async function attemptStep(
   if (done.failure && open.session.inFlight?.attemptId !== attempt.attemptId) throw asRefusal(done.failure);
 
   const timing = rounded({ freshnessCheckMs, ...done.timing, totalMs: now() - checkedFrom });
-  // Only typing shows some fields to be a password's, so the proposal is saved with the variables of the step that ran.
-  const proposal = { ...checked, step: { ...done.step, activity: checked.step.activity } };
+  if (variables.added.length > 0) maskSavedFiles(open, variables);
+  // Only typing shows some fields to be a password's, so the proposal is saved with the secrets that are known now.
+  const proposal = {
+    ...checked,
+    step: { ...done.step, activity: checked.step.activity },
+    snapshot: variables.secrets.maskData(checked.snapshot),
+  };
   if (done.failure) return await endInFailure(attached, { proposal, attempt, done, timing }, flags);
 
   const { step, report, deviceState } = done;
-  const added = stepAdded({ step, source, deviceState }, variables.added);
+  const added = stepAdded({ step, source, deviceState }, variables);
   const observedFrom = now();
   let next: Observation | undefined;
   let nextObservationFailure: FailureData | undefined;
@@ -148,7 +154,7 @@ async function endInFailure(
   flags: ViewFlags,
 ): Promise<NeedsRecovery> {
   const ended = attemptEndOf(failure, acted);
-  open.apply(attemptFailed(ended, variables.added));
+  open.apply(attemptFailed(ended, variables));
   const warnings = secretNotes(variables.added);
   const canLook = ended.outcome === "failed" && !app.device.shell.lost;
   const image = canLook ? await screenshotOrWarn(app, warnings) : undefined;

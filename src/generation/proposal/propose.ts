@@ -35,11 +35,12 @@ export async function propose(attached: Attached, given: Proposal, flags: ViewFl
     proposal = { ...given, step: storable(step, sample.screen, variables) };
     if (risk) {
       await freshness.checkAllowingClocks(sample, filled, "everyText");
-      const { snapshot, source } = proposal;
+      const { source } = proposal;
+      const snapshot = variables.secrets.maskData(proposal.snapshot);
       const ticking = [...freshness.clocks];
       const summary = variables.secrets.mask(summaryOf(filled, sample.screen, snapshot.activity, risk));
       const subject = { version: 1, proposal: boundStepOf(proposal), snapshot, source, ticking } as const;
-      return raiseChallenge(open, subject, summary, variables.added);
+      return raiseChallenge(open, subject, summary, variables);
     }
   } catch (error) {
     throw asRefusal(await explain(app, error));

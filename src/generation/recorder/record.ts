@@ -68,7 +68,8 @@ export async function record(flags: RecordFlags, context: CommandContext): Promi
     const draft = {
       settings: { ...settings, variables: variables.declared },
       stepSecrets: variables.added,
-      candidateSteps: steps,
+      // An earlier step may hold a text that a later one typed as a password.
+      candidateSteps: variables.conceal(steps),
     };
     const journey = journeyOf(draft, flags.name, "The recording");
     writeJourney(root, destination, { journey: jsonText(journey), sha256: canonicalHash(journey) });

@@ -3,7 +3,8 @@ import { canonicalHash } from "../../platform/hash.ts";
 import type { BoundStep } from "../proposal/evidence.ts";
 import { type Snapshot, snapshotText } from "../proposal/snapshot.ts";
 import { unlessEmpty } from "../proposal/warnings.ts";
-import { secretNotes } from "../secrets/variables.ts";
+import { maskSavedFiles } from "../secrets/saved-files.ts";
+import { type JourneyVariables, secretNotes } from "../secrets/variables.ts";
 import { confirmHint } from "../session/refusals.ts";
 import type { Challenge, Source } from "../session/schema.ts";
 import type { SessionStore } from "../session/store.ts";
@@ -43,12 +44,12 @@ function evidencePath(challengeId: string): string {
   return `evidence/confirmations/${challengeId}.json`;
 }
 
-/** `secrets` names the secret variables that the step brings in. */
+/** `variables` holds the secrets that a step brings in. */
 export function raiseChallenge(
   store: SessionStore,
   subject: Subject,
   actionSummary: string,
-  secrets: readonly string[] = [],
+  variables?: JourneyVariables,
 ): Challenged {
   const { id, candidateSteps, bindings } = store.session;
   const challenge: Challenge = {
@@ -62,7 +63,8 @@ export function raiseChallenge(
     status: "pending",
   };
   store.addFile(evidencePath(challenge.challengeId), snapshotText(subject));
-  store.apply(challenged(challenge, secrets));
+  store.apply(challenged(challenge, variables));
+  if (variables?.added.length) maskSavedFiles(store, variables);
   return {
     status: "confirmationRequired",
     exitCode: 0,
@@ -70,7 +72,7 @@ export function raiseChallenge(
     revision: store.session.revision,
     challenge,
     hint: confirmHint(id, challenge),
-    warnings: unlessEmpty(secretNotes(secrets)),
+    warnings: unlessEmpty(secretNotes(variables?.added ?? [])),
   };
 }
 

@@ -105,7 +105,7 @@ function variablesIn(holder: TextHolder): Set<string> {
 
 /** Without the secrets of steps that were dropped, declined or failed. */
 export function withoutUnusedSecrets({ settings, stepSecrets, candidateSteps }: Draft): Omit<Draft, "candidateSteps"> {
-  const used = variablesIn(candidateSteps);
+  const used = variablesIn([settings.launch, candidateSteps]);
   const { variables = {}, ...others } = settings;
   const kept = Object.entries(variables).filter(([name]) => used.has(name) || !stepSecrets.includes(name));
   return {

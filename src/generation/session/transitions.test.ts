@@ -25,10 +25,10 @@ const passed = {
 
 const ARGUMENTS = {
   observed: [HASH, { path: "snapshot.json", sha256: HASH }],
-  challenged: [challenge, []],
-  stepBegun: [attempt, []],
-  stepAdded: [{ step: { action: "back" }, source: "planner", deviceState }, []],
-  attemptFailed: [{ outcome: "failed", acted: true, failure }, []],
+  challenged: [challenge],
+  stepBegun: [attempt],
+  stepAdded: [{ step: { action: "back" }, source: "planner", deviceState }],
+  attemptFailed: [{ outcome: "failed", acted: true, failure }],
   undoBegun: [attempt],
   undoReplayed: [deviceState],
   verificationBegun: ["a", owner],

@@ -1,7 +1,7 @@
 /** Every way in which a session can change. Each transition raises the revision by one. */
 import type { Step } from "../../journey/step-schema.ts";
 import { Failure, type FailureData } from "../../platform/failure.ts";
-import { withoutUnusedSecrets } from "../secrets/variables.ts";
+import { type JourneyVariables, withoutUnusedSecrets } from "../secrets/variables.ts";
 import type {
   Attempt,
   AttemptEnd,
@@ -79,12 +79,20 @@ function withoutSnapshot({ bindings }: Session): Partial<Session> {
   return { bindings: { ...bindings, snapshotHash: null }, snapshotFile: undefined };
 }
 
-function withSecrets({ settings, stepSecrets }: Session, names: readonly string[]): Partial<Session> {
-  if (names.length === 0) return {};
-  const added = Object.fromEntries(names.map((name) => [name, { secret: true }]));
+/** The secret variables that a step has brought in, and the means to put them in place of their values. */
+export type NewSecrets = Pick<JourneyVariables, "added" | "conceal">;
+
+/** An earlier step may hold a value that only now turns out to be a secret. */
+function withSecrets(session: Session, secrets: NewSecrets | undefined): Session {
+  if (!secrets?.added.length) return session;
+  const { settings, stepSecrets, candidateSteps } = session;
+  const added = Object.fromEntries(secrets.added.map((name) => [name, { secret: true }]));
   return {
-    settings: { ...settings, variables: { ...settings.variables, ...added } },
-    stepSecrets: [...new Set([...stepSecrets, ...names])],
+    ...session,
+    ...UNVERIFIED,
+    settings: { ...settings, launch: secrets.conceal(settings.launch), variables: { ...settings.variables, ...added } },
+    stepSecrets: [...new Set([...stepSecrets, ...secrets.added])],
+    candidateSteps: secrets.conceal(candidateSteps),
   };
 }
 
@@ -120,8 +128,7 @@ export function observed(snapshotHash: string, snapshotFile: NonNullable<Session
   return new Transition(["idle"], ({ bindings }) => ({ bindings: { ...bindings, snapshotHash }, snapshotFile }));
 }
 
-/** `secrets`, here and below, names the secret variables that the step has brought in. */
-export function challenged(challenge: Challenge, secrets: readonly string[]): Transition {
+export function challenged(challenge: Challenge, secrets?: NewSecrets): Transition {
   return new Transition(["idle", "failed"], (session) => ({
     ...withSecrets(session, secrets),
     pendingConfirmation: challenge,
@@ -140,7 +147,7 @@ export function declined(): Transition {
   }));
 }
 
-export function stepBegun(attempt: Attempt, secrets: readonly string[]): Transition {
+export function stepBegun(attempt: Attempt, secrets?: NewSecrets): Transition {
   return new Transition(["idle"], (session) => ({
     ...withSecrets(session, secrets),
     ...UNVERIFIED,
@@ -150,12 +157,13 @@ export function stepBegun(attempt: Attempt, secrets: readonly string[]): Transit
 
 export function stepAdded(
   { step, source, deviceState }: { step: Step; source: Source; deviceState: DeviceState },
-  secrets: readonly string[],
+  secrets?: NewSecrets,
 ): Transition {
-  return new Transition(["acting"], (session) => {
+  return new Transition(["acting"], (before) => {
+    const session = withSecrets(before, secrets);
     const { candidateSteps, candidateSources, confirmedSteps, inFlight } = session;
     return {
-      ...withSecrets(session, secrets),
+      ...session,
       ...withoutSnapshot(session),
       candidateSteps: [...candidateSteps, step],
       candidateSources: [...candidateSources, source],
@@ -166,7 +174,7 @@ export function stepAdded(
   });
 }
 
-export function attemptFailed(ended: AttemptEnd, secrets: readonly string[]): Transition {
+export function attemptFailed(ended: AttemptEnd, secrets?: NewSecrets): Transition {
   return new Transition(["acting"], (session) => ({
     ...withSecrets(session, secrets),
     ...withoutSnapshot(session),
