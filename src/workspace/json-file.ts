@@ -6,6 +6,8 @@ import { quote, shorten } from "../platform/text.ts";
 import { PATH_HINT } from "./missing.ts";
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+/** A pipe or a device has no size to check first, and may have no end. */
+const MAX_PIPE_BYTES = 64 * 1024 * 1024;
 const MAX_NESTING = 64;
 
 export interface ReadOptions {
@@ -24,9 +26,10 @@ export function readBytes(
     const stat = statSync(path);
     if (stat.isDirectory()) throw new Failure(code, `${path} is a folder, not a file.`);
     if (stat.size > maxBytes) throw new Failure(code, `${path} has ${stat.size} bytes; the limit is ${maxBytes}.`);
-    // A pipe or a device has no size, and may have no end.
-    const bytes = stat.isFile() ? readFileSync(path) : readStart(path, maxBytes + 1);
-    if (bytes.length > maxBytes) throw new Failure(code, `${path} is past the limit of ${maxBytes} bytes.`);
+    if (stat.isFile()) return readFileSync(path);
+    const limit = Math.min(maxBytes, MAX_PIPE_BYTES);
+    const bytes = readStart(path, limit + 1);
+    if (bytes.length > limit) throw new Failure(code, `${path} is past the limit of ${limit} bytes.`);
     return bytes;
   } catch (error) {
     if (errnoOf(error) !== "ENOENT" && errnoOf(error) !== "ENOTDIR") throw error;

@@ -113,4 +113,6 @@ test.concurrent.skipIf(process.platform === "win32")("a file without end is refu
     code: "CONFIG_INVALID",
     message: "/dev/zero is past the limit of 4194304 bytes.",
   });
+  const journey = project.write("ok.json", passing("Ok"));
+  expect((await project.run(["verify", journey, "--apk", "/dev/zero"])).failure.message).toContain("67108864 bytes");
 });

@@ -2,6 +2,7 @@ import { exitCodeOf } from "../../platform/failure.ts";
 import { RUNTIME, VERSION } from "../../platform/runtime.ts";
 import { now, within } from "../../platform/time.ts";
 import type { Report, ReportFailure, Result, RunRecord, StepReport } from "../../report/report.ts";
+import { allSteps } from "../../report/steps.ts";
 import type { WordMap } from "../../secrets/picture.ts";
 import type { AppSession } from "../step/app-session.ts";
 import { stepNumber } from "../step/step-run.ts";
@@ -93,10 +94,6 @@ function statusOf(failure: ReportFailure | undefined): Report["status"] {
   if (!failure) return "passed";
   if (failure.code === "MANUAL_STEP_REQUIRED") return "manualRequired";
   return exitCodeOf(failure.code) === 1 ? "failed" : "error";
-}
-
-function allSteps(steps: readonly StepReport[]): StepReport[] {
-  return steps.flatMap((step) => [step, ...allSteps(step.steps ?? [])]);
 }
 
 /** A layer passes once one of its checks has, and the primary failure fails the one that it belongs to. */
