@@ -20,16 +20,18 @@ describe.concurrent.each(DEVICES)("on %s", (_, device) => {
     return Object.assign(rig, { run });
   }
 
-  test("what a drawer hides is not seen, and what it dims is not touched", async () => {
+  test("what a drawer hides is neither visible nor absent, and what it dims is not touched", async () => {
     await using rig = await ordersRig();
     const unseen = await rig.run(
       click(id("orders_menu"), sees(text("Folder 1"))),
       wait(sees(text("Order placed"), BRIEF)),
     );
     expect(unseen.verdict).toMatch(/^1 EXPECT_ELEMENT_FAILED.*behind a drawer/);
+    const covered = await rig.run(click(id("orders_menu"), sees(text("Order placed"), { absent: true, ...BRIEF })));
+    expect(covered.verdict).toMatch(/^1 EXPECT_ELEMENT_FAILED.*behind a drawer/);
     const dimmed = await rig.run(click(id("orders_menu"), sees(text("Folder 1"))), click(id("orders_tips")));
     expect(dimmed.verdict).toMatch(/^1 ACTION_FAILED.*covered by the scrim of a drawer/);
-    expect(rig.tapped()).toEqual(["orders_menu", "orders_menu"]);
+    expect(rig.tapped()).toEqual(Array(3).fill("orders_menu"));
   });
 
   test("a scroll and a swipe go to the drawer's list, and the outline offers only the drawer", async () => {
