@@ -1,14 +1,15 @@
 import { isPermissionPrompt, type ScreenSample } from "../../device/screen/sample.ts";
+import { memo } from "../../screen/memo.ts";
 import { shortId } from "../../screen/node.ts";
 import { areaOf, heightOf, widthOf } from "../../screen/rect.ts";
 import type { Screen } from "../../screen/screen.ts";
-import type { UiWindow } from "../../screen/tree.ts";
+import type { UiNode, UiWindow } from "../../screen/tree.ts";
 
 /** Android does not list a window that lies behind a modal one, so the page under a dialog has to be remembered. */
 export interface Pages {
   /** The last sample that showed a whole page. */
   page: ScreenSample;
-  /** A dialog, a menu or a sheet with a window of its own now lies over it. */
+  /** A dialog, a menu or a sheet now lies over it, and the tree no longer holds it. */
   covered: boolean;
 }
 
@@ -16,15 +17,28 @@ export interface Pages {
 const SIDE_MARGIN = 0.02;
 const TOP_MARGIN = 0.1;
 
+/**
+ * A modal sheet or drawer fills the display with its scrim, so its size does not give it away. Compose and Flutter even
+ * keep it in the page's window, and leave the page out of the tree. These are the English labels of their scrims.
+ */
+const SCRIM_LABEL = /^(Close sheet|Close navigation menu|Scrim|Dismiss)$/;
+/** As a share of the window. A button with one of those labels is smaller. */
+const SMALLEST_SCRIM = 0.05;
+
 export function pagesAfter(pages: Pages | undefined, sample: ScreenSample): Pages {
-  return pages && liesOver(sample, pages) ? { page: pages.page, covered: true } : { page: sample, covered: false };
+  if (pages && liesOver(sample, pages)) return { page: pages.page, covered: true };
+  // While a sheet slides in, its scrim shows before the page has left the tree. That sample is no page of its own.
+  const isSliding =
+    pages && pages.page.foreground.activity === sample.foreground.activity && hasNewScrim(sample.screen, pages);
+  return { page: isSliding ? pages.page : sample, covered: false };
 }
 
-function liesOver({ foreground, screen }: ScreenSample, { page, covered }: Pages): boolean {
+function liesOver({ foreground, screen }: ScreenSample, pages: Pages): boolean {
+  const { page, covered } = pages;
   if (isPermissionPrompt(foreground)) return !isPermissionPrompt(page.foreground);
   // Another Activity is a page of its own, even if it opens with a dialog and the page itself was never seen.
   if (foreground.activity !== page.foreground.activity) return false;
-  if (isSheetWindow(screen) && !isSheetWindow(page.screen)) return true;
+  if (hasNewScrim(screen, pages) && !stillHolds(screen, page.screen)) return true;
   const [{ bounds }, { bounds: whole }] = [lowestWindow(screen), lowestWindow(page.screen)];
   // After a rotation the page's bounds say nothing, but a dialog that was open still is.
   if (screen.tree.display.width !== page.screen.tree.display.width) {
@@ -40,10 +54,25 @@ function lowestWindow({ windows }: Screen): UiWindow {
   return windows.at(-1) as UiWindow;
 }
 
-/** The window of a modal sheet fills the display, with a scrim that Material's Views and Compose each name. */
-function isSheetWindow(screen: Screen): boolean {
-  return lowestWindow(screen).nodes.some(
-    ({ resourceId = "", contentDescription }) =>
-      shortId(resourceId) === "touch_outside" || contentDescription === "Close sheet",
+function hasNewScrim(screen: Screen, { page }: Pages): boolean {
+  return hasScrim(screen) && !hasScrim(page.screen);
+}
+
+const hasScrim = memo((screen: Screen): boolean => {
+  const { nodes, bounds: whole } = lowestWindow(screen);
+  return nodes.some(
+    ({ resourceId = "", contentDescription = "", visible, bounds }) =>
+      visible &&
+      (shortId(resourceId) === "touch_outside" || SCRIM_LABEL.test(contentDescription)) &&
+      areaOf(bounds) >= areaOf(whole) * SMALLEST_SCRIM,
   );
+});
+
+/** Whether most of the page's words are still in the tree, shown or not. Then the tree itself says what is covered. */
+function stillHolds(screen: Screen, page: Screen): boolean {
+  const wordsIn = (nodes: UiNode[]): string[] =>
+    nodes.flatMap(({ text, contentDescription }) => text ?? contentDescription ?? []);
+  const present = new Set(wordsIn(screen.windows.flatMap(({ nodes }) => nodes)));
+  const words = wordsIn(page.nodes);
+  return words.filter((word) => present.has(word)).length > words.length / 2;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { APP, KEYBOARD, node, screenFrom, window } from "../../../test/support/screens.ts";
+import { APP, KEYBOARD, node, screenFrom, screenWith, window } from "../../../test/support/screens.ts";
 import {
   absent,
   beforeAction,
@@ -211,6 +211,8 @@ describe("no proof is slow", () => {
 describe("an absence", () => {
   const [list, empty] = [page("Cart", "Item"), page("Cart")];
   const sheet = screenFrom(window(1, true, {}, node({ id: "com.x:id/touch_outside" }), row(15, { text: "Share" })));
+  const scrim = node({ desc: "Close navigation menu", clickable: true, at: [800, 0, 1000, 2000] });
+  const menu = node({ text: "Inbox", at: [0, 0, 800, 100] });
   const failed = "EXPECT_ELEMENT_FAILED at 10020";
   const item = (script, more = {}) => ({ script: { [BEFORE]: list, ...script }, expect: absent("Item"), ...more });
   table([
@@ -251,6 +253,22 @@ describe("an absence", () => {
       "nor under a permission prompt",
       item({ 100: on("Grant", dialog("Allow"), "com.android.permissioncontroller") }),
       failed,
+    ],
+    [
+      "nor under a drawer that takes the page out of the tree",
+      item({
+        100: screenWith(row(0, { text: "Cart" }), row(1, { text: "Item" }), scrim),
+        200: screenWith(scrim, menu),
+      }),
+      failed,
+    ],
+    [
+      "holds beside a drawer that leaves the page in it",
+      item({
+        [BEFORE]: page("Cart", "Item", "Total"),
+        100: screenWith(row(0, { text: "Cart" }), row(2, { text: "Total" }), scrim),
+      }),
+      "settled at 1100",
     ],
     ["holds once the dialog has closed on it", item({ [-1000]: dialog("Delete?"), 100: empty }), "settled at 1100"],
     ["holds for what the covered page never had", item({ [BEFORE]: empty, 100: dialog("Hello") }), "settled at 2000"],
