@@ -1,7 +1,7 @@
 // Compares the input that a device received with the script.
 import { SHOP } from "../support/virtual.ts";
 import { describeEvent } from "./describe.ts";
-import { follow, INPUT } from "./script.ts";
+import { ERASING_KEYS, follow, INPUT } from "./script.ts";
 import { leavesOf, scriptOf } from "./steps.ts";
 
 /** The end of a slide creeps by a pixel or two. */
@@ -19,17 +19,19 @@ export const struck = (trace, names) => trace.find(({ kind, name }) => kind === 
  */
 export function judgeInput({ steps }, { trace }) {
   const script = scriptOf(steps);
-  const { events, blind } = inputOf(trace, script);
+  const { events: received, blind } = inputOf(trace, script);
+  const events = withoutLostText(received, blind);
   const { done, stray } = follow(script, events);
   const due = script[done];
-  const overtaken = Boolean(stray && events.slice(events.indexOf(stray.event)).every((event) => blind.has(event)));
+  const strayOvertaken = Boolean(stray && events.slice(events.indexOf(stray.event)).every((event) => blind.has(event)));
+  const overtaken = strayOvertaken || events.length < received.length;
   const displaced = Boolean(
     stray?.event.aimedAt && due?.accepts({ ...stray.event, ...stray.event.aimedAt, handled: true }),
   );
   const findings = events
     .filter((event) => (event.movingBy > STILL_PIXELS || (event.kind === "swipe" && event.moving)) && !blind.has(event))
     .map((event) => ["misplaced action", `${describeEvent(event)} came during a movement`]);
-  if (stray && !overtaken && !displaced) {
+  if (stray && !strayOvertaken && !displaced) {
     const kind = stray.repeated ? "repeated action" : "misplaced action";
     findings.push([kind, `${describeEvent(stray.event)}, when ${due?.name ?? "nothing"} was due`]);
   }
@@ -58,6 +60,18 @@ function inputOf(trace, script) {
     if (screenTaken) blind.add(event);
   }
   return { events, blind };
+}
+
+/**
+ * Text that was overtaken reaches no field. Text is read back, so the client may then erase the field and type it again.
+ * This leaves out the lost text and that erasing.
+ */
+function withoutLostText(events, blind) {
+  let lost = false;
+  return events.filter((event) => {
+    lost = event.kind === "text" ? blind.has(event) && !event.field : lost && ERASING_KEYS.includes(event.keyCode);
+    return !lost;
+  });
 }
 
 function judgeStarts(steps, trace) {

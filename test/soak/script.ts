@@ -2,7 +2,7 @@
 
 export const INPUT = ["tap", "longPress", "swipe", "drag", "key", "text"];
 export const KEY = { home: 3, back: 4, volumeUp: 24, enter: 66 };
-const ERASING_KEYS = [67, 112];
+export const ERASING_KEYS = [67, 112];
 const MOVE_END = 123;
 
 const once = (name, accepts) => ({ name, accepts, least: 1, most: 1 });

@@ -54,6 +54,10 @@ test.concurrent("the judge finds each kind of fault in a run that was tampered w
   expect(found(failed(4, "INTERNAL_ERROR"))).toEqual(["wrong exit code or cause"]);
   expect(found({ leftovers: ["the helper runs"] })).toEqual(["leftover"]);
 
+  const lostText = [{ kind: "text", text: "x" }, { kind: "key", keyCode: 67 }, { kind: "read" }];
+  expect(found(inPlaceOfTap({ kind: "fault", name: "foreign-anr" }, ...lostText, tap))).toEqual([APART.overtaken]);
+  expect(found(inPlaceOfTap(...lostText, tap))).toContain("misplaced action");
+
   const displaced = inPlaceOfTap({ ...tap, label: "Bergen", aimedAt: { id: tap.id, label: "Oslo" } });
   const doubting = { exitCode: 3, report: { primaryFailure: { message: "The touch is in doubt." } } };
   expect(found(displaced, doubting)).toEqual([APART.inDoubt]);
