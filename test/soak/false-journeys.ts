@@ -16,7 +16,7 @@ import {
   syncDraft,
   typeCode,
 } from "./shop-steps.ts";
-import { click, logs, misses, on, open, refused, says, sees, step, to, type } from "./steps.ts";
+import { click, logs, misses, on, open, press, refused, says, sees, step, to, type } from "./steps.ts";
 
 const neverClicks = (code, locator) => refused(code, step({ action: "click", locator }));
 const neverSees = (...expected) => refused(ELEMENT, step({ action: "wait", expect: sees(...expected) }));
@@ -79,6 +79,14 @@ export const FALSE_JOURNEYS = {
     launch: PRODUCT,
     steps: [...fillingTheCart, refused(ELEMENT, click("delete_all", { expect: misses("cart_item") }))],
   },
+  "still-behind-a-dialog": {
+    launch: PRODUCT,
+    steps: [
+      ...fillingTheCart,
+      click("delete_all", { expect: sees({ text: "Cancel" }) }),
+      refused(ELEMENT, press("volumeUp", { expect: misses("cart_item") })),
+    ],
+  },
   "behind-the-keyboard": {
     steps: [open("Note"), refused(ELEMENT, click("note_field", { expect: misses("save_note") }))],
   },
@@ -97,6 +105,13 @@ export const FALSE_JOURNEYS = {
   "save-is-taken-back": {
     launch: draft("failMs", 250),
     steps: [refused(ELEMENT, saveDraft(), "midway")],
+    endsHere: true,
+  },
+  "save-is-taken-back-late": {
+    // On Android a dump waits for a second without a change, so it could never show this "Saved".
+    backend: "resident",
+    launch: draft("failMs", 900),
+    steps: [refused(ELEMENT, saveDraft(), "none")],
     endsHere: true,
   },
   "leaves-after-saving": {
