@@ -57,6 +57,16 @@ describe.concurrent("an absence", () => {
     expect(await verdictOf({ launch: PRODUCT, steps: [...asking, wait(gone("cart_item"))] })).toMatch(ELEMENT_FAILED);
   });
 
+  test("is not met by a dialog that is still open when the app is brought back", async () => {
+    const asking = [
+      ADD,
+      click(id("view_cart"), sees(id("cart_item"))),
+      click(id("delete_all"), sees({ text: "Cancel" })),
+    ];
+    const steps = [...asking, HOME, { ...BRING_BACK, expect: gone("cart_item", { timeoutMs: 2_000 }) }];
+    expect(await verdictOf({ launch: PRODUCT, steps })).toMatch(ELEMENT_FAILED);
+  });
+
   test("is met by a whole new page", async () => {
     expect(await verdictOf({ launch: PRODUCT, steps: [click(id("view_cart"), gone("add_to_cart"))] })).toBe("passed");
   });
@@ -98,6 +108,14 @@ describe.concurrent("the end of a run", () => {
     expect(reverted.verdict).toMatch(ELEMENT_FAILED);
     expect(reverted.truth.texts.draft_status).toBe("Save failed");
     expect(await verdictOf(onDraft("", last))).toBe("passed");
+  });
+
+  test.each([
+    ["a screenshot", { action: "screenshot", name: "saved" }],
+    ["a bare wait", wait()],
+  ])("fails when Saved has become Save failed, though %s follows", async (_, last) => {
+    expect(await verdictOf(onDraft("failMs=200", save(), last))).toMatch(ELEMENT_FAILED);
+    expect(await verdictOf(onDraft("", save(), last))).toBe("passed");
   });
 
   test("lets a transient expectation change", async () => {
