@@ -225,7 +225,7 @@ describe.concurrent("before the device is touched", () => {
     ],
     [journey([]), "steps: must hold at least one step"],
     [journey(Array(2001).fill({ action: "back" })), "at most 2000 steps"],
-    ['{\n  "version": 1,\n}', "j.json:3:1: not valid JSON"],
+    ['{\n  "version": 1,\n]', "j.json:3:1: not valid JSON"],
     ['{"version": 1, "version": 1}', 'the key "version" is given twice'],
     ["[".repeat(100_000), "nested more than 64 deep"],
     [" ".repeat(5_000_000), "the limit is 4194304"],

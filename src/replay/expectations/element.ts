@@ -6,6 +6,7 @@ import { type Locator, STATES } from "../../screen/locator-schema.ts";
 import { doubtAbout, hintFor, isMerelyCovered, type Screen } from "../../screen/screen.ts";
 import { candidateOf, nearMisses } from "../../screen/suggest.ts";
 import type { UiNode } from "../../screen/tree.ts";
+import { coveredPage } from "../rules/covered-page.ts";
 import { notFound } from "../rules/not-found.ts";
 import { sameElementIn } from "../rules/same-element.ts";
 import type { Timeline } from "../rules/timeline.ts";
@@ -42,14 +43,15 @@ function dependsOnList({ locator, count, text, ...states }: ElementExpectation):
 }
 
 /** What is merely covered is neither visible nor absent. */
-function absenceProblem({ latest, pages }: Timeline, locator: Locator): Problem | undefined {
-  const { screen, foreground } = latest;
+function absenceProblem(seen: Timeline, locator: Locator): Problem | undefined {
+  const { screen, foreground } = seen.latest;
   if (isPermissionPrompt(foreground)) return { seen: "a permission prompt hides the app" };
   const located = locate(screen, locator);
   if (located.status === "hidden" && isMerelyCovered(located.why)) return unfound(screen, locator, located);
   const nodes = located.status === "changed" ? [] : findAll(screen, locator);
   if (nodes.length > 0) return showing(screen, locator, nodes, "it is there");
-  if (!pages.covered || !wasThere(locate(pages.page.screen, locator))) return undefined;
+  const page = coveredPage(seen);
+  if (!page || !wasThere(locate(page, locator))) return undefined;
   return { seen: "it was last seen on the page that a dialog now covers", hint: hintFor("behind a dialog") };
 }
 

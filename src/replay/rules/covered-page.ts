@@ -1,17 +1,21 @@
-import { isPermissionPrompt, type ScreenSample } from "../../device/screen/sample.ts";
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { memo } from "../../screen/memo.ts";
 import { shortId } from "../../screen/node.ts";
 import { areaOf, heightOf, widthOf } from "../../screen/rect.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { UiNode, UiWindow } from "../../screen/tree.ts";
+import type { Timeline } from "./timeline.ts";
 
 /** Android does not list a window that lies behind a modal one, so the page under a dialog has to be remembered. */
-export interface Pages {
-  /** The last sample that showed a whole page. */
+export interface Page {
+  /** The last sample that showed the whole page. */
   page: ScreenSample;
   /** A dialog, a menu or a sheet now lies over it, and the tree no longer holds it. */
   covered: boolean;
 }
+
+/** By Activity, since a dialog stays open while another Activity or app is in front. */
+export type Pages = ReadonlyMap<string, Page>;
 
 /** A dialog leaves a margin of at least this share of the page beside it, or above it. */
 const SIDE_MARGIN = 0.02;
@@ -26,19 +30,24 @@ const SCRIM_LABEL = /^(Close sheet|Close navigation menu|Scrim|Dismiss)$/;
 const SMALLEST_SCRIM = 0.05;
 
 export function pagesAfter(pages: Pages | undefined, sample: ScreenSample): Pages {
-  if (pages && liesOver(sample, pages)) return { page: pages.page, covered: true };
-  // While a sheet slides in, its scrim shows before the page has left the tree. That sample is no page of its own.
-  const isSliding =
-    pages && pages.page.foreground.activity === sample.foreground.activity && hasNewScrim(sample.screen, pages);
-  return { page: isSliding ? pages.page : sample, covered: false };
+  const { activity } = sample.foreground;
+  return new Map(pages).set(activity, pageAfter(pages?.get(activity), sample));
 }
 
-function liesOver({ foreground, screen }: ScreenSample, pages: Pages): boolean {
-  const { page, covered } = pages;
-  if (isPermissionPrompt(foreground)) return !isPermissionPrompt(page.foreground);
-  // Another Activity is a page of its own, even if it opens with a dialog and the page itself was never seen.
-  if (foreground.activity !== page.foreground.activity) return false;
-  if (hasNewScrim(screen, pages) && !stillHolds(screen, page.screen)) return true;
+/** The page that a dialog covers in the latest sample, if one does. */
+export function coveredPage({ pages, latest }: Timeline): Screen | undefined {
+  const known = pages.get(latest.foreground.activity);
+  return known?.covered ? known.page.screen : undefined;
+}
+
+function pageAfter(known: Page | undefined, sample: ScreenSample): Page {
+  if (known && liesOver(sample.screen, known)) return { page: known.page, covered: true };
+  // While a sheet slides in, its scrim shows before the page has left the tree. That sample is no page of its own.
+  return { page: known && hasNewScrim(sample.screen, known.page) ? known.page : sample, covered: false };
+}
+
+function liesOver(screen: Screen, { page, covered }: Page): boolean {
+  if (hasNewScrim(screen, page) && !stillHolds(screen, page.screen)) return true;
   const [{ bounds }, { bounds: whole }] = [lowestWindow(screen), lowestWindow(page.screen)];
   // After a rotation the page's bounds say nothing, but a dialog that was open still is.
   if (screen.tree.display.width !== page.screen.tree.display.width) {
@@ -54,7 +63,7 @@ function lowestWindow({ windows }: Screen): UiWindow {
   return windows.at(-1) as UiWindow;
 }
 
-function hasNewScrim(screen: Screen, { page }: Pages): boolean {
+function hasNewScrim(screen: Screen, page: ScreenSample): boolean {
   return hasScrim(screen) && !hasScrim(page.screen);
 }
 

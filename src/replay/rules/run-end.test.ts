@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { absent, checkOf, dialog, firstAnswer, on, page, sees, timelines } from "../../../test/support/scripts.ts";
-import { isFinalScreen, recheck } from "./run-end.ts";
+import { isFinalScreen, recheck, stillExpected } from "./run-end.ts";
 
 const status = (text, more = {}) => ({ id: "status", text, ...more });
 const hit = (text) => ({ id: "hit", text });
@@ -52,4 +52,12 @@ test.each([
   expect(check.problem(first)).toBeUndefined();
   const finding = recheck({ check, sample: first.latest }, last);
   expect(finding === undefined ? "fine" : typeof finding === "string" ? "note" : "fails").toBe(wanted);
+});
+
+test("a wait for something else drops only what it has outlasted", async () => {
+  const [first, last] = timelines({ 0: page("Loading", "Title"), 20: page("Done", "Title") }, { until: 40 });
+  const checks = await Promise.all([sees("Loading"), sees("Title")].map(checkOf));
+  const met = checks.map((check) => ({ check, sample: first.latest }));
+  expect(stillExpected(met, true, last)).toEqual([met[1]]);
+  expect(stillExpected(met, false, last)).toEqual(met);
 });

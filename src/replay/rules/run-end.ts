@@ -11,6 +11,14 @@ export interface Met {
   sample: ScreenSample;
 }
 
+/**
+ * What earlier steps met, and a step that sends nothing hands on. If it `awaited` something itself, as "Done" after
+ * "Loading", then what no longer holds by its end was meant to change.
+ */
+export function stillExpected(met: readonly Met[], awaited: boolean, seen: Timeline): readonly Met[] {
+  return awaited ? met.filter(({ check }) => !check.problem(seen)) : met;
+}
+
 /** Whether the latest sample is the run's final screen. `first` is the sample with which the final watch began. */
 export function isFinalScreen(first: ScreenSample, seen: Timeline): boolean {
   if (seenAt(seen.latest) < seen.actedAt + NO_PROOF_MS) return false;
@@ -22,7 +30,7 @@ export function recheck({ check, sample }: Met, final: Timeline): Failure | stri
   const problem = check.showsIn === "events" ? undefined : check.problem(final);
   if (!problem) return undefined;
   const { code, wanted, seen, extra } = problem;
-  const message = `The last step met its expectation, ${wanted}, but the final screen does not: ${seen}.`;
+  const message = `The expectation ${wanted} was met, but no longer holds on the final screen: ${seen}.`;
   if (!check.isContradicted?.(sample, final.latest)) return message;
   return new Failure(code, message, {
     hint: 'If it is meant to change by itself, give the expectation "transient": true.',

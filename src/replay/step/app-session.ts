@@ -135,7 +135,9 @@ export class AppSession implements AsyncDisposable {
       requireAwake(shell),
     ]);
     await this.log.begin(installed.ownUid);
-    this.expectProcess(pids);
+    // A known process has been expected from the start, so that the first sample already shows if it has gone.
+    if (pid === undefined) this.expectProcess(pids);
+    else this.log.adopt(pids);
   }
 
   async #dismiss(owner: string, button: Point): Promise<void> {

@@ -7,6 +7,7 @@ import { now } from "../../platform/time.ts";
 import type { StepReport } from "../../report/report.ts";
 import { runnerOf } from "../actions/index.ts";
 import type { Performed } from "../actions/runner.ts";
+import { stillExpected } from "../rules/run-end.ts";
 import { isProven } from "../rules/step-end.ts";
 import type { AppSession } from "./app-session.ts";
 import { awaitProof } from "./await-proof.ts";
@@ -94,12 +95,13 @@ async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUp
     giveUpAfterMs,
   };
   const { proof, seen } = await awaitProof(run, goal, ending);
-  const met = checks.map((check) => ({ check, sample: seen.latest }));
+  const earlier = run.actedItself ? [] : stillExpected(handover.met, checks.length > 0 && !carriesOn, seen);
+  const met = [...earlier, ...checks.map((check) => ({ check, sample: seen.latest }))];
   run.changeLastAction({ proven: isProven(ending, proof) });
   run.handOn({
     leftApp,
     activity: activity ?? (carriesOn ? handover.activity : undefined),
-    met: carriesOn ? [...handover.met, ...met] : met,
+    met,
   });
 }
 

@@ -19,7 +19,7 @@ export interface Handover {
   activity: string | undefined;
   /** It left the app on purpose, as the Home key does. */
   leftApp: boolean;
-  /** The expectations that it met. */
+  /** The expectations that have been met since the last action. */
   met: readonly Met[];
   /** What fields showed after this run typed into them. A dump cannot tell a hint from a value, but these are values. */
   typedTexts: ReadonlySet<string>;

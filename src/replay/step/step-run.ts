@@ -142,6 +142,7 @@ export class StepRun<S extends Step = Step> implements Disposable {
   approval(sample?: ScreenSample): Promise<void> {
     this.#approved ??= this.#listening.then(async () => {
       const { beforeAct } = this.options;
+      this.app.signal.throwIfAborted();
       if (beforeAct) await beforeAct(sample ?? (await this.app.watch.current()));
     });
     return this.#approved;
