@@ -7,11 +7,15 @@ import type { FileContent } from "./files.ts";
 
 const KEPT_FILES = 20;
 
-/**
- * Saves a file that the caller reads after the command has ended, such as a screenshot, and gives its path. They all
- * share one temporary folder, which keeps only the newest.
- */
+/** Saves a file that the caller reads after the command has ended, such as a screenshot, and gives its path. */
 export function saveTemporaryFile(name: string, content: FileContent): string {
+  const path = temporaryPath(name);
+  writeFileSync(path, content, { mode: 0o600 });
+  return path;
+}
+
+/** A new path for a file or a folder that outlasts the command. They all share one folder, which keeps only the newest. */
+export function temporaryPath(name: string): string {
   const user = process.getuid?.();
   const folder = join(tmpdir(), `taphound-files${user === undefined ? "" : `-${user}`}`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -23,8 +27,7 @@ export function saveTemporaryFile(name: string, content: FileContent): string {
     });
   }
   const older = readdirSync(folder).filter((file) => /^\d{13}-/.test(file));
-  for (const file of older.sort().slice(0, 1 - KEPT_FILES)) rmSync(join(folder, file), { force: true });
-  const path = join(folder, `${Date.now()}-${crypto.randomUUID().slice(0, 8)}-${name}`);
-  writeFileSync(path, content, { mode: 0o600 });
-  return path;
+  for (const file of older.sort().slice(0, 1 - KEPT_FILES))
+    rmSync(join(folder, file), { force: true, recursive: true });
+  return join(folder, `${Date.now()}-${crypto.randomUUID().slice(0, 8)}-${name}`);
 }

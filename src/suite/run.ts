@@ -82,12 +82,7 @@ export class SuiteRun {
       if (dropped && --left === 0) this.stop(dropped);
       return { serial, dropped };
     };
-    return Promise.all(serials.map(use)).finally(() => {
-      this.#passwords.maskSavedRuns((directory, error) =>
-        progress(`${directory} may still show a password: ${toFailure(error).message}`, "warn"),
-      );
-      signal.removeEventListener("abort", interrupt);
-    });
+    return Promise.all(serials.map(use)).finally(() => signal.removeEventListener("abort", interrupt));
   }
 
   results(): JourneyResult[] {
@@ -129,6 +124,10 @@ export class SuiteRun {
     const { repetition, attempt } = job;
     const { report } = saveRun(this.runsDir, record);
     this.#passwords.remember(report.artifacts.directory, job.plan, record);
+    // At once, since a suite that is killed never reaches its end.
+    this.#passwords.maskSavedRuns((directory, error) =>
+      this.context.progress(`${directory} may still show a password: ${toFailure(error).message}`, "warn"),
+    );
     const run = runSummaryOf(report, { repetition, attempt });
     this.#runs.set(job.path, [...(this.#runs.get(job.path) ?? []), run]);
     const { failure } = run;

@@ -36,7 +36,7 @@ interface SavedRun {
 
 /**
  * The passwords that only a run can tell, by finding that the field it types into is a password's. Later runs start
- * with them. Runs that were saved before, or that ran beside it on another device, are masked again at the end.
+ * with them. Runs that were saved before, or that ran beside it on another device, are masked again.
  */
 export class SuitePasswords {
   readonly #passwords = new Set<string>();
@@ -73,6 +73,7 @@ export class SuitePasswords {
   /** A folder that cannot be rewritten must not cost the others, or the verdicts. */
   maskSavedRuns(onError: (directory: string, error: unknown) => void): void {
     for (const run of this.#saved.filter(({ passwordCount }) => passwordCount < this.#passwords.size)) {
+      run.passwordCount = this.#passwords.size;
       try {
         maskFolder(run, this.secretsOf(run.variables));
       } catch (error) {

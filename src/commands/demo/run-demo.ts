@@ -1,9 +1,8 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listAssets, readAsset } from "../../platform/assets.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { writeFileAtomic } from "../../platform/files.ts";
+import { temporaryPath } from "../../platform/temporary.ts";
 import { verify } from "../../replay/run/verify.ts";
 import { HTML_FILE } from "../../report/html.ts";
 import type { Device } from "../../virtual/device.ts";
@@ -15,7 +14,7 @@ const EXAMPLE = "examples/shop";
 const FOREIGN_VARIABLE = /^(TAPHOUND_|ANDROID_SERIAL$|GITHUB_)/;
 
 function copyExample(): string {
-  const project = mkdtempSync(join(tmpdir(), "taphound-demo-"));
+  const project = temporaryPath("demo");
   for (const path of listAssets(EXAMPLE)) writeFileAtomic(join(project, path.slice(EXAMPLE.length)), readAsset(path));
   return project;
 }
