@@ -29,7 +29,7 @@ export function judgeInput({ steps }, { trace }) {
     stray?.event.aimedAt && due?.accepts({ ...stray.event, ...stray.event.aimedAt, handled: true }),
   );
   const findings = events
-    .filter((event) => (event.movingBy > STILL_PIXELS || (event.kind === "swipe" && event.moving)) && !blind.has(event))
+    .filter((event) => (event.movingBy > STILL_PIXELS || event.seenGliding) && !blind.has(event))
     .map((event) => ["misplaced action", `${describeEvent(event)} came during a movement`]);
   if (stray && !strayOvertaken && !displaced) {
     const kind = stray.repeated ? "repeated action" : "misplaced action";

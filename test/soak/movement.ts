@@ -1,7 +1,8 @@
 // Adds to the device's events what moved around them, which the judge cannot tell from the trace alone:
-//   movingBy  how many pixels the subject of an input or a screenshot was from standing still
-//   aimedAt   the control that the last read showed at a tap's point, if it had moved away when the tap landed
-//   shifted   the first read after a tap showed that control elsewhere
+//   movingBy     how many pixels the subject of an input or a screenshot was from standing still
+//   seenGliding  a swipe began on a list whose movement a read showed, or would have shown
+//   aimedAt      the control that the last read showed at a tap's point, if it had moved away when the tap landed
+//   shifted      the first read after a tap showed that control elsewhere
 import { contains, flatten, isClickable, labelOf } from "../../src/virtual/ui/view.ts";
 import { KEY } from "./script.ts";
 
@@ -17,6 +18,7 @@ const findAgain = (frame, { id, label }) => controlsOf(frame).find((each) => eac
 export function measureMovement({ display }) {
   let lastRead;
   let lastTap;
+  let readSinceSwipe = false;
   const hasLeft = (control, { x, y }) => {
     const now = control && findAgain(display.frame(), control);
     return now !== undefined && !contains(now.shown, x, y);
@@ -31,12 +33,20 @@ export function measureMovement({ display }) {
     if (now) event.movingBy = Math.hypot(aimed.box.left - now.box.left, aimed.box.top - now.box.top);
   }
 
+  // The device also calls a list `moving` while the screen has yet to redraw, which no read can show.
+  function measureSwipe(event) {
+    event.seenGliding = event.moving && (!readSinceSwipe || controlsOf(lastRead).some(({ moving }) => moving));
+    readSinceSwipe = false;
+  }
+
   return (event) => {
     if (event.kind === "read") {
       lastRead = display.frame();
+      readSinceSwipe = true;
       if (lastTap && hasLeft(lastTap.aimed, lastTap.event)) lastTap.event.shifted = true;
       lastTap = undefined;
     } else if (event.kind === "tap") measureTap(event);
+    else if (event.kind === "swipe") measureSwipe(event);
     else if (event.keyCode === KEY.back) event.movingBy = display.keyboard?.remaining(KEYBOARD_HEIGHT);
     else if (event.kind === "screenshot") event.movingBy = display.frame().active?.root.box.left;
   };
