@@ -8,8 +8,10 @@ import { Shell } from "./adb/shell.ts";
 import type { BackendConfig } from "./backends/backend.ts";
 import { type ChosenBackend, leftoversOf, openBackend } from "./backends/choose.ts";
 import { BACKEND_IDS, type BackendChoice } from "./backends/index.ts";
+import { EMULATOR_SETTINGS, setUpEmulator } from "./changes/emulator-settings.ts";
 import { CHANGES } from "./changes/index.ts";
 import { Journal } from "./changes/journal.ts";
+import type { ChangedSetting } from "./changes/settings.ts";
 import type { DeviceConnection } from "./connection.ts";
 import { readFacts } from "./facts.ts";
 import { deviceFolders, lockDevice } from "./lock.ts";
@@ -29,14 +31,18 @@ export interface OpenOptions extends AdbPlace {
   keepWarm?: boolean;
   /** Install nothing, and change no setting. */
   readOnly?: boolean;
+  /** Leave an emulator's settings as they are, as a phone's always are. */
+  keepSettings?: boolean;
   transcript?: string[];
 }
 
 export interface Device extends DeviceConnection, AsyncDisposable {
   /** It starts in the background, so that the app's launch hides its cost. */
   ui: Promise<ChosenBackend>;
+  /** What was changed on an emulator for this command. That too goes on in the background; no action may come before it. */
+  emulatorSettings: Promise<ChangedSetting[]>;
   adbVersion(): Promise<string>;
-  /** Ends the backend early, for a caller that has made its last read. */
+  /** Ends the backend and puts back the emulator's settings early, for a caller that has made its last read. */
   closeUi(): Promise<void>;
   /** Undoes every change that steps have made, in this command or in one that was killed. Fails if one stays. */
   restore(): Promise<void>;
@@ -68,7 +74,7 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
   // UiAutomation puts back the rotation that it found when it disconnects. So a backend starts only after the
   // settings are restored, and ends before they are.
   const undoEverything = async (): Promise<void> =>
-    journal.undo(connection, [...(await leftoversOf(BACKEND_IDS)), ...CHANGES]);
+    journal.undo(connection, [...(await leftoversOf(BACKEND_IDS)), EMULATOR_SETTINGS, ...CHANGES]);
   const prepared = inBackground(restoresItself && !journal.isEmpty ? undoEverything() : Promise.resolve());
   const ui = inBackground(
     prepared.then(() => {
@@ -77,11 +83,21 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
     }),
   );
 
-  let uiClosed: Promise<void> | undefined;
-  const closeUi = (): Promise<void> => (uiClosed ??= ui.then((backend) => backend.close()).catch(() => {}));
+  const setsUp = choice !== undefined && !readOnly && !options.keepSettings;
+  const emulatorSettings = inBackground(prepared.then(() => (setsUp ? setUpEmulator(connection) : [])));
+  const putBackSettings = async (): Promise<void> => {
+    await Promise.allSettled([emulatorSettings]);
+    if (restoresItself) await journal.undo(connection, [EMULATOR_SETTINGS]);
+  };
+
+  let uiClosed: Promise<unknown> | undefined;
+  const closeUi = async (): Promise<void> => {
+    uiClosed ??= Promise.allSettled([ui.then((backend) => backend.close()), putBackSettings()]);
+    await uiClosed;
+  };
   const restore = async (): Promise<void> => {
     await Promise.all([prepared, uiClosed]);
-    await journal.undo(connection, CHANGES);
+    await journal.undo(connection, uiClosed && restoresItself ? [...CHANGES, EMULATOR_SETTINGS] : CHANGES);
   };
   const reset = (): Promise<void> =>
     closeUi()
@@ -95,7 +111,17 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
     unlock();
   });
   const adbVersion = once(() => adb.version(signal));
-  return { ...connection, ui, adbVersion, closeUi, restore, reset, close, [Symbol.asyncDispose]: close };
+  return {
+    ...connection,
+    ui,
+    emulatorSettings,
+    adbVersion,
+    closeUi,
+    restore,
+    reset,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
 }
 
 function once<T>(work: () => Promise<T>): () => Promise<T> {

@@ -49,6 +49,7 @@ export async function selfTest(
         backend: id,
         config,
         label: "taphound doctor --self-test",
+        keepSettings: true,
         transcript,
       });
       return { message: await driveSettings(device, context) };

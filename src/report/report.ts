@@ -1,4 +1,5 @@
 import type { BackendDescriptor } from "../device/backends/index.ts";
+import type { ChangedSetting } from "../device/changes/settings.ts";
 import type { Expectation } from "../journey/expectation-schema.ts";
 import type { Action } from "../journey/step-schema.ts";
 import type { FailureCode } from "../platform/failure.ts";
@@ -115,6 +116,8 @@ export interface Report {
     tools: Record<string, string>;
     uiBackend?: BackendDescriptor;
     uiBackendReason?: string;
+    /** The device's settings that were changed for the run, and are put back after it. */
+    changedSettings?: ChangedSetting[];
   };
   layers: Record<"run" | "structural" | "activityCheckpoint" | "explicitExpect" | "collection", Result>;
   /** The steps that were attempted. */

@@ -61,3 +61,53 @@ test.concurrent("a rotation that cannot be put back is reported, blocks runs, an
   expect((await rig.verify(UPRIGHT)).verdict).toBe("passed");
   expect(rotationOf(rig)).toEqual(found);
 });
+
+const HANDWRITING = "secure/stylus_handwriting_enabled";
+const FOREVER = wait({ ...says("orientation", "Never"), timeoutMs: 60_000 });
+const writesOf = ({ device }) => device.events("setting").map(({ name, value }) => `${name}=${value}`);
+const changesOf = ({ report }) => report.environment.changedSettings.map(({ name, from, to }) => [name, from, to]);
+
+describe.concurrent("an emulator's settings", () => {
+  test("are changed before the first touch, named in the report with the rotation, and put back", async () => {
+    await using rig = await shopRig();
+    const found = rig.device.truth().settings;
+    const result = await rig.verify([open("Options"), LANDSCAPE]);
+    expect(result.verdict).toBe("passed");
+    expect(changesOf(result)).toEqual(
+      expect.arrayContaining([
+        [HANDWRITING, null, "0"],
+        ["system/accelerometer_rotation", "1", "0"],
+        ["system/user_rotation", "0", "1"],
+      ]),
+    );
+    expect(rig.device.events("setting", "tap")[0].kind).toBe("setting");
+    expect(rig.device.truth().settings).toEqual(found);
+    expect(existsSync(journalOf(rig))).toBe(false);
+  });
+
+  test("get the user's value back from the command after a killed one", async () => {
+    await using rig = await shopRig();
+    rig.device.putSetting(HANDWRITING, "1");
+    const { child, done } = rig.start([FOREVER]);
+    await until(() => rig.device.settings.get(HANDWRITING) === "0");
+    child.kill("SIGKILL");
+    await done;
+    expect(changesOf(await rig.verify(UPRIGHT))).toContainEqual([HANDWRITING, "1", "0"]);
+    expect(rig.device.settings.get(HANDWRITING)).toBe("1");
+  });
+
+  test("stay as they are on a phone, and on a level that does not need them", async () => {
+    await using phone = await shopRig({ phone: true, backend: "system-uiautomator" });
+    await using old = await shopRig({ api: 33 });
+    const [onPhone] = await Promise.all([phone.verify(UPRIGHT), old.verify(UPRIGHT)]);
+    expect([changesOf(onPhone), writesOf(phone)]).toEqual([[], []]);
+    expect(writesOf(old).join()).not.toContain(HANDWRITING);
+  });
+
+  test("that the device refuses are a note", async () => {
+    await using rig = await shopRig({ faults: ["settings-refused"] });
+    const result = await rig.verify(UPRIGHT);
+    expect([result.verdict, changesOf(result)]).toEqual(["passed", []]);
+    expect(result.report.notes).toEqual([expect.stringMatching(/settings stay as they are.*SecurityException/)]);
+  });
+});

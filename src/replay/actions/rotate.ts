@@ -5,9 +5,11 @@ import { waitFor } from "../step/wait.ts";
 import type { Runner } from "./runner.ts";
 
 export const rotate: Runner<"rotate"> = async (run) => {
-  const { device, watch, timeoutMs } = run.app;
+  const { device, watch, timeoutMs, changedSettings } = run.app;
   const { orientation } = run.step;
-  await run.act(await readyScreen(run), () => setOrientation(device, orientation));
+  await run.act(await readyScreen(run), async () => {
+    changedSettings.push(...(await setOrientation(device, orientation)));
+  });
   await waitFor(watch, timeoutMs, ({ latest }) => {
     const { width, height } = latest.screen.tree.display;
     if (width > height === (orientation === "landscape")) return undefined;

@@ -68,6 +68,7 @@ export async function buildRecord(
       },
       uiBackend: ui?.descriptor,
       uiBackendReason: ui?.reason,
+      changedSettings: app.changedSettings,
     },
     layers: layersOf(history, primaryFailure),
     steps,

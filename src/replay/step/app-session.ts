@@ -1,12 +1,13 @@
 import { installedApp, pidsOf, requireAwake } from "../../device/app.ts";
 import { AppLog } from "../../device/app-log.ts";
 import type { Input } from "../../device/backends/backend.ts";
+import type { ChangedSetting } from "../../device/changes/settings.ts";
 import type { Device } from "../../device/open.ts";
 import type { Incident } from "../../device/parse/logcat.ts";
 import type { PackageInfo } from "../../device/parse/package.ts";
 import type { Launch } from "../../journey/schema.ts";
 import type { Progress } from "../../platform/ask.ts";
-import { Failure } from "../../platform/failure.ts";
+import { Failure, toFailure } from "../../platform/failure.ts";
 import { shorten } from "../../platform/text.ts";
 import { abortable, inBackground, now } from "../../platform/time.ts";
 import type { Point } from "../../screen/tree.ts";
@@ -47,8 +48,10 @@ export class AppSession implements AsyncDisposable {
   readonly evidence = new Evidence();
   /** For the report, about the run as a whole. */
   readonly notes: string[] = [];
-  /** Resolves once an attached app's log is being followed. Reads may begin before that, but no action. */
-  readonly prepared: Promise<void>;
+  /** For the report: the device's settings that were changed for this run, in order. */
+  readonly changedSettings: ChangedSetting[] = [];
+  /** Resolves once an emulator is set up and an attached app's log is followed. Reads may begin before that, but no action. */
+  readonly prepared: Promise<unknown>;
   readonly #dismissals: { owner: string; at: number }[] = [];
   readonly #ended = new AbortController();
   readonly #heartbeat = setInterval(() => this.confirmProcess().catch((error) => this.fail(error)), HEARTBEAT_MS);
@@ -72,7 +75,9 @@ export class AppSession implements AsyncDisposable {
       app: { packageName, onPids: (pids, askedAt) => this.#checkProcess(pids, askedAt) },
       dismiss: (owner, button) => this.#dismiss(owner, button),
     });
-    this.prepared = options.attach ? inBackground(this.#attach(options.attach.pid)) : Promise.resolve();
+    this.prepared = inBackground(
+      Promise.all([this.#awaitSettings(), options.attach && this.#attach(options.attach.pid)]),
+    );
   }
 
   /** The app's main process, once it is known. */
@@ -124,6 +129,15 @@ export class AppSession implements AsyncDisposable {
     clearInterval(this.#heartbeat);
     this.#ended.abort();
     return this.log.stop();
+  }
+
+  /** A run can do without these settings, as it does on a phone, so a device that refuses one is only a note. */
+  async #awaitSettings(): Promise<void> {
+    try {
+      this.changedSettings.push(...(await this.device.emulatorSettings));
+    } catch (error) {
+      this.notes.push(`The emulator's settings stay as they are. ${toFailure(error).message}`);
+    }
   }
 
   async #attach(pid: number | undefined): Promise<void> {
