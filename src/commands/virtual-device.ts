@@ -15,7 +15,10 @@ export default defineCommand({
     port: optional(between(0, 65_535), "The adb server's port (default: any free one)"),
     api: optional(between(26, 36), "The API level (default: 34)"),
     phone: toggle("Pass for a phone, not an emulator"),
-    profile: optional(v.picklist(["instant", "emulator", "slow"]), "The modelled latencies (default: emulator)"),
+    profile: optional(
+      v.picklist(["instant", "emulator", "slow", "remote"]),
+      "The modelled latencies (default: emulator)",
+    ),
     seed: optional(between(0, 2 ** 31 - 1), "Vary the latencies, repeatably"),
     fault: optional(v.array(v.string()), "A fault of the device, as NAME, or NAME:N to strike at the Nth touch"),
     bug: optional(v.array(v.string()), "A bug to plant in the shop app"),

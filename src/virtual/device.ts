@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import { Forwards } from "./adb/forwards.ts";
 import { SHOP } from "./apps/shop.ts";
 import { systemApps } from "./apps/system-apps.ts";
@@ -71,7 +72,7 @@ export class Device {
   /** Who holds the one UiAutomation connection. */
   automation: "helper" | "uiautomator" | "appium" | "other" | undefined;
   /** Servers on the device's loopback, by port. */
-  readonly listeners = new Map<number, (socket: Socket) => void>();
+  readonly listeners = new Map<number, (socket: Duplex) => void>();
   private readonly streams = new Set<Socket>();
   /** False until `adb connect`, for a device that needs it. */
   attached: boolean;

@@ -1,4 +1,4 @@
-export const PROFILES = ["instant", "emulator", "slow"] as const;
+export const PROFILES = ["instant", "emulator", "slow", "remote"] as const;
 export type Profile = (typeof PROFILES)[number];
 
 /** Faults that need a running app or a read under way, so they wait for the first touch by default. */

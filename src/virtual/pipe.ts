@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import { interruptible } from "./timing.ts";
 
 /** Bytes on their way from one writer to a reader who awaits them. */
@@ -16,7 +16,7 @@ export class Pipe {
     return pipe;
   }
 
-  static from(socket: Socket): Pipe {
+  static from(socket: Duplex): Pipe {
     const pipe = new Pipe();
     socket.on("data", pipe.write);
     for (const event of ["end", "close", "error"]) socket.on(event, () => pipe.end());

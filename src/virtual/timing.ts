@@ -35,6 +35,7 @@ const EMULATOR = {
 export type Latency = keyof typeof EMULATOR;
 
 const SLOW = { ...EMULATOR, readTree: 400, startProgram: 100 };
+const REMOTE_ROUND_TRIP_MS = 100;
 const INSTANT_PACE = 0.25;
 
 /** Thrown through a simulated program when it is killed or the device shuts down. */
@@ -49,6 +50,11 @@ export class Timing {
     private readonly profile: Profile,
     private seed: number | undefined,
   ) {}
+
+  /** How long a byte takes between the adb server and the device. It never varies, so that bytes keep their order. */
+  get oneWayMs(): number {
+    return this.profile === "remote" ? REMOTE_ROUND_TRIP_MS / 2 : 0;
+  }
 
   latency(name: Latency): number {
     if (this.profile === "instant") return 0;

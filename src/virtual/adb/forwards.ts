@@ -1,5 +1,7 @@
 import { createServer, type Server, type Socket } from "node:net";
 import type { Device } from "../device.ts";
+import { Pipe } from "../pipe.ts";
+import { farEnd } from "./link.ts";
 import { listenOnLoopback } from "./wire.ts";
 
 /** Host ports that lead to ports on one device. */
@@ -42,7 +44,7 @@ export class Forwards {
     device.adopt(socket);
     const listener = device.listeners.get(Number(this.open.get(local)?.remote.replace("tcp:", "")));
     if (device.hanging) socket.resume();
-    else if (listener) listener(socket);
+    else if (listener) listener(device.timing.oneWayMs > 0 ? farEnd(socket, Pipe.from(socket), device.timing) : socket);
     else socket.resume().end();
   }
 }

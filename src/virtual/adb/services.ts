@@ -1,15 +1,24 @@
 import { Buffer } from "node:buffer";
-import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import type { Device } from "../device.ts";
 import { Pipe } from "../pipe.ts";
 import type { Output } from "../shell/program.ts";
 import { Shell } from "../shell/shell.ts";
+import { farEnd } from "./link.ts";
 import { framed, PACKET, packet, readShellPacket, readSyncPacket, syncData, words } from "./wire.ts";
 
 const MODES = { file: 0o100644, folder: 0o040771 };
 
 /** Serves one of adbd's services on a socket that has chosen its device. */
-export async function serveDevice(service: string, socket: Socket, incoming: Pipe, device: Device): Promise<void> {
+export async function serveDevice(service: string, socket: Duplex, incoming: Pipe, device: Device): Promise<void> {
+  if (device.timing.oneWayMs === 0) return serve(service, socket, incoming, device);
+  const far = farEnd(socket, incoming, device.timing);
+  const arriving = Pipe.from(far);
+  await device.timing.sleep(device.timing.oneWayMs);
+  return serve(service, far, arriving, device);
+}
+
+async function serve(service: string, socket: Duplex, incoming: Pipe, device: Device): Promise<void> {
   device.record({ kind: "service", service });
   if (device.hanging) return;
   await device.timing.spend("openStream");
@@ -28,7 +37,7 @@ export async function serveDevice(service: string, socket: Socket, incoming: Pip
 async function runShell(
   command: string,
   options: string[],
-  socket: Socket,
+  socket: Duplex,
   incoming: Pipe,
   device: Device,
 ): Promise<void> {
@@ -65,7 +74,7 @@ async function unpack(incoming: Pipe, stdin: Pipe, pty: boolean, device: Device)
   }
 }
 
-async function sync(socket: Socket, incoming: Pipe, { files }: Device): Promise<void> {
+async function sync(socket: Duplex, incoming: Pipe, { files }: Device): Promise<void> {
   for (let request = await readSyncPacket(incoming); request; request = await readSyncPacket(incoming)) {
     const path = request.data.toString();
     const bytes = files.read(path);

@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import type { Device } from "../device.ts";
 import { Pipe } from "../pipe.ts";
 import { type Io, printLines } from "../shell/program.ts";
@@ -104,7 +104,7 @@ class Helper implements Session {
 
   listen(port: number): void {
     const { listeners } = this.device;
-    const sockets = new Set<Socket>();
+    const sockets = new Set<Duplex>();
     listeners.set(port, (socket) => {
       sockets.add(socket);
       socket.on("close", () => sockets.delete(socket));
@@ -122,7 +122,7 @@ class Helper implements Session {
     });
   }
 
-  private async serve(socket: Socket, request: Pipe): Promise<void> {
+  private async serve(socket: Duplex, request: Pipe): Promise<void> {
     const { device } = this;
     const line = await request.line(this.signal);
     if (line === undefined) return;
