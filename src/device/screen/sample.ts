@@ -19,7 +19,7 @@ export interface ScreenSample {
 
 /** The earliest time at which the screen can have been seen. */
 export function seenAt({ readFrom, readUntil, quietMs }: ScreenSample): number {
-  return quietMs > 0 ? readUntil : readFrom;
+  return Math.min(readFrom + quietMs, readUntil);
 }
 
 /** How far apart two samples were, taken so that one slow read cannot stretch it. */
