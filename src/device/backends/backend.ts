@@ -33,8 +33,14 @@ export interface Input {
   press(point: Point, durationMs: number): Promise<void>;
   stroke(stroke: Stroke): Promise<void>;
   key(code: number): Promise<void>;
-  /** Replaces the text of the field at a point with any Unicode. It taps the field first, and may get no further. */
-  replaceText?(point: Point, text: string): Promise<"replaced" | "tapped" | "untouched">;
+  /** Presses each key in turn. */
+  keys(codes: readonly number[]): Promise<void>;
+  /** Presses the keys that spell printable ASCII, as `input text` does. Callers send a long text in parts. */
+  type(text: string): Promise<void>;
+  /** Replaces all the text of the focused field with any Unicode, with no key event. False if the field declined. */
+  replaceText?(text: string, point: Point | undefined): Promise<boolean>;
+  /** `replaceText` finds the field at `point` and taps it there, so that point must be uncovered. */
+  tapsToReplace?: boolean;
 }
 
 export interface UiBackend {

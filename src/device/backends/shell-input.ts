@@ -54,6 +54,16 @@ export function shellInput(shell: Shell): Input {
     press: (point, durationMs) => stroke({ from: point, to: point, durationMs, style: "fling" }),
     stroke,
     key: (code) => pressKeys(shell, [code]),
+    ...shellKeys(shell),
+  };
+}
+
+export function shellKeys(shell: Shell): Pick<Input, "keys" | "type"> {
+  return {
+    keys: (codes) => pressKeys(shell, codes),
+    async type(text) {
+      for (const argument of textArguments(text)) await send(shell, shellLine("input", "text", argument));
+    },
   };
 }
 

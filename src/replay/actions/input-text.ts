@@ -53,7 +53,7 @@ async function enter(run: StepRun, text: string, locator: Locator | undefined): 
     // Replacing keeps what the field holds only if that can be read, which a password cannot.
     const fits = node.editable && (!node.text || (!isTypeable(text) && !node.password && node.focused));
     if (!replaceText || !point || !fits) return "untouched";
-    const send = (): ReturnType<typeof replaceText> => replaceText(point, aroundCursor(node).join(text));
+    const send = async () => ((await replaceText(aroundCursor(node).join(text), point)) ? "replaced" : "tapped");
     return "locator" in field ? run.touch(field, send) : run.act(seen, send);
   };
   const target = await readyField(run, locator);

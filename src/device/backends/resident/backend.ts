@@ -131,7 +131,7 @@ function residentBackend(
           hint: "Run again. If it keeps dying, use `--backend system-uiautomator`.",
         },
       );
-    }),
+    }, connection.shell),
     read,
     async close() {
       closed = true;

@@ -1,7 +1,9 @@
 import { Failure } from "../../../platform/failure.ts";
 import { now, sleep } from "../../../platform/time.ts";
 import type { Point } from "../../../screen/tree.ts";
+import type { Shell } from "../../adb/shell.ts";
 import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "../backend.ts";
+import { shellKeys } from "../shell-input.ts";
 import type { Reply } from "./protocol.ts";
 
 const SAMPLE_MS = 16;
@@ -32,7 +34,7 @@ export function touchPlan({ from, to, durationMs, style }: Stroke): { durationMs
   return { kind: "swipe", durationMs: total, pointers: [{ pointerId: 0, samples }] };
 }
 
-export function residentInput(send: Send): Input {
+export function residentInput(send: Send, shell: Shell): Input {
   const act = async (...request: Parameters<Send>): Promise<void> => {
     const { ok, message } = await send(...request);
     if (ok === "true") return;
@@ -57,9 +59,9 @@ export function residentInput(send: Send): Input {
     press: (point, durationMs) => stroke({ from: point, to: point, durationMs, style: "fling" }),
     stroke,
     key: (keyCode) => act("input", { kind: "key", keyCode }),
-    async replaceText({ x, y }, text) {
-      const { ok, injected } = await send("input", { kind: "fill", x, y, text });
-      return ok === "true" ? "replaced" : injected === "false" ? "untouched" : "tapped";
-    },
+    // The helper takes a connection for each key and has no Shift, so for several keys `input` is faster and complete.
+    ...shellKeys(shell),
+    replaceText: async (text, point) => (await send("input", { kind: "fill", ...point, text })).ok === "true",
+    tapsToReplace: true,
   };
 }

@@ -13,7 +13,7 @@ export async function erase(run: StepRun, field: Field, how: "anyWay" | "byKeys"
   const old = node.text ?? "";
   let replaced = false;
   if (how === "anyWay" && replaceText && point) {
-    replaced = (await run.act(seen, () => replaceText(point, ""))) === "replaced";
+    replaced = await run.act(seen, () => replaceText("", point));
   }
   if (!replaced) {
     // Where the cursor is unknown, the whole text may lie on either side of it.
