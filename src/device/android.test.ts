@@ -42,10 +42,10 @@ test("a missing app is told from its debug build", async () => {
   await expect(installedApp(shell, "net.nothing.like")).rejects.toThrow(/on the device\.$/);
 });
 
-test("a short drag has time to move after its long press", async () => {
+test("before API 30, where the system's hold is long enough, a drag is one command", async () => {
   const shell = shellSaying();
-  await shellInput(shell).stroke({ from: { x: 1, y: 2 }, to: { x: 3, y: 4 }, durationMs: 300, style: "drag" });
-  expect(shell.sent).toEqual(["input draganddrop 1 2 3 4 700"]);
+  await shellInput(shell, 29).stroke({ from: { x: 1, y: 2 }, to: { x: 3, y: 4 }, durationMs: 300, style: "drag" });
+  expect(shell.sent).toEqual(["input draganddrop 1 2 3 4 300"]);
 });
 
 const BUTTON = node({ text: "OK", clickable: true, at: [400, 1500, 600, 1600] });

@@ -6,6 +6,11 @@ import { regionOf, type Screen, windowsAbove } from "./screen.ts";
 import type { Rect, UiNode, UiWindow } from "./tree.ts";
 
 export type Axis = "vertical" | "horizontal";
+export type Direction = "up" | "down" | "left" | "right";
+
+export function axisOfMove(direction: Direction): Axis {
+  return direction === "up" || direction === "down" ? "vertical" : "horizontal";
+}
 
 /** Of a screen's scrollables, only so many of the largest are weighed. */
 const MAX_LISTS = 16;

@@ -53,13 +53,14 @@ test("a handle that lies wholly in a gesture edge is swiped all the same", () =>
   });
 });
 
-test("after a swipe that moved nothing, the next begins elsewhere", () => {
-  const starts = [0, 1, 2].map((misses) => path(screenWith(FULL), "list", { ...UP, misses }).point);
-  expect(starts).toEqual([
-    { x: 500, y: 1599 },
-    { x: 500, y: 1000 },
-    { x: 200, y: 1299 },
-  ]);
+test("the other places lie further along a list, and above and below a page's middle", () => {
+  const paths = (direction) =>
+    [0, 1, 2].map((place) => {
+      const { point, to } = path(screenWith(FULL), "list", { direction, share: 0.6, place });
+      return `${point.x},${point.y} to ${to.x},${to.y}`;
+    });
+  expect(paths("up")).toEqual(["500,1599 to 500,400", "500,1000 to 500,100", "150,700 to 150,100"]);
+  expect(paths("left")).toEqual(["799,1000 to 200,1000", "799,1599 to 200,1599", "799,300 to 200,300"]);
 });
 
 test("the list in front is the drawer's, and the one under its scrim is refused", () => {
@@ -97,10 +98,10 @@ test("whatever floats over a list, a drag begins on the list alone and moves the
     fc.array(box, { maxLength: 5 }),
     fc.constantFrom(...Object.keys(steps)),
     fc.nat(2),
-    (boxes, direction, misses) => {
+    (boxes, direction, place) => {
       const floats = boxes.map((at, index) => node({ id: "float", clickable: true, at, "drawing-order": index + 2 }));
       const screen = screenWith(list("list", [0, 0, 1000, 2000], { "drawing-order": 1 }), floats);
-      const { point, to } = path(screen, "list", { direction, share: 0.6, misses });
+      const { point, to } = path(screen, "list", { direction, share: 0.6, place });
       if (!point) return void expect(boxes.length).toBeGreaterThan(2);
       expect(screen.nodes.filter(({ clickable, bounds }) => clickable && holds(bounds, point))).toEqual([]);
       expect([Math.sign(to.x - point.x), Math.sign(to.y - point.y)]).toEqual(steps[direction]);

@@ -4,11 +4,9 @@ import { describeNode } from "./node.ts";
 import { coverAt, describeCover, fitsFinger, type Reach } from "./reach.ts";
 import { areaOf, centerOf, encloses, heightOf, holds, isSameBox, uncovered, widthOf } from "./rect.ts";
 import { doubtAbout, type Screen } from "./screen.ts";
-import { type Axis, axisOf, freeArea, mainScrollable } from "./scrolling.ts";
+import { type Axis, axisOf, axisOfMove, type Direction, freeArea, mainScrollable } from "./scrolling.ts";
 import { lastOrderIn, rankOf } from "./search.ts";
 import type { Point, Rect, UiNode } from "./tree.ts";
-
-export type Direction = "up" | "down" | "left" | "right";
 
 export interface Swipe {
   /** The way the finger moves. */
@@ -17,8 +15,8 @@ export interface Swipe {
   share: number;
   /** It begins on the element and goes on to the display's edge. */
   toEdge?: boolean;
-  /** How many swipes in a row have not moved the list. Each begins at another place, as something may keep the drag. */
-  misses?: number;
+  /** Which of the `PLACES` it begins at, from 0. Something that is in no tree may keep a drag at the usual one. */
+  place?: number;
 }
 
 /** Where the finger goes down and where it lifts, or what is in the way. */
@@ -32,16 +30,22 @@ const STEPS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as con
  */
 const GESTURE_EDGE = 48 / 360;
 
-/** Where a swipe begins after one miss and after two: how far along its stroke, and how far across the list. */
-const OTHER_PLACES = [
-  { along: 0.5, across: 0.5 },
-  { along: 0.25, across: 0.2 },
-] as const;
+/** Where a swipe begins, in shares of its area: from the edge that it moves away from, and across. */
+interface Place {
+  along?: number;
+  across: number;
+}
+
+/** On a list they lie ever further along, clear of a bar or a sheet over its end. The last is also clear of its middle. */
+const PLACES_ON_LIST: Place[] = [{ across: 0.5 }, { along: 0.5, across: 0.5 }, { along: 0.65, across: 0.15 }];
+/** A page turns only for a long drag, and what keeps one, such as a carousel, is a band across the page. */
+const PLACES_ON_PAGE: Place[] = [{ across: 0.5 }, { across: 0.8 }, { across: 0.15 }];
+export const PLACES = PLACES_ON_LIST.length;
 
 /** The path of a swipe on `named`, or without one on the list in front. */
 export function swipePath(screen: Screen, named: UiNode | undefined, swipe: Swipe): SwipePath {
   const { direction, share, toEdge } = swipe;
-  const axis = direction === "up" || direction === "down" ? "vertical" : "horizontal";
+  const axis = axisOfMove(direction);
   const node = named ?? listInFront(screen, axis);
   const area = freeArea(screen, node);
   if (node) {
@@ -50,12 +54,13 @@ export function swipePath(screen: Screen, named: UiNode | undefined, swipe: Swip
     if ((!fitsFinger(area) && !encloses(area, node.bounds)) || node.clipped) return coverAt(screen, node, []);
   }
   const isToEdge = toEdge && named;
-  const stroke = strokeIn(area, swipe);
+  const { width, height } = screen.tree.display;
+  const places = axis === "horizontal" && heightOf(area) > height / 4 ? PLACES_ON_PAGE : PLACES_ON_LIST;
+  const stroke = strokeIn(area, swipe, places[swipe.place ?? 0]);
   const wanted = isToEdge ? centerOf(area) : stroke.point;
   const start = startOf(screen, node, area, wanted, direction, axis);
   if (!("point" in start)) return start;
   const { point } = start;
-  const { width, height } = screen.tree.display;
   // A start that had to move takes the stroke with it, as far as there is room.
   const end = isToEdge
     ? strokeIn({ left: 0, top: 0, right: width, bottom: height }, { direction, share: 0.8 }).to
@@ -71,18 +76,18 @@ function listInFront(screen: Screen, axis: Axis): UiNode | undefined {
   return isMain ? list : undefined;
 }
 
-/** A stroke centred on `area`, over a share of its height or width. */
-function strokeIn(area: Rect, { direction, share, misses = 0 }: Swipe): { point: Point; to: Point } {
+/** A stroke over a share of the height or width of `area`. Unless a place says otherwise, it is centred. */
+function strokeIn(area: Rect, { direction, share }: Swipe, place?: Place): { point: Point; to: Point } {
   const [dx, dy] = STEPS[direction];
-  const { along, across } = OTHER_PLACES[(misses % (OTHER_PLACES.length + 1)) - 1] ?? { along: 0, across: 0.5 };
+  const { along = (1 - share) / 2, across = 0.5 } = place ?? {};
   const at = (progress: number): Point => {
-    const part = (step: number): number => (step === 0 ? across : 0.5 + step * share * (progress - 0.5));
+    const part = (step: number): number => (step === 0 ? across : 0.5 + step * (progress - 0.5));
     return {
       x: Math.round(area.left + part(dx) * (widthOf(area) - 1)),
       y: Math.round(area.top + part(dy) * (heightOf(area) - 1)),
     };
   };
-  return { point: at(along), to: at(1) };
+  return { point: at(along), to: at(along + share) };
 }
 
 function endFrom(start: Point, stroke: { point: Point; to: Point }, farthest: Point): Point {

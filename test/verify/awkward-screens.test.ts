@@ -133,7 +133,7 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
       ).verdict,
     ).toBe("passed");
     const { verdict } = await rig.verify([open("Catalog"), { ...scrollTo("Row 0"), direction: "down" }]);
-    expect(verdict).toMatch(/^1 SCROLL_TARGET_NOT_FOUND.*2 swipes.*reached the end/);
+    expect(verdict).toMatch(/^1 SCROLL_TARGET_NOT_FOUND.*3 swipes.*reached the end/);
   });
 
   test("a secret reaches the device and nothing else", async () => {

@@ -101,7 +101,7 @@ async function open(connection: DeviceConnection, { config }: BackendOptions): P
     descriptor: describeBackend("appium-uiautomator2", api, SETTINGS),
     quietMs: 0,
     tellsHints: true,
-    input: shellInput(connection.shell),
+    input: shellInput(connection.shell, api),
     read: async (timeoutMs) =>
       toTree(String(await request("GET", `${session}/source`, timeoutMs, undefined, connection.signal))),
     close: endSession,

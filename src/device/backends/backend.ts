@@ -17,6 +17,9 @@ export interface Stroke {
   style: "fling" | "scroll" | "drag";
 }
 
+/** A drag begins with a hold of this long. Android, Flutter and React Native want at most 500 ms by default. */
+export const DRAG_HOLD_MS = 640;
+
 /** Android pairs two taps that are this far apart. */
 export const DOUBLE_TAP_MS = { least: 40, most: 300 };
 

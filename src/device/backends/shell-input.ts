@@ -2,7 +2,7 @@ import { Failure } from "../../platform/failure.ts";
 import { now, sleep } from "../../platform/time.ts";
 import type { Point } from "../../screen/tree.ts";
 import { type Shell, shellLine } from "../adb/shell.ts";
-import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "./backend.ts";
+import { DOUBLE_TAP_MS, DRAG_HOLD_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "./backend.ts";
 
 /** `input` returns once the app has handled the event, so a hung app holds it until Android reports the ANR. */
 export const INPUT_TIMEOUT_MS = 30_000;
@@ -10,8 +10,9 @@ export const INPUT_TIMEOUT_MS = 30_000;
 /** Lifted at this speed, a finger throws a list only a few rows further. */
 const SCROLL_PIXELS_PER_MS = 1;
 
-/** From API 31 `draganddrop` counts its long press in its duration, and with no time left it never moves. */
-const DRAG_PRESS_MS = 400;
+/** `draganddrop` holds for the system's long-press time. From this level that is 400 ms, too short for some toolkits. */
+const SHORT_HOLD_API = 30;
+const DRAG_MOVES = 6;
 
 const CHARACTERS_PER_CALL = 64;
 const KEYS_PER_CALL = 200;
@@ -26,11 +27,28 @@ async function send(shell: Shell, command: string, durationMs = 0): Promise<void
   });
 }
 
+/** A drag as single events. The finger lifts whatever became of the others, and even if TapHound is killed meanwhile. */
+function dragLine({ from, to, durationMs }: Stroke): string {
+  const event = (action: string, share: number): string => {
+    const at = (axis: keyof Point): number => Math.round(from[axis] + (to[axis] - from[axis]) * share);
+    return shellLine("input", "motionevent", action, at("x"), at("y"));
+  };
+  const pause = (ms: number): string => `sleep ${Math.round(ms) / 1000}`;
+  const moves = Array.from({ length: DRAG_MOVES }, (_, at) => [
+    event("MOVE", (at + 1) / DRAG_MOVES),
+    pause(durationMs / DRAG_MOVES),
+  ]);
+  const held = [event("DOWN", 0), pause(DRAG_HOLD_MS), ...moves.flat()].join(" && ");
+  return `trap '' HUP; ${held}; ${event("UP", 1)}`;
+}
+
 /** Touches and keys through Android's `input` command. */
-export function shellInput(shell: Shell): Input {
-  const stroke = ({ from, to, durationMs, style }: Stroke): Promise<void> => {
+export function shellInput(shell: Shell, api: number): Input {
+  const stroke = (wanted: Stroke): Promise<void> => {
+    const { from, to, durationMs, style } = wanted;
+    if (style === "drag" && api >= SHORT_HOLD_API) return send(shell, dragLine(wanted), DRAG_HOLD_MS + durationMs);
     const slowest = style === "scroll" ? Math.hypot(to.x - from.x, to.y - from.y) / SCROLL_PIXELS_PER_MS : 0;
-    const ms = Math.round(Math.max(durationMs, slowest)) + (style === "drag" ? DRAG_PRESS_MS : 0);
+    const ms = Math.round(Math.max(durationMs, slowest));
     return send(
       shell,
       shellLine("input", style === "drag" ? "draganddrop" : "swipe", from.x, from.y, to.x, to.y, ms),

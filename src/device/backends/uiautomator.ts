@@ -21,7 +21,7 @@ async function open({ adb, shell, facts, signal }: DeviceConnection): Promise<Ui
     descriptor: describeBackend("system-uiautomator", api),
     quietMs: DUMP_QUIET_MS,
     tellsHints: false,
-    input: shellInput(shell),
+    input: shellInput(shell, api),
     async read(timeoutMs) {
       // Ending the dump on the device frees UiAutomation at once; ending adb would leave it taken.
       const command = ["exec-out", "timeout", String(Math.ceil(timeoutMs / 1000)), "uiautomator", "dump", "/dev/tty"];

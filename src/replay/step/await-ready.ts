@@ -11,7 +11,9 @@ import { waitFor } from "./wait.ts";
 export function ready<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Promise<T> {
   const { app, step, options, report } = run;
   const wanted = { packageName: options.externalPackage ?? app.packageName, activity: step.activity?.before };
-  return waitFor(app.watch, options.readyTimeoutMs ?? app.timeoutMs, (seen) => {
+  // An author has seen only the screen before the step, so what follows its first input gets the usual time.
+  const timeoutMs = (report.acted ? undefined : options.readyTimeoutMs) ?? app.timeoutMs;
+  return waitFor(app.watch, timeoutMs, (seen) => {
     const problem = foregroundProblem(seen.latest, wanted, "ACTIVITY_BEFORE_MISMATCH");
     if (!report.acted) {
       const actual = seen.latest.foreground.activity;

@@ -69,6 +69,11 @@ export function gestures(activity: Activity): Screen {
       row([
         label("drag_source", "Drag me", { onDrop: (target) => target === "drop_zone" && say("Dropped")() }),
         label("drop_zone", "Drop here"),
+        // Flutter and React Native wait 500 ms for a long press, whatever the system's time is.
+        label("drag_card", "Card", {
+          holdMs: 500,
+          onDrop: (target) => target === "drop_zone" && say("Card dropped")(),
+        }),
       ]),
       label("gesture_status", outcome),
       column(

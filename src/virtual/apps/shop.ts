@@ -8,6 +8,7 @@ import { gestures, options } from "./shop-controls.ts";
 import { LOCATION, login, note, profile, register, sell } from "./shop-forms.ts";
 import { draft, pickup } from "./shop-late.ts";
 import { orders } from "./shop-layers.ts";
+import { feed } from "./shop-lists.ts";
 
 export const SPLASH_MS = 400;
 const LINK = /^(?:shop:\/\/|https:\/\/shop\.example\.com\/)/;
@@ -38,6 +39,7 @@ function linkTarget(url: string): [string, Record<string, string>] | undefined {
   if (link.host === "cart") return [".CartActivity", {}];
   if (link.host === "draft") return [".DraftActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "pickup") return [".PickupActivity", Object.fromEntries(link.searchParams)];
+  if (link.host === "feed") return [".FeedActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "orders") return [".OrdersActivity", {}];
   if (link.host === "search") return [".SearchActivity", { query: link.searchParams.get("q") ?? "" }];
   const name = link.pathname.slice(1).replaceAll("-", " ");
@@ -139,5 +141,6 @@ export const SHOP: App = {
     ".DraftActivity": draft,
     ".PickupActivity": pickup,
     ".OrdersActivity": orders,
+    ".FeedActivity": feed,
   },
 };

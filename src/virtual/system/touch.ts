@@ -10,6 +10,9 @@ const MIN_FLING_VELOCITY = 131;
 const DOUBLE_TAP_MS = { min: 40, max: 300 };
 const VELOCITY_HORIZON_MS = 100;
 
+/** ViewPager turns on a fling of 400 dp/s, or on a drag over this share of its width beyond its own slop of 16 dp. */
+const PAGER = { velocity: 1050, share: 0.6, slop: 2 * TOUCH_SLOP };
+
 /** `time` is the event's own, so that a busy host does not turn a tap into a hold. */
 export interface Sample {
   x: number;
@@ -54,7 +57,7 @@ export class Touchscreen {
   constructor(private readonly device: Device) {}
 
   get longPressMs(): number {
-    return this.device.api >= 31 ? 400 : 500;
+    return this.device.api >= 30 ? 400 : 500;
   }
 
   tap(x: number, y: number, via: "touch" | "fill" = "touch"): void {
@@ -166,8 +169,9 @@ export class Touchscreen {
   }
 
   private dragged(contact: Contact): View | undefined {
-    const held = (contact.movedAt ?? 0) - contact.start.time >= this.longPressMs;
-    return held ? contact.path.find(({ view }) => view.onDrop)?.view : undefined;
+    const view = contact.path.find(({ view }) => view.onDrop)?.view;
+    const heldMs = (contact.movedAt ?? 0) - contact.start.time;
+    return heldMs >= (view?.holdMs ?? this.longPressMs) ? view : undefined;
   }
 
   private release(contact: Contact, end: Sample, durationMs: number): void {
@@ -186,10 +190,11 @@ export class Touchscreen {
     const flung = scroller !== undefined && Math.abs(upward) >= MIN_FLING_VELOCITY;
     this.device.record({ kind: "swipe", ...contact.touched, ...to, durationMs, flung });
     if (flung) scroller.fling(upward);
+    for (const { view } of contact.path) view.onLift?.();
     const pager = contact.path.find(({ view }) => view.onPage);
     const across = contact.start.x - end.x;
     if (!pager || Math.abs(across) <= Math.abs(contact.start.y - end.y)) return;
-    if (Math.abs(across) > (pager.box.right - pager.box.left) / 2 || Math.abs(sideways) > 1000)
-      pager.view.onPage?.(Math.sign(across));
+    const isFar = Math.abs(across) - PAGER.slop >= (pager.box.right - pager.box.left) * PAGER.share;
+    if (isFar || Math.abs(sideways) > PAGER.velocity) pager.view.onPage?.(Math.sign(across));
   }
 }

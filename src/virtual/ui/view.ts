@@ -27,6 +27,8 @@ export interface View {
   recycles?: boolean;
   /** It has a background, which hides what lies under it. No tree says so. */
   opaque?: boolean;
+  /** It is drawn and takes touches, but is hidden from accessibility. */
+  unreported?: boolean;
   /** Its children are reported by position, as Android does it. For the others that is the order that they are in. */
   layered?: boolean;
   /** A DrawerLayout's scrim, which is no view: it takes the touches beside the last child. */
@@ -42,6 +44,10 @@ export interface View {
   onLongClick?: () => void;
   /** Makes the view draggable after a hold; called with the id of the view that it is dropped on. */
   onDrop?: (targetId: string | undefined) => void;
+  /** The hold that starts its drag, where a toolkit has its own time in place of the system's. */
+  holdMs?: number;
+  /** Called when a finger that has moved over it lifts. */
+  onLift?: () => void;
   /** Called with 1 when a horizontal swipe goes left, and -1 when it goes right. */
   onPage?: (step: number) => void;
 }
@@ -97,7 +103,7 @@ export function flatten(placed: Placed): Placed[] {
 
 /** A node's children in the order that accessibility reports them, each with its place in the drawing order, from 1. */
 export function reportedChildren({ view, children }: Placed): { child: Placed; drawn: number }[] {
-  const listed = children.map((child, at) => ({ child, drawn: at + 1 }));
+  const listed = children.map((child, at) => ({ child, drawn: at + 1 })).filter(({ child }) => !child.view.unreported);
   return view.layered ? listed.sort((a, b) => byPosition(a.child, b.child)) : listed;
 }
 

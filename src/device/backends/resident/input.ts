@@ -2,7 +2,7 @@ import { Failure } from "../../../platform/failure.ts";
 import { now, sleep } from "../../../platform/time.ts";
 import type { Point } from "../../../screen/tree.ts";
 import type { Shell } from "../../adb/shell.ts";
-import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "../backend.ts";
+import { DOUBLE_TAP_MS, DRAG_HOLD_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "../backend.ts";
 import { shellKeys } from "../shell-input.ts";
 import type { Reply } from "./protocol.ts";
 
@@ -13,14 +13,11 @@ const DOUBLE_TAP_GAP_MS = DOUBLE_TAP_MS.least * 1.5;
 /** Android measures a finger's speed over its last 100 ms, so a list does not glide on if the finger has stopped for longer. */
 const PAUSE_BEFORE_LIFT_MS = 128;
 
-/** Above the longest long-press delay of Android's default settings. */
-const LONG_PRESS_MS = 640;
-
 export type Send = (command: "input" | "gesture", payload: object, durationMs?: number) => Promise<Reply["fields"]>;
 
 /** The helper plays samples as they are given, without filling in between. */
 export function touchPlan({ from, to, durationMs, style }: Stroke): { durationMs: number } & Record<string, unknown> {
-  const before = style === "drag" ? LONG_PRESS_MS : 0;
+  const before = style === "drag" ? DRAG_HOLD_MS : 0;
   const total = before + durationMs + (style === "fling" ? 0 : PAUSE_BEFORE_LIFT_MS);
   const offsets = Array.from({ length: Math.ceil(total / SAMPLE_MS) }, (_, at) => at * SAMPLE_MS);
   const samples = [...offsets, total].map((offsetMs) => {
@@ -50,11 +47,16 @@ export function residentInput(send: Send, shell: Shell): Input {
   return {
     tap,
     async doubleTap(point) {
-      const begun = now();
-      await tap(point);
+      const timedTap = async (): Promise<{ sent: number; answered: number }> => {
+        const sent = now();
+        await tap(point);
+        return { sent, answered: now() };
+      };
+      const first = await timedTap();
       await sleep(DOUBLE_TAP_GAP_MS);
-      await tap(point);
-      return now() - begun <= DOUBLE_TAP_MS.most;
+      const second = await timedTap();
+      // The helper waits for the display before and after each tap, and only two of those four waits lie between the taps.
+      return Math.max(second.sent - first.sent, second.answered - first.answered) <= DOUBLE_TAP_MS.most;
     },
     press: (point, durationMs) => stroke({ from: point, to: point, durationMs, style: "fling" }),
     stroke,
