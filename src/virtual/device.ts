@@ -51,6 +51,8 @@ export class Device {
   readonly filler: DeviceOptions["filler"];
   readonly timing: Timing;
   readonly trace: TraceEvent[] = [];
+  /** Every process that adb's clients have made the device start, forks of its shell too. */
+  readonly processStarts: { at: number; name: string }[] = [];
   onEvent: ((event: TraceEvent) => void) | undefined;
   readonly bugs: Set<Bug>;
   readonly bootedAt = Date.now() - 7_200_000;
@@ -118,6 +120,10 @@ export class Device {
 
   nextPid(): number {
     return ++this.lastPid;
+  }
+
+  countProcesses(name: string, count: number): void {
+    for (let left = count; left > 0; left--) this.processStarts.push({ at: Date.now(), name });
   }
 
   record(happening: Happening): void {

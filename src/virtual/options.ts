@@ -13,6 +13,7 @@ export const TOUCH_FAULTS = [
   "null-root",
   "half-dump",
   "helper-death",
+  "slow-command",
 ] as const;
 
 export const FAULTS = [

@@ -16,7 +16,7 @@ export const DEVICE_LOST = ["offline", "unplugged", "unauthorized", "adb-hang", 
 const STRIKE_ANY_TIME = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", "foreign-anr", "foreign-crash"];
 const SURVIVABLE = [
   ...["stale-dump", "null-root", "half-dump", "helper-death", "foreign-crash", "foreign-anr", "old-crash", "old-log"],
-  ...["wrong-clock", "log-flood", "slow-nav", "late-redraw", "stalls", "log-lag"],
+  ...["wrong-clock", "log-flood", "slow-nav", "late-redraw", "stalls", "log-lag", "slow-command"],
 ];
 const FATAL = [...FAULTS, ...OWN_FAULTS].filter((name) => !SURVIVABLE.includes(name) && name !== "rating-prompt");
 

@@ -53,11 +53,22 @@ describe.concurrent.skipIf(!Bun.which("mksh"))("under mksh", () => {
     expect(await shell.attempt("cat; false")).toEqual({ output: "", exitCode: 1 });
   });
 
-  test("grep takes no match for an answer, and a bad pattern for a failure", async () => {
+  test("grep gives the lines that match, and takes none for an answer", async () => {
     await using device = mkshDevice();
     expect(await device.shell.grep("printf 'a\\nb\\nc\\n'", "a|c")).toBe("a\nc");
     expect(await device.shell.grep("echo a", "b")).toBe("");
-    await expect(device.shell.grep("echo a", "(")).rejects.toThrow("exit 2");
+  });
+
+  test("a command that does not end fails alone, and the device is not lost", async () => {
+    await using device = mkshDevice();
+    await expect(device.shell.attempt("forever", 100)).rejects.toThrow("`adb shell forever` did not answer in 0.1 s");
+    expect(await device.shell.run("echo fine")).toBe("fine");
+  });
+
+  test("a lone program runs in the session's subshell, with no second fork", async () => {
+    await using device = mkshDevice();
+    device.program("parent", "echo $PPID");
+    expect(await device.shell.run("parent")).toBe(await device.shell.run("echo $$"));
   });
 
   test("a device process gives its output, and tells when it has ended", async () => {

@@ -1,7 +1,7 @@
 import { Failure } from "../../platform/failure.ts";
 import { type Child, collect, eachLine, killTree } from "../../platform/process.ts";
 import { shorten } from "../../platform/text.ts";
-import { within } from "../../platform/time.ts";
+import { inBackground, within } from "../../platform/time.ts";
 import { type Adb, CALL_TIMEOUT_MS, hung } from "./adb.ts";
 
 export interface ShellResult {
@@ -16,7 +16,15 @@ export interface RunOptions {
   okExits?: readonly number[];
 }
 
-const NO_MATCH = 1;
+type LineFilter = (line: string) => boolean;
+
+/** A small emulator that has just booted can take this long over any command. */
+export const COMMAND_TIMEOUT_MS = 30_000;
+const HEARTBEAT_MS = 2_500;
+
+/** A command without any of these is one program with its arguments. */
+const SHELL_SYNTAX = /[;&|<>#\n]/;
+
 const MAX_MESSAGE_LENGTH = 300;
 
 /** Makes any text one word of the device's shell, which expands nothing in it. */
@@ -46,6 +54,7 @@ class Session {
   readonly #marker = `taphound-${crypto.randomUUID()}`;
   #lines: string[] = [];
   #pending: PromiseWithResolvers<ShellResult> | undefined;
+  #keep: LineFilter | undefined;
   #lost: Failure | undefined;
 
   constructor(adb: Adb) {
@@ -60,10 +69,13 @@ class Session {
     return !this.#lost;
   }
 
-  run(command: string): Promise<ShellResult> {
+  run(command: string, keep?: LineFilter): Promise<ShellResult> {
     this.#pending = Promise.withResolvers();
+    this.#keep = keep;
+    // The subshell turns into a lone program. In braces, it would start a second process for it.
+    const body = SHELL_SYNTAX.test(command) ? `{ ${command}\n}` : command;
     // The output and the marker go out in one write. TCP would hold a second small one back for up to 40 ms.
-    this.#child.write(`o=$({ ${command}\n} </dev/null 2>&1); print -r -- "\${o}${this.#marker} $?"\n`);
+    this.#child.write(`o=$(${body} </dev/null 2>&1); print -r -- "\${o}${this.#marker} $?"\n`);
     return this.#pending.promise;
   }
 
@@ -78,7 +90,8 @@ class Session {
       this.#lines.push(line);
       return;
     }
-    const output = [...this.#lines, line.slice(0, at)].join("\n");
+    const lines = [...this.#lines, line.slice(0, at)];
+    const output = (this.#keep ? lines.filter(this.#keep) : lines).join("\n");
     this.#lines = [];
     this.#pending?.resolve({ output, exitCode: Number(line.slice(at + this.#marker.length)) });
     this.#pending = undefined;
@@ -96,6 +109,7 @@ export class Shell {
   readonly #sessions: Session[] = [];
   readonly #idle: Session[] = [];
   #closed = false;
+  #heartbeat: Promise<void> | undefined;
   /** Set once the device has gone or hung. Every later command fails with it at once. */
   lost: Failure | undefined;
 
@@ -113,29 +127,54 @@ export class Shell {
     });
   }
 
-  /** The lines of a command's output that match an extended pattern. The device filters them, since a dump is large. */
-  grep(command: string, pattern: string): Promise<string> {
-    return this.run(`${command} | grep -E ${shellWord(pattern)}`, { okExits: [NO_MATCH] });
+  /** The lines of a command's output that match. The host filters them, since `grep` would cost the device two processes. */
+  async grep(command: string, pattern: string): Promise<string> {
+    const wanted = new RegExp(pattern);
+    const keep = (line: string): boolean => wanted.test(line);
+    return (await this.attempt(command, COMMAND_TIMEOUT_MS, keep)).output;
   }
 
-  /** For a caller that judges the exit code itself. Only a device that is lost or hangs fails. */
-  async attempt(command: string, timeoutMs = CALL_TIMEOUT_MS): Promise<ShellResult> {
+  /** For a caller that judges the exit code itself. It fails only if the device is lost, or the command does not end. */
+  async attempt(command: string, timeoutMs = COMMAND_TIMEOUT_MS, keep?: LineFilter): Promise<ShellResult> {
+    const heartbeat = setInterval(() => inBackground(this.confirmAlive()), HEARTBEAT_MS);
+    try {
+      const result = await this.#send(command, timeoutMs, keep);
+      this.#adb.record(`adb shell ${command}`, result.output, result.exitCode);
+      return result;
+    } finally {
+      clearInterval(heartbeat);
+    }
+  }
+
+  /**
+   * A command may be slow on a device that is only busy. So while one is open, the shell is asked for nothing at all,
+   * and only if that gets no answer is the device lost.
+   */
+  confirmAlive(): Promise<void> {
+    this.#heartbeat ??= this.#send("true", CALL_TIMEOUT_MS).then(
+      () => (this.#heartbeat = undefined),
+      (failure) => this.#lose(failure),
+    );
+    return this.#heartbeat;
+  }
+
+  async #send(command: string, timeoutMs: number, keep?: LineFilter): Promise<ShellResult> {
     if (this.lost) throw this.lost;
     if (this.#closed) throw new Failure("INTERNAL_ERROR", "The device is already closed.");
     const session = this.#takeSession();
-    try {
-      const result = await within(session.run(command), timeoutMs, () => {
-        throw hung(`adb shell ${nameOf(command)}`, timeoutMs);
-      });
-      this.#adb.record(`adb shell ${command}`, result.output, result.exitCode);
-      this.#idle.push(session);
-      return result;
-    } catch (error) {
-      this.lost ??= error as Failure;
-      // The other commands are waiting for the same device, and some have a much longer deadline.
-      for (const other of this.#sessions) other.fail(this.lost);
-      throw this.lost;
-    }
+    const answer = session.run(command, keep).catch((failure) => this.#lose(failure));
+    const result = await within(answer, timeoutMs, () => {
+      throw hung(`adb shell ${nameOf(command)}`, timeoutMs);
+    });
+    this.#idle.push(session);
+    return result;
+  }
+
+  #lose(failure: Failure): never {
+    this.lost ??= failure;
+    // The other commands are waiting for the same device, and have a much longer deadline.
+    for (const session of this.#sessions) session.fail(this.lost);
+    throw this.lost;
   }
 
   #takeSession(): Session {

@@ -50,6 +50,8 @@ export interface UiBackend {
   descriptor: BackendDescriptor;
   /** How long the backend itself waits for the screen to settle before each read. */
   quietMs: number;
+  /** The least time between two reads, for a backend whose every read starts a process on the device. */
+  readEveryMs?: number;
   /** Whether an empty field's hint can always be told from a value. */
   tellsHints: boolean;
   input: Input;

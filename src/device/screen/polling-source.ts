@@ -1,26 +1,27 @@
 import { Failure } from "../../platform/failure.ts";
 import { now, sleep } from "../../platform/time.ts";
-import { type Screen, screenOf, structureKey } from "../../screen/screen.ts";
+import { type Screen, screenOf } from "../../screen/screen.ts";
 import type { UiTree } from "../../screen/tree.ts";
 import type { UiBackend } from "../backends/backend.ts";
 import type { Component } from "../parse/activities.ts";
+import { oldestAnswer } from "./answer-age.ts";
 import type { ForegroundProbe } from "./foreground-probe.ts";
 import { DISPLAY_FRAME_MS, type ScreenSample } from "./sample.ts";
 import type { FailedRead, ScreenSource } from "./source.ts";
 
 /** While trees are being read, the Activity is asked for this often. */
-const ASK_FOREGROUND_EVERY_MS = 100;
-/** A tree waits for a newer answer if the last is older than this. */
-const OLDEST_FOREGROUND_MS = 300;
+const ASK_FOREGROUND_EVERY_MS = 280;
+
+type Polled = Pick<UiBackend, "read" | "quietMs" | "readEveryMs">;
 
 /** Reads trees back to back, with the slower question of which Activity is in front running beside them. */
 export class PollingSource implements ScreenSource {
-  readonly #backend: Pick<UiBackend, "read" | "quietMs">;
+  readonly #backend: Polled;
   readonly #probe: ForegroundProbe;
   #polledAt = 0;
   #last: ScreenSample | undefined;
 
-  constructor(backend: Pick<UiBackend, "read" | "quietMs">, probe: ForegroundProbe) {
+  constructor(backend: Polled, probe: ForegroundProbe) {
     this.#backend = backend;
     this.#probe = probe;
   }
@@ -34,7 +35,7 @@ export class PollingSource implements ScreenSource {
     await this.#pace(after);
     const { quietMs } = this.#backend;
     const readFrom = now();
-    if (quietMs === 0) void this.#probe.since(Math.max(after, readFrom - ASK_FOREGROUND_EVERY_MS));
+    if (quietMs === 0) this.#probe.refresh(readFrom - ASK_FOREGROUND_EVERY_MS);
     let tree: UiTree;
     try {
       tree = await this.#backend.read(timeoutMs);
@@ -45,11 +46,10 @@ export class PollingSource implements ScreenSource {
     const readUntil = now();
 
     // A dump shows the screen as it is at the end of its call, so its Activity is asked for after it.
-    let answer = await this.#probe.since(quietMs > 0 ? readUntil : Math.max(after, readFrom - OLDEST_FOREGROUND_MS));
+    const oldest = quietMs > 0 ? readUntil : oldestAnswer(this.#last?.screen.tree, tree, { after, readFrom });
+    let answer = await this.#probe.since(oldest);
     let screen = this.#screenOf(tree, answer.foreground);
-    const before = this.#last && this.#last.readFrom >= after ? this.#last.screen : undefined;
-    // A screen with a new structure may be another Activity's, so an answer from before the read will not do.
-    if (!screen || (before && structureKey(before) !== structureKey(screen))) {
+    if (!screen) {
       answer = await this.#probe.since(readFrom);
       screen = this.#screenOf(tree, answer.foreground);
     }
@@ -71,7 +71,7 @@ export class PollingSource implements ScreenSource {
 
   /** Polls once in a display frame at most, but the first time after an action at once. */
   async #pace(after: number): Promise<void> {
-    const early = this.#polledAt + DISPLAY_FRAME_MS - now();
+    const early = this.#polledAt + (this.#backend.readEveryMs ?? DISPLAY_FRAME_MS) - now();
     if (early > 0 && this.#polledAt > after) await sleep(early);
     this.#polledAt = now();
   }

@@ -21,7 +21,7 @@ export interface WatchedApp {
  * brings a source of its own, which may give the last screen again with a later time, without reading.
  */
 export interface ScreenSource {
-  /** The next look, no part of which is older than `after`. It comes at most once in a display frame. */
+  /** The next look, whose tree is no older than `after`. It comes at most once in a display frame. */
   next(after: number, timeoutMs: number): Promise<ScreenSample | FailedRead>;
   /** The Activity that is in front now, without a tree. */
   foreground(): Promise<Component | undefined>;

@@ -54,7 +54,7 @@ async function* follow(
   ending: Ending,
   expectations: readonly ExpectationWatch[],
 ): AsyncGenerator<Standing, never> {
-  const samples = watch.follow();
+  const samples = watch.follow(() => !!proof.allHoldingSince);
   let { value: seen } = await samples.next();
   let proof = beginProof(goal, seen.latest.readUntil);
   const judge = (): Standing => {

@@ -9,8 +9,9 @@ import type { ScreenWatch } from "../watch/screen-watch.ts";
 export async function watchUntil<T>(
   watch: ScreenWatch,
   rule: (seen: Timeline, first: ScreenSample) => T | undefined,
+  awaitsSettle?: () => boolean,
 ): Promise<T> {
-  const samples = watch.follow();
+  const samples = watch.follow(awaitsSettle);
   let first: ScreenSample | undefined;
   for (;;) {
     const { value: seen } = await samples.next();
@@ -30,16 +31,18 @@ export async function waitFor<T>(
   rule: (seen: Timeline) => T | NotYet,
 ): Promise<T> {
   let reasons: Reasons = [];
-  const { result } = await watchUntil(watch, (seen, first) => {
+  let confirming = false;
+  const judge = (seen: Timeline, first: ScreenSample): { result: T } | undefined => {
     const result = rule(seen);
     if (!(result instanceof NotYet)) return { result };
     reasons = withReason(reasons, result);
+    confirming = !!result.extra.confirming;
     // The deadline is for something to come. What came in time may finish proving that it stays.
     const overtime = seen.latest.begunAt - (first.readUntil + timeoutMs);
     if (overtime < (result.extra.confirming ? GIVE_UP_SETTLING_MS : 0)) return undefined;
     throw timedOut(result, now() - first.readUntil, reasons);
-  });
-  return result;
+  };
+  return (await watchUntil(watch, judge, () => confirming)).result;
 }
 
 /** Waits for the screen to settle, but not for long. */

@@ -8,7 +8,7 @@ export class FrameCounter {
   readonly #shell: Shell;
   #count: number | undefined;
   #countedAt = 0;
-  #askedAt: number | undefined;
+  #answeredAt: number | undefined;
   #asking = false;
   #roseLastTime = false;
   /** Undefined once the device has answered with no count. */
@@ -18,12 +18,11 @@ export class FrameCounter {
     this.#shell = shell;
   }
 
-  /** Asks again in the background, unless the last question is still open or younger than `everyMs`. */
-  ask(packageName: string, everyMs: number): void {
+  /** Asks again in the background, unless the last question is still open or was answered less than `pauseMs` ago. */
+  ask(packageName: string, pauseMs: number): void {
     const askedAt = now();
-    if (this.#asking || (this.#askedAt !== undefined && askedAt - this.#askedAt < everyMs)) return;
+    if (this.#asking || (this.#answeredAt !== undefined && askedAt - this.#answeredAt < pauseMs)) return;
     this.#asking = true;
-    this.#askedAt = askedAt;
     inBackground(frameCount(this.#shell, packageName).then((count) => this.#take(count, askedAt)));
   }
 
@@ -38,6 +37,7 @@ export class FrameCounter {
     this.drawing = count === undefined ? undefined : drawing;
     this.#roseLastTime = rose;
     this.#count = count;
+    this.#answeredAt = now();
     this.#asking = false;
   }
 }

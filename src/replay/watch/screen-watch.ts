@@ -1,5 +1,5 @@
 import type { Component } from "../../device/parse/activities.ts";
-import { DISPLAY_FRAME_MS, looksSame, type ScreenSample } from "../../device/screen/sample.ts";
+import { apart, DISPLAY_FRAME_MS, looksSame, type ScreenSample } from "../../device/screen/sample.ts";
 import { now } from "../../platform/time.ts";
 import { showsLeftWindow } from "../rules/change.ts";
 import { isSettled, settleTime } from "../rules/settle.ts";
@@ -11,6 +11,9 @@ import { Sampler, type SamplerOptions } from "./sampler.ts";
 const FRESH_MS = 3 * DISPLAY_FRAME_MS;
 /** Two Activities may really look alike. So after this long, the last one's window counts as the new one's. */
 const FIRST_DRAW_MS = 2_000;
+
+/** A layout that has been unchanged for less is most often on its way to another. */
+const MAY_LAST_MS = 3 * DISPLAY_FRAME_MS;
 
 /** Keeps the timeline of one device's screen, which the rules judge. */
 export class ScreenWatch {
@@ -58,9 +61,12 @@ export class ScreenWatch {
     return this.#sampler.foreground();
   }
 
-  /** The timeline as it is now, and then again with each new sample. It never ends by itself. */
-  async *follow(): AsyncGenerator<Timeline, never> {
-    for (let seen = await this.#fresh(); ; seen = await this.#next()) yield seen;
+  /**
+   * The timeline as it is now, and then again with each new sample. It never ends by itself. Frames are counted only
+   * while `awaitsSettle` says that a settle could end the wait.
+   */
+  async *follow(awaitsSettle = (): boolean => true): AsyncGenerator<Timeline, never> {
+    for (let seen = await this.#fresh(); ; seen = await this.#next(awaitsSettle())) yield seen;
   }
 
   /** The sample that ended the last wait if it is still fresh, else a new one. */
@@ -78,7 +84,7 @@ export class ScreenWatch {
     return seen && now() - seen.latest.readUntil < FRESH_MS + seen.latest.quietMs ? seen : this.#next();
   }
 
-  async #next(): Promise<Timeline> {
+  async #next(countsFrames = true): Promise<Timeline> {
     let afterGap = false;
     let doubtedSince: number | undefined;
     for (;;) {
@@ -89,7 +95,7 @@ export class ScreenWatch {
         if (sample.readUntil - doubtedSince + sample.quietMs < FIRST_DRAW_MS) continue;
       }
       const { idle } = this.#options.config;
-      const drawing = this.#drawing(sample, afterGap);
+      const drawing = this.#drawing(sample, afterGap, countsFrames);
       const seen = extend(this.#timeline, sample, { actedAt: this.#actedAt, idle, drawing, afterGap });
       this.#timeline = seen;
       this.#last = sample;
@@ -98,8 +104,8 @@ export class ScreenWatch {
     }
   }
 
-  /** Counting frames costs the device a process each time, so it is done only while the answer can decide a settle. */
-  #drawing(sample: ScreenSample, afterGap: boolean): Drawing | undefined {
+  /** Each count of frames starts a process and thaws every frozen app, so it is made only while it can decide a settle. */
+  #drawing(sample: ScreenSample, afterGap: boolean, countsFrames: boolean): Drawing | undefined {
     const { config, device } = this.#options;
     const { strategy, pollIntervalMs } = config.idle;
     const byFramesAlone = strategy === "frameStats";
@@ -107,8 +113,15 @@ export class ScreenWatch {
     const previous = this.#timeline?.actedAt === this.#actedAt && !afterGap ? this.#timeline : undefined;
     const sameLayout = !!previous && looksSame(previous.latest, sample);
     if (!this.#frames || !(byFramesAlone ? previous : sameLayout)) this.#frames = new FrameCounter(device.shell);
-    if (byFramesAlone || (sameLayout && !isSettled(previous))) {
-      this.#frames.ask(sample.foreground.packageName, pollIntervalMs);
+    const { packageName } = sample.foreground;
+    if (byFramesAlone) this.#frames.ask(packageName, this.settleMs);
+    else if (
+      countsFrames &&
+      sameLayout &&
+      !isSettled(previous) &&
+      apart(previous.unchangedSince, sample) >= MAY_LAST_MS
+    ) {
+      this.#frames.ask(packageName, Math.max(pollIntervalMs, this.settleMs / 3));
     }
     return this.#frames.drawing;
   }

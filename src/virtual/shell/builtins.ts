@@ -90,6 +90,7 @@ export const BUILTINS = new Map<string, Builtin>(
     toybox: (args, io, shell) => shell.execute(args, io),
     async exec(args, io, shell) {
       shell.traps.clear();
+      shell.execsNext = true;
       jump("exit", await shell.execute(args, io));
     },
     export(args, _io, shell) {
@@ -174,6 +175,9 @@ export const BUILTINS = new Map<string, Builtin>(
       const start = args.findIndex((arg, at) => /^[\d.]+s?$/.test(arg) && !/^-[sk]$/.test(args[at - 1] ?? ""));
       const expiry = new AbortController();
       const cancel = shell.device.timing.after(Number.parseFloat(args[start] ?? "0") * 1000, () => expiry.abort());
+      // The command runs in the child that `timeout` has forked.
+      const { execsNext } = shell;
+      shell.execsNext = true;
       try {
         return await shell.execute(args.slice(start + 1), {
           ...io,
@@ -183,6 +187,7 @@ export const BUILTINS = new Map<string, Builtin>(
         if (error instanceof Killed && expiry.signal.aborted) return 124;
         throw error;
       } finally {
+        shell.execsNext = execsNext;
         cancel();
       }
     },

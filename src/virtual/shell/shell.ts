@@ -12,7 +12,11 @@ import {
   ShellSyntaxError,
   type Word,
 } from "./parse.ts";
+import { childrenOf, isOneCommand } from "./processes.ts";
 import { complain, type Io, type Output } from "./program.ts";
+
+/** How long an overloaded device takes to start one program. */
+const STALL_MS = 12_000;
 
 export interface Job {
   done: Promise<number>;
@@ -34,6 +38,8 @@ export class Shell {
   status = 0;
   /** Aborts on a trapped signal, which interrupts `read` and `wait`. */
   interruption = new AbortController();
+  /** The next program takes this process over, and needs no fork. */
+  execsNext = false;
   private readonly killer = new AbortController();
 
   constructor(
@@ -45,6 +51,7 @@ export class Shell {
 
   /** Runs `source`, or else the commands on stdin, as a whole process. */
   main(source: string | undefined, io: Io): Promise<number> {
+    this.device.countProcesses("sh", 1);
     return this.asProcess(io, (own) => (source === undefined ? this.readCommands(own) : this.evaluate(source, own)));
   }
 
@@ -62,11 +69,15 @@ export class Shell {
     const [path = "", ...args] = argv;
     const name = path.replace(/^\/system\/bin\//, "");
     const builtin = BUILTINS.get(name);
+    const forks = (builtin && name !== "timeout") || this.execsNext ? 0 : 1;
+    this.device.countProcesses(name, forks + childrenOf(name));
     if (builtin) return (await builtin(args, io, this)) ?? 0;
     const program = PROGRAMS.get(name);
     this.device.record(program ? { kind: "command", argv } : { kind: "unknown", what: argv.join(" ") });
     if (!program) return complain(io, `/system/bin/sh: ${name}: inaccessible or not found`, 127);
     await this.device.timing.spend("startProgram", io.signal);
+    if (name === "dumpsys" && this.device.faults.take("slow-command"))
+      await this.device.timing.sleep(STALL_MS, io.signal);
     return (await program(args, io, this.device)) ?? 0;
   }
 
@@ -132,7 +143,7 @@ export class Shell {
         ?.redirections.map((each) => each.descriptor) ?? [];
     // A job outlives its shell: only `kill` and the device's end stop it.
     const signal = AbortSignal.any([killer.signal, this.group.signal, this.device.running]);
-    const done = this.fork({ ...io, stdin: Pipe.of(), signal }, (child, own) => child.run(script, own));
+    const done = this.fork({ ...io, stdin: Pipe.of(), signal }, script);
     const pid = this.device.nextPid();
     this.jobs.set(pid, {
       done,
@@ -143,11 +154,13 @@ export class Shell {
     this.status = 0;
   }
 
-  private fork(io: Io, body: (child: Shell, io: Io) => Promise<number>): Promise<number> {
+  private fork(io: Io, body: Script | Command): Promise<number> {
+    this.device.countProcesses("fork", 1);
     const child = new Shell(this.device, this.group, this.pid);
     child.variables = new Map(this.variables);
     child.status = this.status;
-    return child.asProcess(io, (own) => body(child, own));
+    child.execsNext = isOneCommand(body);
+    return child.asProcess(io, (own) => (Array.isArray(body) ? child.run(body, own) : child.command(body, own)));
   }
 
   private async pipeline(commands: Command[], io: Io): Promise<number> {
@@ -166,7 +179,7 @@ export class Shell {
         stdout,
         signal: brokenPipe.signal,
       };
-      const status = await this.fork(stage, (child, own) => child.command(command, own));
+      const status = await this.fork(stage, command);
       io.signal.removeEventListener("abort", kill);
       readerGone[at] = true;
       next?.end();
@@ -192,7 +205,7 @@ export class Shell {
       case "group":
         return this.run(command.script, io);
       case "subshell":
-        return this.fork(io, (child, own) => child.run(command.script, own));
+        return this.fork(io, command.script);
       case "if": {
         const branch = (await this.run(command.condition, io)) === 0 ? command.yes : command.no;
         return branch.length > 0 ? this.run(branch, io) : 0;
@@ -294,7 +307,7 @@ export class Shell {
 
   private async capture(script: Script, io: Io): Promise<string> {
     const output = new Pipe();
-    this.status = await this.fork({ ...io, stdout: output.write }, (child, own) => child.run(script, own));
+    this.status = await this.fork({ ...io, stdout: output.write }, script);
     output.end();
     return (await output.all()).toString().replace(/\n+$/, "");
   }

@@ -19,7 +19,6 @@ import { ensureHelper, HELPER, needsInstall } from "./install.ts";
 import type { Reply } from "./protocol.ts";
 
 const SELF_CHECK_TIMEOUT_MS = 10_000;
-const DEVICE_CHECK_TIMEOUT_MS = 3_000;
 const MAX_RESTARTS_A_MINUTE = 2;
 const MINUTE_MS = 60_000;
 
@@ -86,7 +85,7 @@ function residentBackend(
   /** When the helper gives no answer, the whole device may be gone. This fails with that reason if it is. */
   const checkDevice = async (): Promise<void> => {
     connection.signal.throwIfAborted();
-    await connection.shell.run("true", { timeoutMs: DEVICE_CHECK_TIMEOUT_MS });
+    await connection.shell.confirmAlive();
   };
 
   const restart = async (): Promise<void> => {
