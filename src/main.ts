@@ -6,6 +6,9 @@ const args = process.argv.slice(2);
 if (args[0] === "virtual-adb") {
   const { runStandInAdb } = await import("./virtual/adb-client.ts");
   process.exit(await runStandInAdb(args.slice(1)));
+} else if (args[0] === "hold-driver") {
+  const { hold } = await import("./device/backends/driver/holder.ts");
+  process.exit(await hold(args.slice(1)));
 } else {
   const { runCli } = await import("./cli/run.ts");
   process.exit(await runCli(args));

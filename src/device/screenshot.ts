@@ -1,11 +1,16 @@
 import { Failure } from "../platform/failure.ts";
-import type { DeviceConnection } from "./connection.ts";
+import type { Device } from "./open.ts";
 
 const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const END_CHUNK_BYTES = 12;
 
-/** A helper serves one command at a time, and a screenshot is slow. Taken through adb, it does not hold up the reads. */
-export async function captureScreen({ adb, signal }: DeviceConnection): Promise<Uint8Array> {
+/** A PNG of the screen, from the backend if it takes them. */
+export async function captureScreen({ adb, signal, ui }: Device): Promise<Uint8Array> {
+  const own = await ui.then(
+    (backend) => backend.screenshot?.(),
+    () => undefined,
+  );
+  if (own) return own;
   const { stdout } = await adb.call(["exec-out", "screencap", "-p"], { signal });
   // With several displays a warning comes before the image.
   const start = stdout.indexOf(PNG_SIGNATURE);

@@ -4,6 +4,7 @@ import type { Duplex } from "node:stream";
 import { Forwards } from "./adb/forwards.ts";
 import { SHOP } from "./apps/shop.ts";
 import { systemApps } from "./apps/system-apps.ts";
+import type { Driver } from "./driver/driver.ts";
 import { HELPER } from "./helper/helper.ts";
 import type { Bug, DeviceOptions, Fault } from "./options.ts";
 import { Activities } from "./system/activities.ts";
@@ -38,6 +39,7 @@ export interface Truth {
   settings: Record<string, string>;
   helperInstalled: boolean;
   helperRunning: boolean;
+  driverRunning: boolean;
   automation: Device["automation"];
   forwards: { local: string; remote: string }[];
   /** Streams that adb clients hold open. */
@@ -72,7 +74,9 @@ export class Device {
     ["secure/enabled_input_methods", STOCK_KEYBOARD],
   ]);
   /** Who holds the one UiAutomation connection. */
-  automation: "helper" | "uiautomator" | "appium" | "other" | undefined;
+  automation: "driver" | "helper" | "uiautomator" | "appium" | "other" | undefined;
+  /** The driver that holds it. */
+  driver: Driver | undefined;
   /** Servers on the device's loopback, by port. */
   readonly listeners = new Map<number, (socket: Duplex) => void>();
   private readonly streams = new Set<Socket>();
@@ -165,7 +169,7 @@ export class Device {
   }
 
   /** One accessibility read; undefined when the active window gives no root. */
-  readScreen(via: "helper" | "uiautomator" | "appium"): { frame: Frame; window: Window } | undefined {
+  readScreen(via: "driver" | "helper" | "uiautomator" | "appium"): { frame: Frame; window: Window } | undefined {
     const frame = this.display.frame();
     const window = frame.active;
     if (!window || window.activity?.process.hang || this.faults.take("null-root")) return undefined;
@@ -208,6 +212,7 @@ export class Device {
       settings: Object.fromEntries(this.settings),
       helperInstalled: packages.installed.has(HELPER),
       helperRunning: activities.processes.has(HELPER),
+      driverRunning: this.driver !== undefined,
       automation: this.automation,
       forwards: this.forwards.list(),
       openStreams: this.streams.size,

@@ -14,6 +14,8 @@ export const TOUCH_FAULTS = [
   "half-dump",
   "helper-death",
   "slow-command",
+  "driver-death",
+  "driver-hang",
 ] as const;
 
 export const FAULTS = [
@@ -34,6 +36,11 @@ export const FAULTS = [
   "dying-dumps",
   "helper-install-refused",
   "helper-newer",
+  "driver-broken",
+  "driver-misreads",
+  "driver-denied",
+  "push-refused",
+  "vendor-noise",
   "automation-held",
   "settings-refused",
   "slow-nav",

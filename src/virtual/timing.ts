@@ -25,6 +25,7 @@ const EMULATOR = {
   attachLogcat: 10,
   /** 0.5-0.8 s (MangetsuC/arkHelper issue 16). */
   screenshot: 500,
+  smallScreenshot: 120,
   forceStop: 50,
   clearData: 200,
   install: 600,

@@ -55,7 +55,7 @@ export type Happening =
   /** `labels` holds the short id, text and description of each visible view of the active window. */
   | {
       kind: "read";
-      via: "helper" | "uiautomator" | "appium";
+      via: "driver" | "helper" | "uiautomator" | "appium";
       activity: string;
       labels: readonly string[];
     }
@@ -81,6 +81,8 @@ export type Happening =
   | { kind: "setting"; name: string; value: string | undefined }
   /** `command` is a session command, or `started` or `ended`. */
   | { kind: "helper"; command: string }
+  /** `op` is a request, or `started`, `ended` or `touch lost in a transition`. */
+  | { kind: "driver"; op: string }
   | { kind: "appium"; request: string }
   /** A stream that an adb client opened, and a program that the shell ran. */
   | { kind: "service"; service: string }

@@ -54,11 +54,14 @@ export class Adb {
     return /^Version (\S+)/m.exec(said)?.[1] ?? /version (\S+)/.exec(said)?.[1] ?? "unknown";
   }
 
-  /** Starts a call that lives on, with its stdin open. Ctrl-C does not reach it, so that it can still clean up. */
-  start(args: readonly string[]): Child {
+  /**
+   * Starts a call that lives on, with its stdin open. Ctrl-C does not reach it, so that it can still clean up.
+   * `under` is a program that takes adb's command line as its last arguments, and runs it.
+   */
+  start(args: readonly string[], under: readonly string[] = []): Child {
     this.record(`adb ${args.join(" ")} &`, "");
     try {
-      return spawn([...this.#words, ...args], { env: this.#env, stdin: true, detached: true });
+      return spawn([...under, ...this.#words, ...args], { env: this.#env, stdin: true, detached: true });
     } catch (error) {
       throw this.#unstartable(error);
     }

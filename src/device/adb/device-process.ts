@@ -23,16 +23,16 @@ export function startDeviceProcess(
 ): DeviceProcess {
   const script = `trap '${cleanUp}; kill 0' EXIT; trap exit HUP; { ${command} 2>&1; echo ${ENDED}; } & read _`;
   const child = adb.start(["shell", "-T", script]);
-  return {
-    ended: follow(child, onLine),
-    async stop() {
-      child.closeStdin();
-      await within<unknown>(child.exited, STOP_TIMEOUT_MS, () => {
-        killTree(child);
-        return child.exited;
-      });
-    },
-  };
+  return { ended: follow(child, onLine), stop: () => stopChild(child) };
+}
+
+/** Ends an `adb shell` whose command ends with its stdin. If it does not, ending adb has adbd hang up on it. */
+export async function stopChild(child: Child): Promise<void> {
+  child.closeStdin();
+  await within<unknown>(child.exited, STOP_TIMEOUT_MS, () => {
+    killTree(child);
+    return child.exited;
+  });
 }
 
 /** Hands on a child's lines until its command ends. */

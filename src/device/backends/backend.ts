@@ -1,7 +1,7 @@
 import { canonicalHash } from "../../platform/hash.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { parseTree } from "../../screen/parse-tree.ts";
-import type { Point, UiTree } from "../../screen/tree.ts";
+import type { Point, UiNode, UiTree } from "../../screen/tree.ts";
 import type { Change } from "../changes/change.ts";
 import type { DeviceConnection } from "../connection.ts";
 import type { DeviceFacts } from "../facts.ts";
@@ -25,6 +25,12 @@ export const DOUBLE_TAP_MS = { least: 40, most: 300 };
 
 export const INPUT_REFUSED_HINT = 'Some phones allow input only with "USB debugging (Security settings)" switched on.';
 
+export const TRY_RESIDENT =
+  "Try `--backend resident`, which installs a helper that other programs can reach while it runs.";
+
+/** The backend found that a touch would miss, and sent nothing. The message says why. */
+export class TouchWithheld extends Error {}
+
 export const AUTOMATION_TAKEN =
   "Stop other UI automation on the device (Appium, Maestro, an instrumented test): Android allows one at a time.";
 
@@ -35,6 +41,8 @@ export interface Input {
   doubleTap(point: Point): Promise<boolean>;
   press(point: Point, durationMs: number): Promise<void>;
   stroke(stroke: Stroke): Promise<void>;
+  /** This input, whose touches first check on the device that `node` is still as in `tree`, or throw TouchWithheld. */
+  aimedAt?(node: UiNode, tree: UiTree): Input;
   key(code: number): Promise<void>;
   /** Presses each key in turn. */
   keys(codes: readonly number[]): Promise<void>;
@@ -59,6 +67,8 @@ export interface UiBackend {
   read(timeoutMs: number): Promise<UiTree>;
   /** A backend that is told when the screen changes brings its own source of samples. Any other is polled. */
   source?(app: WatchedApp | undefined): ScreenSource;
+  /** A PNG. Undefined if the backend got none, and then `screencap` is tried. */
+  screenshot?(): Promise<Uint8Array | undefined>;
   close(): Promise<void>;
 }
 

@@ -11,6 +11,7 @@ interface Row {
 
 /** Every way to read the screen, in the order in which `auto` considers them. */
 export const BACKENDS = {
+  driver: { readsEveryWindow: true, load: (): Loading => import("./driver/backend.ts") },
   resident: { readsEveryWindow: true, load: (): Loading => import("./resident/backend.ts") },
   "system-uiautomator": { readsEveryWindow: false, load: (): Loading => import("./uiautomator.ts") },
   "appium-uiautomator2": { readsEveryWindow: false, load: (): Loading => import("./appium.ts") },

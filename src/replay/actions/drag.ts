@@ -14,5 +14,5 @@ export const drag: Runner<"drag"> = async (run) => {
     return end instanceof NotYet ? end : { start, end };
   });
   const path = { point: start.point, to: end.point, doubt: end.doubt };
-  await stroke(run, start.seen, path, { durationMs, style: "drag", bounds: start.node.bounds });
+  await stroke(run, start.seen, path, { durationMs, style: "drag", bounds: start.node.bounds, node: start.node });
 };

@@ -15,5 +15,5 @@ export const swipe: Runner<"swipe"> = async (run) => {
   const { width, height } = screen.tree.display;
   const onDisplay = ({ x, y }: Point): Point => ({ x: Math.round(x * (width - 1)), y: Math.round(y * (height - 1)) });
   const path = from && to ? { point: onDisplay(from), to: onDisplay(to) } : pathOn(screen, target?.node);
-  await stroke(run, seen, path, { durationMs, style: "fling", bounds: target?.node.bounds });
+  await stroke(run, seen, path, { durationMs, style: "fling", bounds: target?.node.bounds, node: target?.node });
 };

@@ -1,3 +1,4 @@
+import { TouchWithheld } from "../../device/backends/backend.ts";
 import { isPermissionPrompt } from "../../device/screen/sample.ts";
 import { expectationsOf } from "../../journey/expectation-schema.ts";
 import type { Step } from "../../journey/step-schema.ts";
@@ -50,9 +51,9 @@ export async function runStep(
   const begun = now();
   let failure: Failure | undefined;
   try {
-    const performed = await runnerOf(step)(run, innerStepRunner(run, runStep));
+    const performed = await perform(run);
     await run.approval();
-    await prove(run, performed ?? {});
+    await prove(run, performed);
     if (report.status !== "skipped") report.status = "passed";
   } catch (error) {
     if (report.locator?.status === "failed" && error instanceof Error) report.locator.message = error.message;
@@ -66,6 +67,21 @@ export async function runStep(
   const { from, until } = run.sending ?? { from: begun, until: begun };
   const timing = { readyMs: from - begun, actionMs: until - from, proofMs: now() - until };
   return { report, failure, acted: !!report.acted, handover: run.handover, timing };
+}
+
+/** Ready and Act. A touch that the backend withheld was not sent, so both begin again, for as long as Ready may take. */
+async function perform(run: StepRun): Promise<Performed> {
+  let deadline: number | undefined;
+  for (;;) {
+    try {
+      return (await runnerOf(run.step)(run, innerStepRunner(run, runStep))) ?? {};
+    } catch (error) {
+      if (!(error instanceof TouchWithheld)) throw error;
+      deadline ??= now() + (run.options.readyTimeoutMs ?? run.app.timeoutMs);
+      if (now() < deadline) continue;
+      throw new Failure("TARGET_MOVED", `The target was not touched: by the time of each try, ${error.message}.`);
+    }
+  }
 }
 
 /** Prove and Settle. Afterwards the run's handover says where the step led and what it met. */

@@ -1,4 +1,4 @@
-import type { Input } from "../../device/backends/backend.ts";
+import { type Input, TouchWithheld } from "../../device/backends/backend.ts";
 import type { ScreenSample } from "../../device/screen/sample.ts";
 import { describeStep } from "../../journey/describe.ts";
 import { expectationsOf } from "../../journey/expectation-schema.ts";
@@ -7,6 +7,7 @@ import type { Failure } from "../../platform/failure.ts";
 import { inBackground, now } from "../../platform/time.ts";
 import type { StepReport } from "../../report/report.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
+import type { UiNode } from "../../screen/tree.ts";
 import { type ExpectationWatch, watchExpectation } from "../expectations/index.ts";
 import type { Target } from "../rules/ready.ts";
 import type { Timeline } from "../rules/timeline.ts";
@@ -92,9 +93,14 @@ export class StepRun<S extends Step = Step> implements Disposable {
     if (!this.report.notes?.includes(text)) this.report.notes = [...(this.report.notes ?? []), text];
   }
 
-  /** Sends the step's action, straight after `seen`. Whatever goes wrong, nobody sends it again. */
-  async act<T>(seen: Timeline, send: (input: Input) => Promise<T>): Promise<T> {
+  /**
+   * Sends the step's action, straight after `seen`. Whatever goes wrong, nobody sends it again.
+   * A first touch that is meant for `node` may be withheld by the backend, and then the step is as if it had not tried.
+   */
+  async act<T>(seen: Timeline, send: (input: Input) => Promise<T>, node?: UiNode): Promise<T> {
     await this.approval(seen.latest);
+    const aim = this.#actedItself ? undefined : node;
+    const untried = { handover: this.#handover, sending: this.#sending, acted: this.report.acted };
     // Typing and scrolling send several times, and are judged against the screen before the first.
     if (!this.#actedItself) {
       this.#actedItself = true;
@@ -102,15 +108,24 @@ export class StepRun<S extends Step = Step> implements Disposable {
       this.handOn({ lastAction: { before: seen, sentAt: now(), proven: false } });
     }
     try {
-      return await this.#send(send);
+      return await this.#send((input) => send((aim && input.aimedAt?.(aim, seen.latest.screen.tree)) ?? input));
+    } catch (error) {
+      if (error instanceof TouchWithheld) {
+        this.#actedItself = false;
+        this.#handover = untried.handover;
+        this.#sending = untried.sending;
+        Object.assign(this.report, { acted: untried.acted, touch: undefined });
+      }
+      throw error;
     } finally {
-      this.report.layoutPath ??= this.app.evidence.addLayout(seen.latest, `steps/${this.id}-layout.json`);
+      if (this.#actedItself)
+        this.report.layoutPath ??= this.app.evidence.addLayout(seen.latest, `steps/${this.id}-layout.json`);
     }
   }
 
   /** As `act`, for a touch on an element that stays where it is. The next sample shows whether it had moved. */
   async touch<T>(target: Target, send: (input: Input) => Promise<T>): Promise<T> {
-    const result = await this.act(target.seen, send);
+    const result = await this.act(target.seen, send, target.node);
     this.#stopDoubting?.();
     this.#stopDoubting = this.app.watch.subscribe(({ latest }) => {
       this.#stopDoubting?.();

@@ -74,7 +74,7 @@ async function unpack(incoming: Pipe, stdin: Pipe, pty: boolean, device: Device)
   }
 }
 
-async function sync(socket: Duplex, incoming: Pipe, { files }: Device): Promise<void> {
+async function sync(socket: Duplex, incoming: Pipe, { files, faults }: Device): Promise<void> {
   for (let request = await readSyncPacket(incoming); request; request = await readSyncPacket(incoming)) {
     const path = request.data.toString();
     const bytes = files.read(path);
@@ -93,10 +93,11 @@ async function sync(socket: Duplex, incoming: Pipe, { files }: Device): Promise<
       for (let part = await readSyncPacket(incoming); part?.id === "DATA"; part = await readSyncPacket(incoming))
         chunks.push(part.data);
       const target = path.replace(/,\d+$/, "");
-      if (files.isWritable(target)) files.write(target, Buffer.concat(chunks));
-      socket.write(
-        files.isWritable(target) ? packet("OKAY") : packet("FAIL", "couldn't create file: Read-only file system"),
-      );
+      const refusal = faults.has("push-refused")
+        ? "Permission denied"
+        : !files.isWritable(target) && "Read-only file system";
+      if (!refusal) files.write(target, Buffer.concat(chunks));
+      socket.write(refusal ? packet("FAIL", `couldn't create file: ${refusal}`) : packet("OKAY"));
     } else return;
   }
 }

@@ -123,6 +123,17 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     }
     return status;
   },
+  mv(args, io, { files }) {
+    const [from = "", to = ""] = readFlags(args).operands;
+    const bytes = files.read(from);
+    if (!bytes) return missing("mv", from, io);
+    if (!files.isWritable(from) || !files.isWritable(to)) return complain(io, `mv: ${to}: Read-only file system`);
+    files.remove(from);
+    files.write(to, bytes);
+    return 0;
+  },
+  // Files have no modes here.
+  chmod: ([, path = ""], io, { files }) => (files.read(path) ? 0 : missing("chmod", path, io)),
   touch(args, io, { files }) {
     const refused = args.find((path) => !files.open(path, io, true));
     return refused ? complain(io, `touch: '${refused}': Read-only file system`) : 0;

@@ -25,12 +25,17 @@ function thrown(command: string, exception: string, io: Io): number {
 
 async function type(text: string, io: Io, device: Device): Promise<number> {
   if (/[^ -~\t\n]/.test(text)) return thrown("text", "NullPointerException: Attempt to get length of null array", io);
-  await device.timing.sleep(device.timing.latency("injectKey") * text.length, io.signal);
-  for (const piece of text.replaceAll("%s", " ").split(/([\t\n])/)) {
+  await typeAsKeys(text.replaceAll("%s", " "), device, io.signal);
+  return 0;
+}
+
+/** Sends the key events that spell printable ASCII, tabs and line feeds. */
+export async function typeAsKeys(text: string, device: Device, signal: AbortSignal): Promise<void> {
+  await device.timing.sleep(device.timing.latency("injectKey") * text.length, signal);
+  for (const piece of text.split(/([\t\n])/)) {
     if (piece === "\n" || piece === "\t") device.input.pressKey(piece === "\n" ? KEY.ENTER : KEY.TAB);
     else if (piece) device.input.insert(piece, "keys");
   }
-  return 0;
 }
 
 async function inject(command: string, args: string[], io: Io, device: Device): Promise<number> {

@@ -1,3 +1,4 @@
+import { appProcess } from "../driver/driver.ts";
 import { complain, type Program } from "../shell/program.ts";
 import { am, monkey } from "./am.ts";
 import { dumpsys } from "./dumpsys.ts";
@@ -23,6 +24,7 @@ export const PROGRAMS = new Map<string, Program>(
     ...FILE_PROGRAMS,
     ...SYSTEM_PROGRAMS,
     am,
+    app_process: appProcess,
     cmd,
     dumpsys,
     ime,

@@ -1,3 +1,4 @@
+import { DRIVER } from "../driver/driver.ts";
 import { interruptible, Killed } from "../timing.ts";
 import { complain, type Exit, type Io, readFlags } from "./program.ts";
 import { Shell } from "./shell.ts";
@@ -161,6 +162,8 @@ export const BUILTINS = new Map<string, Builtin>(
           if (args[0] === "-0") continue;
           if (job) job.killer.abort();
           else shell.hangUp();
+        } else if (pid === shell.device.driver?.pid) {
+          if (args[0] !== "-0") shell.device.activities.kill(DRIVER);
         } else {
           const exists = [...shell.device.activities.processes.values()].some((process) => process.pid === pid);
           return complain(

@@ -78,7 +78,7 @@ export class Shell {
     await this.device.timing.spend("startProgram", io.signal);
     if (name === "dumpsys" && this.device.faults.take("slow-command"))
       await this.device.timing.sleep(STALL_MS, io.signal);
-    return (await program(args, io, this.device)) ?? 0;
+    return (await program(args, { ...io, variable: (name) => this.variable(name) }, this.device)) ?? 0;
   }
 
   private async asProcess(io: Io, body: (io: Io) => Promise<number>): Promise<number> {

@@ -1,6 +1,7 @@
 import { SHOP } from "../apps/shop.ts";
 import { LAUNCHER } from "../apps/system-apps.ts";
 import type { Device } from "../device.ts";
+import { DRIVER } from "../driver/driver.ts";
 import { HELPER } from "../helper/helper.ts";
 import { type Fault, type FaultPlan, TOUCH_FAULTS } from "../options.ts";
 import type { Process } from "./activities.ts";
@@ -93,6 +94,8 @@ export class Faults {
       },
       "log-flood": () => this.flood(0),
       "helper-death": () => activities.kill(HELPER),
+      "driver-death": () => activities.kill(DRIVER),
+      "driver-hang": () => device.driver?.hang(),
       "helper-newer": () => device.packages.preinstall(HELPER, 22_000),
       "automation-held": () => Object.assign(device, { automation: device.automation ?? "other" }),
       "app-missing": () => device.packages.uninstall(SHOP.packageName),

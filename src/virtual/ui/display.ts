@@ -138,7 +138,19 @@ export class Display {
     return this.current.frame;
   }
 
-  private compose(): Frame {
+  get inTransition(): boolean {
+    return this.slide.running;
+  }
+
+  /** The frame with a sliding window at the place where it will stop, which is the place that Android reports. */
+  restingFrame(): Frame {
+    const frame = this.frame();
+    if (!this.inTransition || this.frozen) return frame;
+    if (!frame.cache.has("resting")) frame.cache.set("resting", this.compose(0));
+    return frame.cache.get("resting") as Frame;
+  }
+
+  private compose(shift = this.slide.remaining(SLIDE_DISTANCE)): Frame {
     const { width, height } = this.size;
     const screen: Box = { left: 0, top: 0, right: width, bottom: height };
     const windows: Window[] = [];
@@ -172,7 +184,6 @@ export class Display {
       if (activity) {
         const { dialog, app, className } = activity;
         const own = { packageName: app.packageName, title: `${app.packageName}/${className}`, modal: true, activity };
-        const shift = this.slide.remaining(SLIDE_DISTANCE);
         if (dialog) add({ ...own, kind: "dialog" }, alertDialog(dialog), this.dialogBox(shift), shift > 0);
         if (activity.popup) {
           // A PopupWindow as it is by default: it takes touches, but no focus, so it is not the active window.

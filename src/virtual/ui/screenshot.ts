@@ -18,6 +18,8 @@ const COLOURS = {
   black: 0,
 };
 
+type Size = Pick<Frame, "width" | "height">;
+
 interface Stroke {
   box: Box;
   colour: number;
@@ -28,11 +30,12 @@ interface Stroke {
 const recent = new Map<string, Buffer>();
 const RECENT_LIMIT = 64;
 
-export function screenshot(frame: Frame): Buffer {
-  return cached(frame, "png", () => {
+/** A PNG of the frame, which may be scaled down to `size`. */
+export function screenshot(frame: Frame, size: Size = frame): Buffer {
+  return cached(frame, `png ${size.width}`, () => {
     const strokes = strokesOf(frame);
-    const key = JSON.stringify(strokes);
-    const png = recent.get(key) ?? paint(strokes, frame);
+    const key = JSON.stringify([size.width, strokes]);
+    const png = recent.get(key) ?? paint(strokes, size, size.width / frame.width);
     recent.set(key, png);
     if (recent.size > RECENT_LIMIT) recent.delete(recent.keys().next().value as string);
     return png;
@@ -75,15 +78,16 @@ function draw({ view, box }: Placed, shown: Box): Stroke[] {
   return strokes;
 }
 
-function paint(strokes: Stroke[], { width, height }: Frame): Buffer {
+function paint(strokes: Stroke[], { width, height }: Size, scale: number): Buffer {
   // Each PNG row is a filter byte and then RGBA, as `screencap` writes it.
   const stride = 1 + width * 4;
   const rows = Buffer.alloc(stride * height);
   const fill = (box: Box | undefined, colour: number): void => {
     if (!box) return;
     const pixel = Buffer.from([colour >> 16, (colour >> 8) & 255, colour & 255, 255]);
-    for (let y = box.top; y < box.bottom; y++)
-      rows.fill(pixel, y * stride + 1 + box.left * 4, y * stride + 1 + box.right * 4);
+    const scaled = (edge: number): number => Math.round(edge * scale);
+    for (let y = scaled(box.top); y < Math.min(height, scaled(box.bottom)); y++)
+      rows.fill(pixel, y * stride + 1 + scaled(box.left) * 4, y * stride + 1 + scaled(box.right) * 4);
   };
   for (const { box, colour, text } of strokes) {
     if (!text) fill(box, colour);

@@ -5,7 +5,7 @@ const DECLARATION = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
 export const WINDOW_TYPES = { app: 1, dialog: 1, popup: 1, keyboard: 2, system: 3 };
 
-type Attributes = Record<string, string | number | boolean | undefined>;
+export type Attributes = Record<string, string | number | boolean | undefined>;
 
 function escapeEach(text: string, pattern: RegExp): string {
   return text.replace(pattern, (character) => ENTITIES[character] ?? `&#${character.codePointAt(0)};`);
@@ -177,7 +177,7 @@ export function helperTree(frame: Frame, limits: { maxDepth: number; maxNodes: n
   });
 }
 
-function helperAttributes(node: Placed, drawn: number, window: Window, frame: Frame): Attributes {
+export function helperAttributes(node: Placed, drawn: number, window: Window, frame: Frame): Attributes {
   const { view } = node;
   const { field, scroller } = view;
   const focused = field !== undefined && field === frame.focused;

@@ -2,34 +2,12 @@ import { Failure } from "../../../platform/failure.ts";
 import { now, sleep } from "../../../platform/time.ts";
 import type { Point } from "../../../screen/tree.ts";
 import type { Shell } from "../../adb/shell.ts";
-import { DOUBLE_TAP_MS, DRAG_HOLD_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "../backend.ts";
+import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "../backend.ts";
+import { DOUBLE_TAP_GAP_MS, fingerPath } from "../finger.ts";
 import { shellKeys } from "../shell-input.ts";
 import type { Reply } from "./protocol.ts";
 
-const SAMPLE_MS = 16;
-
-const DOUBLE_TAP_GAP_MS = DOUBLE_TAP_MS.least * 1.5;
-
-/** Android measures a finger's speed over its last 100 ms, so a list does not glide on if the finger has stopped for longer. */
-const PAUSE_BEFORE_LIFT_MS = 128;
-
 export type Send = (command: "input" | "gesture", payload: object, durationMs?: number) => Promise<Reply["fields"]>;
-
-/** The helper plays samples as they are given, without filling in between. */
-export function touchPlan({ from, to, durationMs, style }: Stroke): { durationMs: number } & Record<string, unknown> {
-  const before = style === "drag" ? DRAG_HOLD_MS : 0;
-  const total = before + durationMs + (style === "fling" ? 0 : PAUSE_BEFORE_LIFT_MS);
-  const offsets = Array.from({ length: Math.ceil(total / SAMPLE_MS) }, (_, at) => at * SAMPLE_MS);
-  const samples = [...offsets, total].map((offsetMs) => {
-    const share = Math.min(1, Math.max(0, (offsetMs - before) / durationMs));
-    return {
-      offsetMs,
-      x: Math.round(from.x + (to.x - from.x) * share),
-      y: Math.round(from.y + (to.y - from.y) * share),
-    };
-  });
-  return { kind: "swipe", durationMs: total, pointers: [{ pointerId: 0, samples }] };
-}
 
 export function residentInput(send: Send, shell: Shell): Input {
   const act = async (...request: Parameters<Send>): Promise<void> => {
@@ -41,8 +19,9 @@ export function residentInput(send: Send, shell: Shell): Input {
   };
   const tap = ({ x, y }: Point): Promise<void> => act("input", { kind: "tap", x, y });
   const stroke = (wanted: Stroke): Promise<void> => {
-    const plan = touchPlan(wanted);
-    return act("gesture", plan, plan.durationMs);
+    const samples = fingerPath(wanted);
+    const durationMs = samples.at(-1)?.offsetMs;
+    return act("gesture", { kind: "swipe", durationMs, pointers: [{ pointerId: 0, samples }] }, durationMs);
   };
   return {
     tap,

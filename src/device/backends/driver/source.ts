@@ -1,0 +1,67 @@
+import { Failure } from "../../../platform/failure.ts";
+import { now } from "../../../platform/time.ts";
+import { type Screen, screenOf } from "../../../screen/screen.ts";
+import { locked } from "../../app.ts";
+import { type Component, parseComponent } from "../../parse/activities.ts";
+import type { ScreenSample } from "../../screen/sample.ts";
+import type { FailedRead, ScreenSource, WatchedApp } from "../../screen/source.ts";
+import type { Driver, Origin } from "./driver.ts";
+
+const FOREGROUND_TIMEOUT_MS = 15_000;
+
+/** Samples from the driver's own looks, each of which has the tree, the Activity and the app's processes. */
+export class DriverSource implements ScreenSource {
+  readonly #driver: Driver;
+  readonly #app: WatchedApp | undefined;
+  #screen: Screen | undefined;
+
+  constructor(driver: Driver, app: WatchedApp | undefined) {
+    this.#driver = driver;
+    this.#app = app;
+  }
+
+  async foreground(): Promise<Component | undefined> {
+    const ask = (): Promise<Origin> => this.#look(now(), FOREGROUND_TIMEOUT_MS);
+    // If the driver died, the second look starts another.
+    const { look } = await ask().catch((error) => (isFailedRead(error) ? ask() : Promise.reject(error)));
+    return parseComponent(look.activity ?? "");
+  }
+
+  async next(after: number, timeoutMs: number): Promise<ScreenSample | FailedRead> {
+    try {
+      return this.#sampleOf(await this.#look(after, timeoutMs));
+    } catch (error) {
+      if (isFailedRead(error)) return { problem: error };
+      throw error;
+    }
+  }
+
+  async #look(after: number, timeoutMs: number): Promise<Origin> {
+    const origin = await this.#driver.look(this.#app?.packageName, after, timeoutMs);
+    const { pids, notBefore, keyguard } = origin.look;
+    if (pids) this.#app?.onPids(pids, notBefore);
+    if (keyguard) throw locked();
+    return origin;
+  }
+
+  #sampleOf(origin: Origin): ScreenSample | FailedRead {
+    const { activity, readFrom, readUntil } = origin.look;
+    const tree = this.#driver.treeOf(origin.look);
+    const foreground = parseComponent(activity ?? "");
+    // The same tree gives the same Screen object, so that what was worked out about it is not worked out again.
+    if (this.#screen?.tree !== tree || this.#screen.packageName !== foreground?.packageName)
+      this.#screen = foreground && screenOf(tree, foreground.packageName);
+    const screen = this.#screen;
+    if (!foreground || !screen) {
+      const problem = foreground ? `no window of ${foreground.packageName} could be read` : "no Activity is in front";
+      return { problem: new Failure("UI_SNAPSHOT_FAILED", problem), tree };
+    }
+    this.#driver.origins.set(screen.tree, origin);
+    this.#driver.newest = screen.tree;
+    return { foreground, screen, readFrom, readUntil, begunAt: readFrom, quietMs: 0 };
+  }
+}
+
+function isFailedRead(error: unknown): error is Failure {
+  return error instanceof Failure && error.code === "UI_SNAPSHOT_FAILED";
+}
