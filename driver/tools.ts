@@ -17,10 +17,12 @@ export function javaFiles(folder: string): string[] {
   return [...new Bun.Glob("**/*.java").scanSync({ cwd: join(DRIVER, folder), absolute: true })].sort();
 }
 
-export function runOrThrow(program: string, ...args: string[]): void {
+/** Gives its output. */
+function runOrThrow(program: string, ...args: string[]): string {
   const { status, error, stdout, stderr } = spawnSync(program, args, { cwd: DRIVER, encoding: "utf8" });
   if (error) throw new Error(`Cannot run ${program}. The driver needs Java 17 or later, and Maven.`, { cause: error });
   if (status !== 0) throw new Error(`${program} failed:\n${stdout}${stderr}`);
+  return stdout;
 }
 
 /** Fetches one of pom.xml's two sets of tools, unless that has been done since the file last changed. */
@@ -41,6 +43,6 @@ export function compile(files: string[], against: string[], into: string): void 
 /** These programs run for a second or two, which is too short for the optimizing compiler to pay. */
 export const QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
-export function java(...args: string[]): void {
-  runOrThrow("java", ...QUICK_JVM, ...args);
+export function java(...args: string[]): string {
+  return runOrThrow("java", ...QUICK_JVM, ...args);
 }

@@ -41,3 +41,20 @@ jobs:
       - run: bun test --timeout=90000 --parallel=2 --max-concurrency=12
         env:
           TAPHOUND_TEST_BINARY: dist/taphound${{ runner.os == 'Windows' && '.exe' || '' }}
+
+  driver:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: oven-sh/setup-bun@v2
+        with:
+          bun-version-file: package.json
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: bun run driver:check
