@@ -1,3 +1,4 @@
+import { holderOf, pointInLostStrip } from "./clipped.ts";
 import { type Cover, coversOver } from "./layers/layers.ts";
 import { sizeOf } from "./layers/size.ts";
 import { countTexts } from "./layers/texts.ts";
@@ -137,20 +138,17 @@ function withDoubt(screen: Screen, node: UiNode, point: Point, rival: UiNode | u
   return doubt ? { point, doubt } : { point };
 }
 
-/** A clipped node has no place of its own. It is reached through its control, or through a small bar that has no other. */
+/** A clipped node has no place of its own. It is reached through its control, if that has one or it can be worked out. */
 function reachClipped(screen: Screen, node: UiNode): Reach {
-  let holder = node;
-  while (holder.clipped && holder.parent) holder = holder.parent;
   const control = clickableOf(node);
-  if (control && !control.clipped && !isList(holder)) return touchPoint(screen, control);
-  const { nodes } = node.window;
-  const inHolder = nodes.filter(({ order }) => order > holder.order && order <= lastOrderIn(holder));
-  const isAlone = isSameBox(holder.bounds, node.bounds) && inHolder.every((at) => at === control || !takesTaps(at));
-  if (isAlone && !isList(holder)) {
-    const reach = reachIn(screen, holder, { ...holder.bounds, top: holder.bounds.bottom - 1 });
-    const doubt = `The layout gives no place for ${describeNode(node)}, so the touch went to the foot of the box around it.`;
-    return "point" in reach ? { ...reach, doubt } : reach;
-  }
+  if (control && !control.clipped && !isList(holderOf(node))) return touchPoint(screen, control);
+  const point = pointInLostStrip(
+    control?.clipped ? control : node,
+    windowsAbove(screen.tree, node.window).flatMap(regionOf),
+    screen.tree.display,
+  );
+  const doubt = `The layout gives no place for ${describeNode(node)}, so the touch went to where it should be.`;
+  if (point) return { point, doubt };
   return { coveredBy: "the foot of the screen, where this phone's layout dump gives it no place", keyboard: false };
 }
 

@@ -1,8 +1,9 @@
 import { barsOver, floatingOver } from "./layers/floating.ts";
 import { coversOver, frontCovers } from "./layers/layers.ts";
 import { sizeOf } from "./layers/size.ts";
-import { areaOf, EMPTY_RECT, overlap, uncovered } from "./rect.ts";
+import { areaOf, EMPTY_RECT, overlap, uncovered, widthOf } from "./rect.ts";
 import { regionOf, type Screen, windowsAbove } from "./screen.ts";
+import { modalScrim, wordsBox } from "./scrim.ts";
 import type { Rect, UiNode, UiWindow } from "./tree.ts";
 
 export type Axis = "vertical" | "horizontal";
@@ -24,7 +25,9 @@ export function freeArea(screen: Screen, node: UiNode | undefined): Rect {
   const covers = windowsAbove(screen.tree, window).flatMap(regionOf);
   if (!node) {
     const modal = frontCovers(window).findLast(({ scrim }) => scrim);
-    return uncovered(modal?.area ?? (window.nodes[0] ?? window).bounds, covers)[0] ?? EMPTY_RECT;
+    // A drag on a scrim counts as a tap, and closes what it belongs to.
+    const panel = modal?.area ?? (modalScrim(window) && wordsBox(window));
+    return uncovered(panel ?? (window.nodes[0] ?? window).bounds, covers)[0] ?? EMPTY_RECT;
   }
   const layers = coversOver(node).flatMap(({ area, isInDoubt }) => (isInDoubt ? [] : area));
   const bars = barsOver(node).map(({ bounds }) => bounds);
@@ -64,7 +67,7 @@ function isInFrontOfAnother(list: UiNode, lists: UiNode[]): boolean {
 }
 
 /** The tree does not say which way a list scrolls, so this goes by its class or the way its items line up. */
-export function axisOf({ className = "", children }: UiNode): Axis | undefined {
+export function axisOf({ className = "", children, bounds }: UiNode): Axis | undefined {
   if (HORIZONTAL_CLASS.test(className)) return "horizontal";
   if (VERTICAL_CLASS.test(className)) return "vertical";
   const items = children.filter((child) => child.visible).map((child) => child.bounds);
@@ -72,5 +75,7 @@ export function axisOf({ className = "", children }: UiNode): Axis | undefined {
   const last = items.at(-1);
   if (!first || !last || overlap(first, last)) return undefined;
   if (items.every((item) => item.top < first.bottom && item.bottom > first.top)) return "horizontal";
-  return items.every((item) => item.left < first.right && item.right > first.left) ? "vertical" : undefined;
+  if (items.every((item) => item.left < first.right && item.right > first.left)) return "vertical";
+  // Compose reports the cells of a row as items of the list. One item as wide as the list still gives its way.
+  return items.some((item) => widthOf(item) >= 0.85 * widthOf(bounds)) ? "vertical" : undefined;
 }

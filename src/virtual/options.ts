@@ -45,6 +45,8 @@ export const FAULTS = [
   "settings-refused",
   "slow-nav",
   "late-redraw",
+  "unseen-slide",
+  "cutout",
   "rating-prompt",
   "app-missing",
 ] as const;

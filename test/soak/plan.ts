@@ -17,6 +17,7 @@ const STRIKE_ANY_TIME = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", 
 const SURVIVABLE = [
   ...["stale-dump", "null-root", "half-dump", "helper-death", "foreign-crash", "foreign-anr", "old-crash", "old-log"],
   ...["wrong-clock", "log-flood", "slow-nav", "late-redraw", "stalls", "log-lag", "slow-command"],
+  ...["unseen-slide", "cutout"],
 ];
 const FATAL = [...FAULTS, ...OWN_FAULTS].filter((name) => !SURVIVABLE.includes(name) && name !== "rating-prompt");
 

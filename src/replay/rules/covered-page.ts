@@ -3,6 +3,7 @@ import { memo } from "../../screen/memo.ts";
 import { shortId } from "../../screen/node.ts";
 import { areaOf, heightOf, widthOf } from "../../screen/rect.ts";
 import type { Screen } from "../../screen/screen.ts";
+import { modalScrim, wordsBox } from "../../screen/scrim.ts";
 import type { UiNode, UiWindow } from "../../screen/tree.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -12,26 +13,25 @@ export interface Page {
   page: ScreenSample;
   /** A dialog, a menu or a sheet now lies over it, and the tree no longer holds it. */
   covered: boolean;
+  /** When the Activity came to the front, or a dialog last came or went. */
+  inFrontSince: number;
 }
 
-/** By Activity, since a dialog stays open while another Activity or app is in front. */
+/** By Activity, since a dialog stays open while another Activity or app is in front. The one in front is last. */
 export type Pages = ReadonlyMap<string, Page>;
 
 /** A dialog leaves a margin of at least this share of the page beside it, or above it. */
 const SIDE_MARGIN = 0.02;
 const TOP_MARGIN = 0.1;
 
-/**
- * A modal sheet or drawer fills the display with its scrim, so its size does not give it away. Compose and Flutter even
- * keep it in the page's window, and leave the page out of the tree. These are the English labels of their scrims.
- */
-const SCRIM_LABEL = /^(Close sheet|Close navigation menu|Scrim|Dismiss)$/;
-/** As a share of the window. A button with one of those labels is smaller. */
-const SMALLEST_SCRIM = 0.05;
-
 export function pagesAfter(pages: Pages | undefined, sample: ScreenSample): Pages {
   const { activity } = sample.foreground;
-  return new Map(pages).set(activity, pageAfter(pages?.get(activity), sample));
+  const known = pages?.get(activity);
+  const page = pageAfter(known, sample);
+  const wasInFront = [...(pages?.keys() ?? [])].at(-1) === activity && known?.covered === page.covered;
+  const after = new Map(pages);
+  after.delete(activity);
+  return after.set(activity, { ...page, inFrontSince: wasInFront ? known.inFrontSince : sample.readUntil });
 }
 
 /** The page that a dialog covers in the latest sample, if one does. */
@@ -40,7 +40,7 @@ export function coveredPage({ pages, latest }: Timeline): Screen | undefined {
   return known?.covered ? known.page.screen : undefined;
 }
 
-function pageAfter(known: Page | undefined, sample: ScreenSample): Page {
+function pageAfter(known: Page | undefined, sample: ScreenSample): Omit<Page, "inFrontSince"> {
   if (known && liesOver(sample.screen, known)) return { page: known.page, covered: true };
   // While a sheet slides in, its scrim shows before the page has left the tree. That sample is no page of its own.
   return { page: known && hasNewScrim(sample.screen, known.page) ? known.page : sample, covered: false };
@@ -48,6 +48,7 @@ function pageAfter(known: Page | undefined, sample: ScreenSample): Page {
 
 function liesOver(screen: Screen, { page, covered }: Page): boolean {
   if (hasNewScrim(screen, page) && !stillHolds(screen, page.screen)) return true;
+  if (isDialogOfFullSize(lowestWindow(screen), lowestWindow(page.screen))) return true;
   const [{ bounds }, { bounds: whole }] = [lowestWindow(screen), lowestWindow(page.screen)];
   // After a rotation the page's bounds say nothing, but a dialog that was open still is.
   if (screen.tree.display.width !== page.screen.tree.display.width) {
@@ -63,19 +64,23 @@ function lowestWindow({ windows }: Screen): UiWindow {
   return windows.at(-1) as UiWindow;
 }
 
-function hasNewScrim(screen: Screen, page: ScreenSample): boolean {
-  return hasScrim(screen) && !hasScrim(page.screen);
+/**
+ * React Native's Modal is a transparent window as large as the page. It lacks the view that AppCompat puts around an
+ * Activity's content. One whose words begin at the top is a whole new page.
+ */
+function isDialogOfFullSize(window: UiWindow, page: UiWindow): boolean {
+  if (!hasAppCompatRoot(page) || hasAppCompatRoot(window)) return false;
+  const words = wordsBox(window);
+  return !words || words.top - page.bounds.top > heightOf(page.bounds) * TOP_MARGIN;
 }
 
-const hasScrim = memo((screen: Screen): boolean => {
-  const { nodes, bounds: whole } = lowestWindow(screen);
-  return nodes.some(
-    ({ resourceId = "", contentDescription = "", visible, bounds }) =>
-      visible &&
-      (shortId(resourceId) === "touch_outside" || SCRIM_LABEL.test(contentDescription)) &&
-      areaOf(bounds) >= areaOf(whole) * SMALLEST_SCRIM,
-  );
-});
+const hasAppCompatRoot = memo(({ nodes }: UiWindow): boolean =>
+  nodes.some(({ resourceId = "" }) => shortId(resourceId) === "action_bar_root"),
+);
+
+function hasNewScrim(screen: Screen, page: ScreenSample): boolean {
+  return !!modalScrim(lowestWindow(screen)) && !modalScrim(lowestWindow(page.screen));
+}
 
 /** Whether most of the page's words are still in the tree, shown or not. Then the tree itself says what is covered. */
 function stillHolds(screen: Screen, page: Screen): boolean {

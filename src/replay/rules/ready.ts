@@ -41,7 +41,8 @@ export function targetIn(seen: Timeline, locator: Locator, reachOf: ReachOf = to
   const reach = reachOf(screen, node);
   if (!("point" in reach)) {
     const details = reach.keyboard ? { underKeyboard: true } : undefined;
-    return new NotYet("ACTION_FAILED", wanted, `found, but covered by ${reach.coveredBy}`, { details });
+    const code = node.clipped ? "INPUT_UNAVAILABLE" : "ACTION_FAILED";
+    return new NotYet(code, wanted, `found, but covered by ${reach.coveredBy}`, { details });
   }
   const nearKeyboard = reach.point.y > screen.tree.display.height * ABOVE_ANY_KEYBOARD;
   const problem =

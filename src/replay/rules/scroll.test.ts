@@ -38,12 +38,13 @@ function moves(scripts, { backend = FAST, ...fields } = {}) {
 
 const [TOP, MORE, THERE] = [rows(1), rows(7), rows(28)];
 const LOADING = rows(7, SPINNER);
-const FIRST = "300: from 1599";
+/** The first swipe waits until a window that may be new has slid in. */
+const [FIRST, NEXT] = ["520: from 1599", "300: from 1599"];
 const THE_END = ["1000: from 1000", "1000: from 700", "1000: reached the end, where the list stops moving"];
 
 test.each([
   ["a row in view needs no swipe", [THERE], ["40: stop"]],
-  ["a list that moves is swiped as soon as it has settled", [TOP, MORE, THERE], [FIRST, FIRST, "300: stop"]],
+  ["a list that moves is swiped as soon as it has settled", [TOP, MORE, THERE], [FIRST, NEXT, "300: stop"]],
   ["the end takes a miss at each of three places", [TOP, TOP, TOP, TOP], [FIRST, ...THE_END]],
   ["a list that moves 800 ms late has not missed", [TOP, { 0: TOP, 800: MORE }], [FIRST, "1100: from 1599"]],
   [
@@ -64,14 +65,14 @@ test.each([
   [
     "a list that loads more is waited for",
     [TOP, LOADING, { 0: LOADING, 4000: MORE }],
-    [FIRST, FIRST, "4300: from 1599"],
+    [FIRST, NEXT, "4300: from 1599"],
   ],
   [
     "a spinner that never goes is waited for once",
     [TOP, LOADING, LOADING, LOADING, LOADING],
     [
       FIRST,
-      FIRST,
+      NEXT,
       "15000: from 1000",
       "1000: from 700",
       "1000: the list does not move, and shows that it is still loading",
@@ -85,7 +86,7 @@ test.each([
   [
     "a spinner that each pull brings back is no movement",
     [TOP, MORE, { 0: LOADING, 2000: MORE }, { 0: LOADING, 600: MORE }, { 0: LOADING, 2000: MORE }],
-    [FIRST, FIRST, "2300: from 1000", "1000: from 700", "2300: reached the end, where the list stops moving"],
+    [FIRST, NEXT, "2300: from 1000", "1000: from 700", "2300: reached the end, where the list stops moving"],
   ],
   [
     "a row's own progress bar is no spinner",
@@ -109,8 +110,8 @@ test("a miss with no swipes left is not called the end", () => {
 });
 
 test.each([
-  ["androidx.viewpager.widget.ViewPager", "300: across 799"],
-  ["android.widget.HorizontalScrollView", "300: across 599"],
+  ["androidx.viewpager.widget.ViewPager", "520: across 799"],
+  ["android.widget.HorizontalScrollView", "520: across 599"],
 ])("the length of a sideways drag on %s", (className, expected) => {
   expect(moves([page("One", className)], { direction: "left" })).toEqual([expected]);
 });

@@ -12,6 +12,7 @@ import { notFound } from "./not-found.ts";
 import { NotYet, timedOut } from "./not-yet.ts";
 import { moving, onlyMatch } from "./ready.ts";
 import { isSettled, notSettled } from "./settle.ts";
+import { maySlide } from "./slide.ts";
 import { NO_PROOF_MS } from "./step-end.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -84,6 +85,9 @@ export function nextMove(seen: Timeline, step: StepOf<"scrollTo">, scroll: Scrol
   const waits = loading && (isLastTry || (missed && scroll.placeWorks)) && !(missed && scroll.waitedOut);
   if (waits && waited.ms < waited.limitMs) return waitingFor("the list to load", "it is still loading");
   if (isLastTry) return { next: "give up", why: whyNotFound(missed, misses, loading) };
+
+  const sliding = last ? undefined : maySlide(seen);
+  if (sliding) return sliding;
 
   const { place, placeWorks } = placeAfter(scroll, missed, hasLoaded);
   const share = shareOf(screen, step, container);

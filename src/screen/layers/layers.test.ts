@@ -218,8 +218,21 @@ describe("an old dump that clips the foot of the screen", () => {
   });
 
   test("keeps a button with no place, but guesses no tap on it", () => {
-    const screen = dumpOf({}, button("Other", [0, 0, 1000, 1790]), button("Save", NOWHERE));
+    const screen = dumpOf({}, button("Other", [0, 0, 1000, 1800]), button("Save", NOWHERE));
     expect(reach(screen, { text: "Save" }).coveredBy).toContain("gives it no place");
+  });
+
+  const lost = (text, more) => node({ text, clickable: true, at: NOWHERE, ...more });
+  const bar = (...controls) => dumpOf({}, node({ at: NOWHERE }, controls));
+
+  test.each([
+    ["the only control", bar(lost("Save")), { x: 500, y: 1900 }],
+    ["a tab", bar(lost("Home", { selected: true }), lost("Save")), { x: 750, y: 1900 }],
+    ["one of two buttons", bar(lost("Cancel"), lost("Save")), undefined],
+    ["a tab of a bar that may be mirrored", bar(lost("בית", { selected: true }), lost("Save")), undefined],
+    ["a row of a list", dumpOf({}, node({ scrollable: true, at: [0, 0, 1000, 1800] }, lost("Save"))), undefined],
+  ])("gives the place of %s that is cut off whole, if it can be worked out", (_, screen, point) => {
+    expect(reach(screen, { text: "Save" }).point).toEqual(point);
   });
 
   test("is not taken for a newer one, nor for web content that has scrolled away", () => {

@@ -6,7 +6,7 @@ import type { UiNode } from "../tree.ts";
  * Views, which `ViewGroup.addChildrenForAccessibility` sorts by position, nor for web content, which has its z-index.
  */
 export function isDrawnOver(node: UiNode, sibling: UiNode): boolean | undefined {
-  // Views count from 1. A node that is no View has 0.
+  // Views count from 1. Web content has 0, and Compose has 0 or counts from 0.
   const gap = node.drawingOrder && sibling.drawingOrder ? node.drawingOrder - sibling.drawingOrder : 0;
   if (gap !== 0) return gap > 0;
   // Compose lists its nodes in the order that it draws them.

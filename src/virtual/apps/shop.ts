@@ -5,6 +5,7 @@ import { button, column, label, row, status } from "../ui/widgets.ts";
 import { diagnostics, help, inbox, offers, player, stores } from "./shop-awkward.ts";
 import { cart, cartOf, catalog, detail, search } from "./shop-buying.ts";
 import { gestures, options } from "./shop-controls.ts";
+import { address, tabs } from "./shop-edges.ts";
 import { LOCATION, login, note, profile, register, sell } from "./shop-forms.ts";
 import { draft, pickup } from "./shop-late.ts";
 import { orders } from "./shop-layers.ts";
@@ -40,6 +41,8 @@ function linkTarget(url: string): [string, Record<string, string>] | undefined {
   if (link.host === "draft") return [".DraftActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "pickup") return [".PickupActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "feed") return [".FeedActivity", Object.fromEntries(link.searchParams)];
+  if (link.host === "tabs") return [".TabsActivity", Object.fromEntries(link.searchParams)];
+  if (link.host === "address") return [".AddressActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "orders") return [".OrdersActivity", {}];
   if (link.host === "search") return [".SearchActivity", { query: link.searchParams.get("q") ?? "" }];
   const name = link.pathname.slice(1).replaceAll("-", " ");
@@ -142,5 +145,7 @@ export const SHOP: App = {
     ".PickupActivity": pickup,
     ".OrdersActivity": orders,
     ".FeedActivity": feed,
+    ".TabsActivity": tabs,
+    ".AddressActivity": address,
   },
 };

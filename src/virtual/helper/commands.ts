@@ -133,6 +133,7 @@ async function input(payload: string, session: Session): Promise<Reply> {
   if (kind === "tap") {
     const { x, y } = read(v.object(Point), payload, NOT_INJECTED);
     if (x < 0 || y < 0) throw illegalArgument("Invalid tap coordinates", NOT_INJECTED);
+    if (device.faults.has("unseen-slide")) await device.display.waitForSlide(signal);
     await downAndUp(() => device.touchscreen.tap(x, y));
   } else if (kind === "key") {
     const { keyCode } = read(v.object({ keyCode: v.number() }), payload, NOT_INJECTED);

@@ -16,8 +16,9 @@ async function dump(path: string, io: Io, device: Device): Promise<number> {
   if (!read) return complain(io, "ERROR: null root node returned by UiTestAutomationBridge.", 0);
   await timing.spend("readTree", io.signal);
   const { width, height } = read.frame;
-  // Up to API 33 the dumper's idea of the display leaves out the navigation bar.
-  const clip = { left: 0, top: 0, right: width, bottom: device.api >= 34 ? height : display.content.bottom };
+  // Up to API 33 the dumper's idea of the display leaves out the navigation bar and a cutout, but begins at the top.
+  const cutout = device.faults.has("cutout") && display.rotation % 2 === 0 ? display.content.top : 0;
+  const clip = { left: 0, top: 0, right: width, bottom: device.api >= 34 ? height : display.content.bottom - cutout };
   const xml = dumpXml(read.frame, read.window, clip, device.api);
   const cut = device.cutsRead();
   device.files.open(path, io)?.(cut ? xml.slice(0, xml.length >> 1) : xml);

@@ -14,6 +14,8 @@ export interface Screen {
   views(): NonNullable<View["children"]>;
   /** Set while the screen redraws by itself; `announced` redraws raise accessibility events. */
   ticker?(): { periodMs: number; announced: boolean } | undefined;
+  /** AppCompat puts a view of its own around an Activity's content. A plain Dialog's window has none. */
+  frame?(): "plain" | "appcompat";
   onKey?(keyCode: number): void;
   /** Whether the screen used the Back key, so that the Activity stays. */
   onBack?(): boolean;

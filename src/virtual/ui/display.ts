@@ -90,6 +90,11 @@ export class Display {
     this.slide = this.animate(SLIDE_MS);
   }
 
+  /** UiAutomation's wait for window transitions. */
+  async waitForSlide(signal: AbortSignal): Promise<void> {
+    while (this.slide.running) await this.device.timing.sleep(FRAME_MS, signal);
+  }
+
   /** Keeps showing the present frame, whatever the app does meanwhile. */
   freeze(ms: number): void {
     this.frame();
@@ -150,7 +155,9 @@ export class Display {
     return frame.cache.get("resting") as Frame;
   }
 
-  private compose(shift = this.slide.remaining(SLIDE_DISTANCE)): Frame {
+  private compose(distance = this.slide.remaining(SLIDE_DISTANCE)): Frame {
+    const sliding = distance > 0;
+    const shift = this.device.faults.has("unseen-slide") ? 0 : distance;
     const { width, height } = this.size;
     const screen: Box = { left: 0, top: 0, right: width, bottom: height };
     const windows: Window[] = [];
@@ -184,15 +191,21 @@ export class Display {
       if (activity) {
         const { dialog, app, className } = activity;
         const own = { packageName: app.packageName, title: `${app.packageName}/${className}`, modal: true, activity };
-        if (dialog) add({ ...own, kind: "dialog" }, alertDialog(dialog), this.dialogBox(shift), shift > 0);
+        if (dialog) add({ ...own, kind: "dialog" }, alertDialog(dialog), this.dialogBox(shift), sliding);
         if (activity.popup) {
           // A PopupWindow as it is by default: it takes touches, but no focus, so it is not the active window.
           const popup = { ...own, kind: "popup", title: "PopupWindow:5f3a9c1", modal: false } as const;
           const { right, top } = this.content;
           add(popup, activity.popup, { left: right - 400, top, right, bottom: top + 120 });
         }
-        const left = dialog || activity.returnedFromDialog ? 0 : shift;
-        add({ ...own, kind: "app" }, this.decorate(activity), { ...screen, left, right: left + width }, left > 0);
+        const stands = dialog || activity.returnedFromDialog;
+        const left = stands ? 0 : shift;
+        add(
+          { ...own, kind: "app" },
+          this.decorate(activity),
+          { ...screen, left, right: left + width },
+          sliding && !stands,
+        );
       }
     }
     const active = windows.find((window) => window.modal);
@@ -215,15 +228,18 @@ export class Display {
   private decorate(activity: Activity): View {
     const { top, bottom } = this.content;
     const content = column(activity.screen.views(), { height: "fill" });
-    return column([
-      {
-        className: "android.widget.FrameLayout",
-        id: "android:id/content",
-        float: { top },
-        height: bottom - top,
-        children: [content],
-      },
-    ]);
+    return column(
+      [
+        {
+          className: "android.widget.FrameLayout",
+          id: "android:id/content",
+          float: { top },
+          height: bottom - top,
+          children: [content],
+        },
+      ],
+      { id: activity.screen.frame?.() === "appcompat" ? "action_bar_root" : undefined },
+    );
   }
 
   private dialogBox(shift: number): Box {

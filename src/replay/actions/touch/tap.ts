@@ -16,10 +16,11 @@ export async function touchElement(
   run: StepRun,
   { locator, fallback }: { locator: Locator; fallback?: { label: string } },
   send: Send,
+  find = (): Promise<Target> => readyTarget(run, locator),
 ): Promise<void> {
   let target: Target;
   try {
-    target = await readyTarget(run, locator);
+    target = await find();
   } catch (error) {
     // Only a locator that found nothing falls back: never an ambiguous one, nor one whose evidence has changed.
     const missing = error instanceof Failure && error.code === "LOCATOR_NOT_FOUND" && !error.details?.evidenceMismatch;
@@ -28,6 +29,7 @@ export async function touchElement(
   }
   run.report.touch = { bounds: target.node.bounds, points: [target.point] };
   await run.touch(target, (input) => send(input, target.point));
+  if (target.node.clipped && target.doubt) run.doubt(new Failure("INPUT_UNAVAILABLE", target.doubt));
 }
 
 async function touchLabel(run: StepRun, label: string, missing: Failure, send: Send): Promise<void> {
