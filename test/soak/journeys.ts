@@ -9,10 +9,13 @@
 //   alone     no Journey may follow it: it leaves the device turned, excuses an exit 3, or could take the next one's input
 //   endsHere  no step may follow it: it is false only on a run's final screen
 import { FALSE_JOURNEYS } from "./false-journeys.ts";
+import { FALSE_SCROLL_JOURNEYS, TRUE_SCROLL_JOURNEYS } from "./scroll-journeys.ts";
 import { TRUE_JOURNEYS } from "./true-journeys.ts";
 
 export const withDefaults = (journey) => ({ catches: {}, favours: [], faults: [], avoids: [], ...journey });
 
-export const JOURNEYS = Object.entries({ ...TRUE_JOURNEYS, ...FALSE_JOURNEYS }).map(([name, journey]) =>
-  withDefaults({ name, isTrue: name in TRUE_JOURNEYS, ...journey }),
+const ALL_TRUE = { ...TRUE_JOURNEYS, ...TRUE_SCROLL_JOURNEYS };
+
+export const JOURNEYS = Object.entries({ ...ALL_TRUE, ...FALSE_JOURNEYS, ...FALSE_SCROLL_JOURNEYS }).map(
+  ([name, journey]) => withDefaults({ name, isTrue: name in ALL_TRUE, ...journey }),
 );

@@ -1,6 +1,6 @@
 // Adds to the device's events what moved around them, which the judge cannot tell from the trace alone:
 //   movingBy     how many pixels the subject of an input or a screenshot was from standing still
-//   seenGliding  a swipe began on a list whose movement a read showed, or would have shown
+//   seenGliding  a gesture began on something that was moving at the last read, or with no read since the last one
 //   aimedAt      the control that the last read showed at a tap's point, if it had moved away when the tap landed
 //   shifted      the first read after a tap showed that control elsewhere
 import { contains, flatten, isClickable, labelOf } from "../../src/virtual/ui/view.ts";
@@ -46,7 +46,7 @@ export function measureMovement({ display }) {
       if (lastTap && hasLeft(lastTap.aimed, lastTap.event)) lastTap.event.shifted = true;
       lastTap = undefined;
     } else if (event.kind === "tap") measureTap(event);
-    else if (event.kind === "swipe") measureSwipe(event);
+    else if (["swipe", "drag", "longPress"].includes(event.kind)) measureSwipe(event);
     else if (event.keyCode === KEY.back) event.movingBy = display.keyboard?.remaining(KEYBOARD_HEIGHT);
     else if (event.kind === "screenshot") event.movingBy = display.frame().active?.root.box.left;
   };
