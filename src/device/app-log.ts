@@ -2,8 +2,9 @@ import { Buffer } from "node:buffer";
 import { Failure } from "../platform/failure.ts";
 import { escapePattern } from "../platform/text.ts";
 import { abortable, now, within } from "../platform/time.ts";
-import { type DeviceProcess, startDeviceProcess } from "./adb/device-process.ts";
 import type { DeviceConnection } from "./connection.ts";
+import { droppedByLevel, TURN_LOGGING_ON } from "./log-level.ts";
+import { LogStream } from "./log-stream.ts";
 import { type Incident, IncidentReader, type LogLine, messageOf, parseLogLine } from "./parse/logcat.ts";
 
 const MARKER_TAG = "TapHound";
@@ -13,6 +14,9 @@ const RESEND_AFTER_MS = 150;
 /** The newest lines are kept, up to this many characters. Expectations are matched as lines arrive, so none is missed. */
 const MAX_KEPT_CHARACTERS = 4_000_000;
 
+/** A phone's buffers can hold many megabytes, which would take too long to fetch. */
+const RECENT_LINES = 10_000;
+
 const SYSTEM_TAGS = ["ActivityManager", "ActivityTaskManager", "WindowManager", "InputDispatcher"];
 
 /** Follows Logcat for one app: its own lines, the system's lines about it, and its crashes. */
@@ -20,39 +24,43 @@ export class AppLog {
   readonly #connection: DeviceConnection;
   readonly #packageName: string;
   readonly #named: RegExp;
-  readonly #logcat: DeviceProcess;
+  readonly #stream: LogStream;
   readonly #incidents = new IncidentReader();
   readonly #markers = new Map<string, () => void>();
   readonly #listeners = new Set<(line: LogLine) => void>();
   readonly #pids = new Set<number>();
   #uid: number | undefined;
   #following = false;
-  #ended = false;
   #kept: string[] = [];
   #keptCharacters = 0;
   #dropped = 0;
   /** The first crash or ANR of the app since `begin`. */
   incident: Incident | undefined;
   onIncident: ((incident: Incident) => void) | undefined;
+  /** Why the log cannot be relied on, from the first time that a marker did not come through it. */
+  silence: Failure | undefined;
+  onSilence: ((silence: Failure) => void) | undefined;
 
   constructor(connection: DeviceConnection, packageName: string) {
     this.#connection = connection;
     this.#packageName = packageName;
     this.#named = mentionOf(packageName);
-    this.#logcat = startDeviceProcess(connection.adb, "logcat -v threadtime -v uid -T 1", (line) => this.#take(line));
-    void this.#logcat.ended.then(() => {
-      this.#ended = true;
-    });
+    this.#stream = new LogStream(connection.adb, (line, raw) => this.#take(line, raw));
   }
 
-  /** Starts counting lines, from a marker in the log and not from a time, since the device's clock may be wrong. */
+  /**
+   * Starts counting lines, from a marker in the log and not from a time, since the device's clock may be wrong. If the
+   * marker does not come, `silence` is set, and whatever lines the device does deliver still count.
+   */
   async begin(uid: number | undefined): Promise<void> {
-    this.#following = false;
-    this.#uid = uid;
-    await this.sync(() => {
+    const follow = (ownUid: number | undefined): void => {
+      this.#uid = ownUid;
       this.#pids.clear();
       this.#following = true;
-    });
+    };
+    this.#following = false;
+    // With no marker, a line with the app's uid may be an earlier process's, so only known pids count.
+    if (!(await this.#sendMarker(() => follow(uid)))) follow(undefined);
   }
 
   /** Stops counting lines, ahead of ending the app on purpose. */
@@ -65,40 +73,33 @@ export class AppLog {
   }
 
   /** Returns once every line written so far has been read: a marker is sent through the log after them. */
-  async sync(onArrival?: () => void): Promise<void> {
-    const arrived = Promise.withResolvers<boolean>();
-    const token = this.#expect(() => {
-      onArrival?.();
-      arrived.resolve(true);
-    });
-    // The log daemon drops lines under load, and logcat may not be attached yet.
-    for (const deadline = now() + SYNC_TIMEOUT_MS; now() < deadline && !this.#ended; ) {
-      await this.#write(token);
-      if (
-        await abortable(
-          within(arrived.promise, RESEND_AFTER_MS, () => false),
-          this.#connection.signal,
-        )
-      )
-        return;
-    }
-    await this.#write(token);
-    throw new Failure(
-      "COLLECTION_FAILED",
-      this.#ended ? "Logcat ended during the run." : "Logcat does not deliver new lines.",
-    );
+  async sync(): Promise<void> {
+    if (!(await this.#sendMarker())) throw this.silence;
   }
 
-  /** Hands on each line that the app writes after this call returns. `heard` stays false if the marker is lost. */
-  async listen(onLine: (line: LogLine) => void): Promise<{ heard(): boolean; stop(): void }> {
-    let heard = false;
+  /** As `sync`, but says whether the log is whole up to now, and does not fail if it is not. */
+  async isWhole(): Promise<boolean> {
+    return (await this.#sendMarker()) && this.#stream.gaps === 0;
+  }
+
+  /**
+   * Hands on each line that the app writes after this call returns. Fails if the device would not log the `wanted` line.
+   * `heard` is false if the marker or any later line was lost.
+   */
+  async listen(
+    wanted: { tag: string; level?: string },
+    onLine: (line: LogLine) => void,
+  ): Promise<{ heard(): boolean; stop(): void }> {
+    const dropped = this.silence ?? droppedByLevel((await this.#connection.facts).properties, wanted.level, wanted.tag);
+    if (dropped) throw new Failure(dropped.code, `${dropped.message} This step reads the log.`, dropped);
+    let gapsBefore: number | undefined;
     const token = this.#expect(() => {
-      heard = true;
+      gapsBefore = this.#stream.gaps;
       this.#listeners.add(onLine);
     });
     await this.#write(token);
     return {
-      heard: () => heard,
+      heard: () => gapsBefore === this.#stream.gaps,
       stop: () => {
         this.#markers.delete(token);
         this.#listeners.delete(onLine);
@@ -118,7 +119,36 @@ export class AppLog {
   }
 
   stop(): Promise<void> {
-    return this.#logcat.stop();
+    return this.#stream.stop();
+  }
+
+  /** Whether a marker came back. If not, `silence` says why. */
+  async #sendMarker(onArrival?: () => void): Promise<boolean> {
+    const { facts, signal } = this.#connection;
+    const off = this.silence ?? droppedByLevel((await facts).properties);
+    if (off) return this.#fallSilent(off);
+    const arrived = Promise.withResolvers<boolean>();
+    const token = this.#expect(() => {
+      onArrival?.();
+      arrived.resolve(true);
+    });
+    // The log daemon drops lines under load, and logcat may not be attached yet.
+    for (const deadline = now() + SYNC_TIMEOUT_MS; now() < deadline && !this.#stream.ended; ) {
+      await this.#write(token);
+      const inTime = within(arrived.promise, RESEND_AFTER_MS, () => false);
+      if (await abortable(inTime, signal)) return true;
+    }
+    this.#markers.delete(token);
+    // If logcat ended because the device has gone, this fails and says so.
+    await this.#write(token);
+    const message = this.#stream.ended ? "Logcat keeps ending on the device." : "Logcat does not deliver new lines.";
+    return this.#fallSilent(new Failure("COLLECTION_FAILED", message, { hint: TURN_LOGGING_ON }));
+  }
+
+  #fallSilent(reason: Failure): false {
+    if (!this.silence) this.onSilence?.(reason);
+    this.silence ??= reason;
+    return false;
   }
 
   #expect(onArrival: () => void): string {
@@ -131,9 +161,7 @@ export class AppLog {
     await this.#connection.shell.run(`log -p i -t ${MARKER_TAG} ${token}`);
   }
 
-  #take(raw: string): void {
-    const line = parseLogLine(raw);
-    if (!line) return;
+  #take(line: LogLine, raw: string): void {
     const token = messageOf(line, MARKER_TAG);
     if (token !== undefined && this.#markers.has(token)) {
       this.#markers.get(token)?.();
@@ -192,7 +220,7 @@ export async function recentLog(
   count: number,
 ): Promise<string[]> {
   const named = mentionOf(packageName);
-  const lines = (await shell.run("logcat -d -v threadtime -v uid")).split("\n").filter((raw) => {
+  const lines = (await shell.run(`logcat -t ${RECENT_LINES} -v threadtime -v uid`)).split("\n").filter((raw) => {
     const line = parseLogLine(raw);
     if (!line) return false;
     return (

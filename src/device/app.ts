@@ -1,8 +1,7 @@
 import { Failure } from "../platform/failure.ts";
-import { nearest } from "../platform/text.ts";
-import { TIMEOUT_MARGIN_MS } from "./adb/adb.ts";
-import { type Shell, shellLine, shellWord } from "./adb/shell.ts";
-import { type Component, parseActivities, parseLauncher, parseStartError } from "./parse/activities.ts";
+import { nearest, shorten } from "../platform/text.ts";
+import { type Shell, shellLine } from "./adb/shell.ts";
+import { ACTIVITY_LINES, type ActivityRecord, parseActivities, parseActivityRecords } from "./parse/activities.ts";
 import { type PackageInfo, parsePackage } from "./parse/package.ts";
 import { parseFrameCount } from "./parse/windows.ts";
 
@@ -14,12 +13,32 @@ const FRAME_COUNT_TIMEOUT_S = 2;
 /** `pm path` and `pidof` print nothing and exit with this when there is no such package or process. */
 const NOT_FOUND = 1;
 
-const LAUNCHER = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"];
+const MAX_REASON_LENGTH = 300;
 
-export async function installedApp(shell: Shell, packageName: string): Promise<PackageInfo> {
+export const ALLOW_ADB_CONTROL =
+  'In the developer options, switch on "USB debugging (Security settings)" on a Xiaomi phone, or "Disable permission monitoring" on an Oppo, OnePlus or realme.';
+
+export interface InstalledApp extends PackageInfo {
+  /** The permissions that it holds for the user in front. */
+  granted: string[];
+}
+
+/** Fails unless the app is installed for the user in front, for whom `am` would start it. */
+export async function installedApp(shell: Shell, packageName: string): Promise<InstalledApp> {
   const said = await shell.run(shellLine("dumpsys", "package", packageName));
   const info = parsePackage(said, packageName);
-  if (info) return info;
+  if (info && !info.severalUsers) return { ...info, granted: [...info.users.values()].flat() };
+  if (info) {
+    const user = await currentUser(shell);
+    const granted = info.users.get(user);
+    if (granted) return { ...info, granted };
+    const others = [...info.users.keys()].join(" and ");
+    throw new Failure(
+      "APP_NOT_INSTALLED",
+      `${packageName} is installed for user ${others}, but not for user ${user}, who is in front.`,
+      { hint: `Run \`adb shell cmd package install-existing --user ${user} ${packageName}\`, or install it again.` },
+    );
+  }
   if (said.includes("Can't find service")) {
     throw new Failure("DEVICE_UNAVAILABLE", "The device has not finished booting.", {
       hint: "Wait for it, and run again.",
@@ -43,7 +62,17 @@ export async function apkHashes(shell: Shell, packageName: string): Promise<stri
 }
 
 export async function foreground(shell: Shell): Promise<ReturnType<typeof parseActivities>> {
-  return parseActivities(await shell.grep("dumpsys activity activities", "ResumedActivity|mKeyguardShowing="));
+  return parseActivities(await shell.grep("dumpsys activity activities", ACTIVITY_LINES));
+}
+
+export async function activityRecords(shell: Shell): Promise<ActivityRecord[]> {
+  return parseActivityRecords(await shell.grep("dumpsys activity activities", ACTIVITY_LINES));
+}
+
+/** What the system has against a process of the app that is still there, as it is while an error dialog is up. */
+export async function processError(shell: Shell, packageName: string): Promise<"crash" | "anr" | undefined> {
+  const said = await shell.grep(shellLine("dumpsys", "activity", "processes", packageName), "[Cc]rashing=");
+  return /crashing=true/i.test(said) ? "crash" : /notResponding=true/i.test(said) ? "anr" : undefined;
 }
 
 export async function pidsOf(shell: Shell, packageName: string): Promise<number[] | undefined> {
@@ -77,72 +106,49 @@ export function locked(): Failure {
 }
 
 export async function stopApp(shell: Shell, packageName: string): Promise<void> {
-  await shell.run(shellLine("am", "force-stop", packageName));
+  await shell.run(shellLine("cmd", "activity", "force-stop", packageName));
 }
 
 /** `am` acts for the user in front, but `pm` for user 0 unless it is told, and API 26 takes only a number. */
-async function forCurrentUser(shell: Shell): Promise<string[]> {
+async function currentUser(shell: Shell): Promise<string> {
   const said = (await shell.run("am get-current-user")).trim();
   const user = /^\d+$/m.exec(said)?.[0];
-  if (user) return ["--user", user];
+  if (user) return user;
   throw new Failure("DEVICE_UNAVAILABLE", `The device does not say which user is in front: ${said}`);
 }
 
-export async function clearAppData(shell: Shell, packageName: string): Promise<void> {
-  const command = shellLine("pm", "clear", ...(await forCurrentUser(shell)), packageName);
-  const { output: said } = await shell.attempt(command, CLEAR_TIMEOUT_MS);
-  if (said.includes("Success")) return;
-  throw new Failure("DEVICE_UNAVAILABLE", `The device refused to clear the data of ${packageName}: ${said.trim()}`);
+/** The message of the exception that `pm` printed, or else all that it said. */
+function reasonIn(said: string): string {
+  return shorten((/exception: (.*)/i.exec(said)?.[1] ?? said).trim(), MAX_REASON_LENGTH);
 }
 
-/** Gives the permissions that the device refused to change, such as those granted at install time. */
+export async function clearAppData(shell: Shell, packageName: string): Promise<void> {
+  const command = shellLine("pm", "clear", "--user", await currentUser(shell), packageName);
+  const { output: said } = await shell.attempt(command, CLEAR_TIMEOUT_MS);
+  if (/^Success/m.test(said)) return;
+  throw new Failure("DEVICE_UNAVAILABLE", `The device refused to clear the data of ${packageName}: ${reasonIn(said)}`, {
+    hint: said.includes("CLEAR_APP_USER_DATA") ? ALLOW_ADB_CONTROL : undefined,
+  });
+}
+
+/** Gives Android's reason for each permission that it refused to change, such as one that is granted at install time. */
 export async function setPermissions(
   shell: Shell,
   packageName: string,
   wanted: ReadonlyMap<string, boolean>,
-): Promise<string[]> {
-  if (wanted.size === 0) return [];
-  const user = await forCurrentUser(shell);
+): Promise<Map<string, string>> {
+  if (wanted.size === 0) return new Map();
+  const user = await currentUser(shell);
   const commands = [...wanted].map(
     ([name, allow]) =>
-      `${shellLine("pm", allow ? "grant" : "revoke", ...user, packageName, name)} >/dev/null 2>&1 || echo ${shellWord(name)}`,
+      `${shellLine("pm", allow ? "grant" : "revoke", "--user", user, packageName, name)}; echo "[exit $?]"`,
   );
-  return (await shell.run(commands.join("; "), { timeoutMs: PERMISSIONS_TIMEOUT_MS })).match(/\S+/g) ?? [];
-}
-
-export async function launcherOf(shell: Shell, packageName: string): Promise<Component | undefined> {
-  return parseLauncher(
-    await shell.run(shellLine("cmd", "package", "resolve-activity", "--brief", ...LAUNCHER, packageName)),
+  const said = await shell.run(commands.join("; "), { timeoutMs: PERMISSIONS_TIMEOUT_MS });
+  const answers = [...said.matchAll(/(.*?)\[exit (\d+)\]/gs)];
+  return new Map(
+    [...wanted.keys()].flatMap((name, at) => {
+      const [, output = "", exitCode] = answers[at] ?? [];
+      return exitCode === "0" ? [] : [[name, reasonIn(output)] as const];
+    }),
   );
-}
-
-export interface Intent {
-  packageName: string;
-  /** An Activity to start by name, the launcher's own, or a link to open. */
-  target: { activity: string; launcher?: boolean } | { url: string };
-  extras?: Record<string, string | number | boolean>;
-}
-
-/** Starts an Activity and waits for its first frame. Gives Android's reason if nothing started. */
-export async function startActivity(
-  shell: Shell,
-  { packageName, target, extras = {} }: Intent,
-  timeoutMs: number,
-): Promise<string | undefined> {
-  const aim =
-    "url" in target
-      ? ["-a", "android.intent.action.VIEW", "-d", target.url, "-p", packageName]
-      : [...(target.launcher ? LAUNCHER : []), "-n", `${packageName}/${target.activity}`];
-  const values = Object.entries(extras).flatMap(([name, value]) => [extraFlag(value), name, String(value)]);
-  // `am start -W` waits for ever for an app that never draws, and that would look like a hung device.
-  const limit = Math.ceil(timeoutMs / 1000);
-  const command = shellLine("timeout", limit, "am", "start", "-W", ...aim, ...values);
-  // Up to API 34 `am start` exits 0 even when nothing started, so only its words tell.
-  return parseStartError((await shell.attempt(command, limit * 1000 + TIMEOUT_MARGIN_MS)).output);
-}
-
-function extraFlag(value: string | number | boolean): string {
-  if (typeof value !== "number") return typeof value === "string" ? "--es" : "--ez";
-  if (!Number.isInteger(value)) return "--ef";
-  return value === (value | 0) ? "--ei" : "--el";
 }

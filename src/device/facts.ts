@@ -8,6 +8,8 @@ export interface DeviceFacts {
   api: number;
   release: string;
   emulator: boolean;
+  /** All that `getprop` lists. */
+  properties: ReadonlyMap<string, string>;
 }
 
 export async function readFacts(shell: Shell, serial: string): Promise<DeviceFacts> {
@@ -18,5 +20,5 @@ export async function readFacts(shell: Shell, serial: string): Promise<DeviceFac
     throw new Failure("DEVICE_UNAVAILABLE", message, { hint: "Use a newer device or system image." });
   }
   const emulator = properties.get("ro.kernel.qemu") === "1" || properties.get("ro.boot.qemu") === "1";
-  return { api, release: properties.get("ro.build.version.release") ?? "", emulator };
+  return { api, release: properties.get("ro.build.version.release") ?? "", emulator, properties };
 }

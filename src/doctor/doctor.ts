@@ -15,7 +15,7 @@ export interface ToolStatus {
   name: string;
   ok: boolean;
   side_effect: SideEffect;
-  checks: Check[];
+  checks: (Check & { warning?: true })[];
 }
 
 /** When TapHound itself is checked, its `status` and `checks` stand beside the envelope. */
@@ -42,11 +42,15 @@ export async function doctor(
 }
 
 function envelopeOf(statuses: ToolStatus[]): Envelope<{ statuses: ToolStatus[] }> {
-  const fixes = statuses.flatMap(({ checks }) => checks.flatMap(({ ok, fix }) => (!ok && fix) || []));
+  const checks = statuses.flatMap((status) => status.checks);
+  const fixes = checks.flatMap(({ ok, warning, fix }) => ((!ok || warning) && fix) || []);
   return okEnvelope(
     { statuses },
     {
-      warnings: statuses.flatMap(({ name, ok }) => (ok ? [] : `${name} is not ready.`)),
+      warnings: [
+        ...statuses.flatMap(({ name, ok }) => (ok ? [] : `${name} is not ready.`)),
+        ...checks.flatMap(({ warning, detail }) => (warning ? detail : [])),
+      ],
       next_actions: [...new Set(fixes)],
     },
   );
@@ -68,9 +72,10 @@ function ownStatus({ status, checks, transcriptPath }: Environment): ToolStatus 
     side_effect: transcriptPath ? "local_files" : "none",
     checks: checks
       .filter((check) => check.status !== "notRun")
-      .map(({ name, status, version, message, fix }) => ({
+      .map(({ name, status, warning, version, message, fix }) => ({
         name,
         ok: status === "passed",
+        warning,
         detail: [version, message].filter(Boolean).join(", "),
         fix,
       })),

@@ -10,10 +10,13 @@ import { Failure, type FailureCode, toFailure } from "../platform/failure.ts";
 import { RUNTIME, VERSION } from "../platform/runtime.ts";
 import { chooseBackend, loadProjectIfAny, type Project, type ProjectFlags } from "../workspace/config.ts";
 import { resolveProject } from "../workspace/layout.ts";
+import { checkDisplay, checkHandwriting, checkLog, handwritingMayInterfere, inputFinding } from "./device-checks.ts";
 
 export interface Check {
   name: string;
   status: "passed" | "failed" | "notRun";
+  /** It passed, so Journeys can run, but `message` says what may get in their way. */
+  warning?: true;
   version?: string;
   message?: string;
   fix?: string;
@@ -28,6 +31,8 @@ export interface Environment {
   /** What was sent to the device in a self-test, and what came back. */
   transcriptPath?: string;
 }
+
+export const SETTINGS_APP = "com.android.settings";
 
 export type Finding = Partial<Omit<Check, "name">>;
 
@@ -55,6 +60,7 @@ export async function checkEnvironment(
   let root = context.cwd;
   let project: Project | undefined;
   let device: Device | undefined;
+  let hasSettings = true;
   let backend = "auto" as BackendChoice;
   await check("runtime", () => ({ version: VERSION, message: `${RUNTIME.name} ${RUNTIME.version}` }));
   await check("config", () => {
@@ -95,17 +101,33 @@ export async function checkEnvironment(
       const { versionName, lastUpdateTime } = await installedApp(reached.shell, packageName);
       return { version: versionName, message: `${packageName}, updated ${lastUpdateTime}` };
     });
+    await check("display", () => (reached ? checkDisplay(reached) : needs("a device")));
+    await check("input", async () => (reached ? inputFinding((await reached.facts).properties) : needs("a device")));
+    await check("log", () => (reached ? checkLog(reached, packageName ?? "") : needs("a device")));
+    if (reached && (await handwritingMayInterfere(reached).catch(() => false)))
+      await check("handwriting", () => checkHandwriting(reached));
     await check("permissions", () => (reached ? checkAutomation(reached) : needs("a device")));
     await check("backend", () => (reached ? checkBackend(reached, backend) : needs("a device")));
+    if (flags.selfTest && reached) hasSettings = await mayHave(reached, SETTINGS_APP);
   } finally {
     await device?.close();
   }
 
   if (flags.selfTest && device && !device.shell.lost) {
     const { selfTest } = await import("./self-test.ts");
-    result.transcriptPath = await selfTest(device, { root, backend, config: project?.config }, context, check);
+    if (!hasSettings)
+      await check("self-test", () => needs("the Settings app, which this device lacks, as ATD images do"));
+    else result.transcriptPath = await selfTest(device, { root, backend, config: project?.config }, context, check);
   }
   return result;
+}
+
+/** False only if the device says that the package is not installed. */
+function mayHave({ shell }: Device, packageName: string): Promise<boolean> {
+  return installedApp(shell, packageName).then(
+    () => true,
+    (error) => toFailure(error).code !== "APP_NOT_INSTALLED",
+  );
 }
 
 function needs(what: string): Finding {

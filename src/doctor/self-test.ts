@@ -2,6 +2,7 @@ import { withChosenBackend } from "../device/backends/choose.ts";
 import { type BackendChoice, FALLBACK_BACKEND } from "../device/backends/index.ts";
 import { type Device, openDevice } from "../device/open.ts";
 import { captureScreen } from "../device/screenshot.ts";
+import { KEY_CODES } from "../journey/actions/press-key.ts";
 import type { Step } from "../journey/step-schema.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
@@ -17,15 +18,13 @@ import {
   settle,
   waitFor,
 } from "../replay/index.ts";
-import { describeLocator } from "../screen/locate.ts";
+import { describeLocator, locate } from "../screen/locate.ts";
 import { clickableOf } from "../screen/reach.ts";
 import type { Screen } from "../screen/screen.ts";
 import { uniqueLocator } from "../screen/suggest.ts";
 import type { UiNode } from "../screen/tree.ts";
 import { type Config, defaultConfig } from "../workspace/config.ts";
-import type { Finding } from "./environment.ts";
-
-const SETTINGS = "com.android.settings";
+import { type Finding, SETTINGS_APP } from "./environment.ts";
 
 /** Opens a page of the Settings app and comes back, on each backend that may be used here. Gives the transcript's path. */
 export async function selfTest(
@@ -60,7 +59,7 @@ export async function selfTest(
 
 async function driveSettings(device: Device, { signal, progress }: CommandContext): Promise<string> {
   const begun = now();
-  const project = { packageName: SETTINGS, launchActivity: undefined, config: defaultConfig(SETTINGS) };
+  const project = { packageName: SETTINGS_APP, launchActivity: undefined, config: defaultConfig(SETTINGS_APP) };
   await using app = new AppSession(device, { project, signal, progress });
   const perform = async (step: Step): Promise<void> => {
     const { failure } = await executeStep(app, step, firstHandover(), { index: 0 });
@@ -81,9 +80,17 @@ async function driveSettings(device: Device, { signal, progress }: CommandContex
   await waitFor(app.watch, app.timeoutMs, ({ latest: sample }) =>
     looksSame(home, sample) ? new NotYet("INPUT_UNAVAILABLE", "the tap to open a page", "nothing changed") : sample,
   );
-  await perform({ action: "back", expect: { type: "element", locator } });
-  await Promise.all([captureScreen(device), app.log.sync()]);
-  return `opened ${describeLocator(locator)}, came back, took a screenshot and read the log in ${seconds(now() - begun)}`;
+  await settle(app.watch);
+  await app.send((input) => input.key(KEY_CODES.back));
+  // On a wide screen the page opens beside the list, so Back leaves Settings.
+  const ending = await waitFor(app.watch, app.timeoutMs, ({ latest }) => {
+    if (latest.foreground.packageName !== SETTINGS_APP) return "left Settings";
+    const isHome = locate(latest.screen, locator).status === "found";
+    return isHome ? "came back" : new NotYet("INPUT_UNAVAILABLE", "Back to close the page", "it is still open");
+  });
+  const [, logIsWhole] = await Promise.all([captureScreen(device), app.log.isWhole()]);
+  const log = logIsWhole ? "read the log" : "found no log";
+  return `opened ${describeLocator(locator)}, ${ending}, took a screenshot and ${log} in ${seconds(now() - begun)}`;
 }
 
 /** We take the Settings app to be free of bugs, so a failure here is the device's or TapHound's, and never exit 1. */
@@ -93,7 +100,7 @@ function selfTestFailure({ code, message }: Failure): Failure {
   });
 }
 
-/** A row that opens a page, and switches nothing. */
+/** A row that opens a page, and switches nothing. Not the first if that can be helped: on a wide screen its page is already open. */
 function harmlessRow({ nodes }: Screen): UiNode | undefined {
   const switchesSomething = (node: UiNode): boolean =>
     node.checked !== undefined || node.children.some(switchesSomething);
@@ -102,8 +109,8 @@ function harmlessRow({ nodes }: Screen): UiNode | undefined {
     return row && !switchesSomething(row);
   });
   return (
-    rows.find(({ text }) => /^(display|battery|apps|network|connections)/i.test(text ?? "")) ??
-    rows.find(({ resourceId }) => resourceId === "android:id/title") ??
+    rows.find(({ text }) => /^(display|battery|apps)/i.test(text ?? "")) ??
+    rows.slice(1).find(({ resourceId }) => resourceId === "android:id/title") ??
     rows[0]
   );
 }

@@ -10,6 +10,8 @@ export interface AppiumServer {
   url: string;
   /** The open sessions, by id. */
   sessions: Map<string, Session>;
+  /** Ends every session now, as `newCommandTimeout` does. */
+  timeOut(): void;
   close(): Promise<void>;
 }
 
@@ -17,7 +19,12 @@ interface Session {
   device: Device;
   capabilities: Record<string, unknown>;
   settings: Record<string, unknown>;
+  /** Stops the timer that ends a session which gets no command. */
+  cancelTimeout?: () => void;
 }
+
+const DEFAULT_ADB_PORT = 5037;
+const DEFAULT_COMMAND_TIMEOUT_S = 60;
 
 const Values = v.optional(v.record(v.string(), v.unknown()), {});
 const Body = v.object({ settings: Values, capabilities: v.optional(v.object({ alwaysMatch: Values }), {}) });
@@ -33,7 +40,7 @@ class WebDriverError extends Error {
 }
 
 /** As much of an Appium server with the UiAutomator2 driver as it takes to read the page source. */
-export async function startAppium(devices: readonly Device[]): Promise<AppiumServer> {
+export async function startAppium(devices: readonly Device[], adbPort: number): Promise<AppiumServer> {
   const sessions = new Map<string, Session>();
 
   function end(id: string): void {
@@ -41,19 +48,30 @@ export async function startAppium(devices: readonly Device[]): Promise<AppiumSer
     sessions.delete(id);
   }
 
+  function restartTimeout(id: string, session: Session): void {
+    const { timing } = session.device;
+    const timeoutMs = Number(session.capabilities["appium:newCommandTimeout"] ?? DEFAULT_COMMAND_TIMEOUT_S) * 1000;
+    session.cancelTimeout?.();
+    if (timeoutMs > 0) session.cancelTimeout = timing.after(timing.paced(timeoutMs), () => end(id));
+  }
+
   function create(capabilities: Session["capabilities"]): unknown {
     const refuse = (message: string): WebDriverError => new WebDriverError(500, "session not created", message);
     if (capabilities["appium:automationName"] !== "UiAutomator2")
       throw refuse("Could not find a driver for that automationName");
     const udid = capabilities["appium:udid"];
-    const device = devices.find(({ serial, state }) => state === "device" && (udid === undefined || serial === udid));
+    // Appium does not read adb's variables, so it finds these devices only if it is told their server's port.
+    const reached = (capabilities["appium:adbPort"] ?? DEFAULT_ADB_PORT) === adbPort ? devices : [];
+    const device = reached.find(({ serial, state }) => state === "device" && (udid === undefined || serial === udid));
     if (!device) throw refuse(`Device ${udid} was not in the list of connected devices`);
     for (const [id, session] of sessions) if (session.device === device) end(id);
     if (device.automation) throw refuse("java.lang.IllegalStateException: UiAutomation not connected");
     device.automation = "appium";
     device.record({ kind: "appium", request: "POST /session" });
     const sessionId = randomUUID();
-    sessions.set(sessionId, { device, capabilities, settings: { waitForIdleTimeout: 10_000 } });
+    const session = { device, capabilities, settings: { waitForIdleTimeout: 10_000 } };
+    sessions.set(sessionId, session);
+    restartTimeout(sessionId, session);
     return { sessionId, capabilities };
   }
 
@@ -88,6 +106,7 @@ export async function startAppium(devices: readonly Device[]): Promise<AppiumSer
     const session = sessions.get(id ?? "");
     if (id && !session)
       throw new WebDriverError(404, "invalid session id", "A session is either terminated or not started");
+    if (id && session) restartTimeout(id, session);
     session?.device.record({ kind: "appium", request: call });
     if (session && call === "GET /session/ID/source") return source(session);
     if (session && call === "POST /session/ID/appium/settings") Object.assign(session.settings, body.settings);
@@ -115,5 +134,5 @@ export async function startAppium(devices: readonly Device[]): Promise<AppiumSer
       server.close(() => resolve());
       server.closeAllConnections();
     });
-  return { url: `http://${LOOPBACK}:${port}`, sessions, close };
+  return { url: `http://${LOOPBACK}:${port}`, sessions, timeOut: () => [...sessions.keys()].forEach(end), close };
 }

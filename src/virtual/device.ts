@@ -11,6 +11,7 @@ import { Activities } from "./system/activities.ts";
 import { Faults } from "./system/faults.ts";
 import { Files } from "./system/files.ts";
 import { Input, STOCK_KEYBOARD } from "./system/input.ts";
+import { Launching } from "./system/launching.ts";
 import { Log } from "./system/log.ts";
 import { Packages } from "./system/packages.ts";
 import { Touchscreen } from "./system/touch.ts";
@@ -58,13 +59,14 @@ export class Device {
   onEvent: ((event: TraceEvent) => void) | undefined;
   readonly bugs: Set<Bug>;
   readonly bootedAt = Date.now() - 7_200_000;
-  readonly log: Log = new Log(() => this.now());
+  readonly log: Log = new Log(this);
   readonly files: Files = new Files(() => this.now());
   readonly faults: Faults = new Faults(this);
   readonly display: Display = new Display(this);
   readonly touchscreen: Touchscreen = new Touchscreen(this);
   readonly input: Input = new Input(this);
   readonly activities: Activities = new Activities(this);
+  readonly launching: Launching = new Launching(this);
   readonly forwards: Forwards = new Forwards(this);
   readonly packages: Packages;
   readonly settings = new Map([

@@ -52,7 +52,7 @@ export async function startVirtualDevice(options: VirtualOptions = {}): Promise<
     stopDevices();
     throw error;
   });
-  const appium = options.appium ? await startAppium(devices) : undefined;
+  const appium = options.appium ? await startAppium(devices, port) : undefined;
   const adb = options.standIn ? undefined : installedAdb();
   const adbCommand = adb ? [adb] : [...selfCommand(), "virtual-adb"];
   const env = {

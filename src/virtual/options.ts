@@ -16,10 +16,31 @@ export const TOUCH_FAULTS = [
   "slow-command",
   "driver-death",
   "driver-hang",
+  "logcat-ends",
+] as const;
+
+/** How an app starts, and how devices differ in what they log, allow and show. */
+export const LAUNCH_FAULTS = [
+  "slow-first-frame",
+  "busy-start",
+  "no-first-frame",
+  "slow-process-start",
+  "lost-start",
+  "debug-launcher",
+  "launcher-alias",
+  "other-user-only",
+  "logging-off",
+  "logs-restricted",
+  "vendor-restricted",
+  "helper-install-prompt",
+  "two-displays",
+  "no-settings",
+  "two-pane-settings",
 ] as const;
 
 export const FAULTS = [
   ...TOUCH_FAULTS,
+  ...LAUNCH_FAULTS,
   "offline",
   "unplugged",
   "unauthorized",

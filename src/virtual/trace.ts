@@ -48,6 +48,7 @@ export type Happening =
       activity: string;
       state: "COLD" | "WARM" | "HOT";
       pid: number;
+      action?: string | undefined;
       url?: string | undefined;
       extras: Extras;
     }
@@ -65,6 +66,8 @@ export type Happening =
       packageName: string;
       cause: "java" | "native" | "silent" | "anr";
     }
+  /** Android killed the process that it was starting. */
+  | { kind: "lostStart"; packageName: string }
   | { kind: "stop" | "clear" | "install" | "uninstall"; packageName: string }
   | {
       kind: "permission";

@@ -17,12 +17,16 @@ import { strict, validate } from "../platform/validate.ts";
 import { readJson } from "./json-file.ts";
 import { ensureBuildFolder, refuseOldLayout, resolveProject, WORKSPACE } from "./layout.ts";
 
+export const DEFAULT_LAUNCH_TIMEOUT_MS = 60_000;
+
 export const ConfigSchema = strict({
   ...EDITOR_KEYS,
   version: v.literal(1),
   run: strict({
     packageName: QualifiedNameSchema,
     activity: v.optional(ActivityNameSchema),
+    // A default here would change the hash of every config that a stored session is bound to.
+    launchTimeoutMs: v.optional(MillisecondsSchema),
   }),
   idle: v.optional(
     strict({
@@ -83,7 +87,7 @@ export function loadProject(
   return {
     root,
     configPath,
-    config: { ...config, run: { packageName, ...(activity && { activity }) } },
+    config: { ...config, run: { ...config.run, packageName, ...(activity && { activity }) } },
     packageName,
     launchActivity: activity && fullActivityName(packageName, activity),
     backend: chooseBackend(flags.backend, context.env, config),

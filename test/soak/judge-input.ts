@@ -81,5 +81,7 @@ function judgeStarts(steps, trace) {
   const cold = trace.filter(
     ({ kind, state, activity }) => kind === "launch" && state === "COLD" && activity.startsWith(SHOP),
   );
-  return { extra: cold.length - asked };
+  // A start whose process Android killed never reached the app, so it may be made again.
+  const lost = trace.filter(({ kind }) => kind === "lostStart");
+  return { extra: cold.length - lost.length - asked };
 }

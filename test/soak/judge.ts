@@ -1,5 +1,6 @@
 // Judges a run by what happened on the device. The verdict is the thing on trial, never evidence.
 import { isDeath, judgeInput, struck } from "./judge-input.ts";
+import { launchCauses, launchExcuses, launchForbidsPass } from "./launching.ts";
 import { DEVICE_LOST } from "./plan.ts";
 import { RUN_LIMIT_MS } from "./run.ts";
 import { leavesOf, scriptOf } from "./steps.ts";
@@ -44,13 +45,14 @@ export function judge(plan, run) {
   };
 }
 
-function judgePass({ journey }, { trace, truth }, { missing, last }) {
+function judgePass({ journey, steps }, { trace, truth }, { missing, last }) {
   const bug = trace.find(({ kind }) => kind === "bug");
   const unread = last && !trace.slice(trace.indexOf(last)).some(({ kind }) => kind === "read");
   return [
     !journey.isTrue && "the Journey asks for something false",
     bug && `the bug ${bug.name} showed`,
     trace.some(isDeath) && "the app died or hung",
+    launchForbidsPass({ steps }, { trace }),
     missing && `the device never got ${missing}`,
     unread && "the screen was not read after the last action",
     journey.goal && !holds(journey.goal, truth) && `the device is not at the goal ${JSON.stringify(journey.goal)}`,
@@ -70,7 +72,7 @@ function judgeFailure(plan, run, causes) {
   const said = `exit ${exitCode} ${failure?.code}`;
   if (exitCode === 1 && causes.length === 0) return [["healthy app blamed", said]];
   if (exitCode === 1 && causes.includes(failure.code)) return [];
-  if (exitCode === 3 && environmentFailed(plan, run)) return [];
+  if (exitCode === 3 && (environmentFailed(plan, run) || launchExcuses(plan, run))) return [];
   if (exitCode === 3 && causes.length === 0) return [["gave up without a reason", said]];
   return [["wrong exit code or cause", `${said}, not ${causes.join(" or ") || "a pass"}`]];
 }
@@ -89,7 +91,7 @@ function isRightlyInDoubt({ exitCode, report, trace }, { displaced }, causes) {
 function appsFaults({ journey, steps }, { trace, failure }, { done }) {
   const deaths = trace.filter(isDeath).map(({ cause }) => (cause === "anr" ? "APP_NOT_RESPONDING" : "APP_CRASHED"));
   const bugs = trace.filter(({ kind }) => kind === "bug").map(({ name }) => journey.catches[name]);
-  return [...new Set([...deaths, ...bugs, ...refusalReached(steps, failure, done)])];
+  return [...new Set([...deaths, ...bugs, ...launchCauses({ trace }), ...refusalReached(steps, failure, done)])];
 }
 
 /** The codes of the Journey's false step, if the run failed there: every input before it came, and the report names it. */

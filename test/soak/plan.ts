@@ -1,9 +1,10 @@
 // What a seed stands for: a Journey with features mixed in, a device, its faults and perhaps a bug.
-import { BUGS, FAULTS, TOUCH_FAULTS } from "../../src/virtual/options.ts";
+import { BUGS, FAULTS, LAUNCH_FAULTS, TOUCH_FAULTS } from "../../src/virtual/options.ts";
 import { ADB_BACKENDS } from "../support/journeys.ts";
 import { combine, STEP_FEATURES } from "./combine.ts";
 import { OWN_FAULTS } from "./faults.ts";
 import { JOURNEYS } from "./journeys.ts";
+import { launchFaultsOf } from "./launching.ts";
 import { FILE_FEATURES, projectOf } from "./project.ts";
 import { randomOf } from "./random.ts";
 import { scriptOf } from "./steps.ts";
@@ -17,9 +18,11 @@ const STRIKE_ANY_TIME = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", 
 const SURVIVABLE = [
   ...["stale-dump", "null-root", "half-dump", "helper-death", "foreign-crash", "foreign-anr", "old-crash", "old-log"],
   ...["wrong-clock", "log-flood", "slow-nav", "late-redraw", "stalls", "log-lag", "slow-command"],
-  ...["unseen-slide", "cutout"],
+  ...["unseen-slide", "cutout", "logcat-ends"],
 ];
-const FATAL = [...FAULTS, ...OWN_FAULTS].filter((name) => !SURVIVABLE.includes(name) && name !== "rating-prompt");
+const FATAL = [...FAULTS, ...OWN_FAULTS].filter(
+  (name) => ![...SURVIVABLE, ...LAUNCH_FAULTS].includes(name) && name !== "rating-prompt",
+);
 
 /** Few Journeys have a bridge, and only those can have an External Flow, so they are drawn three times as often. */
 const BRIDGING = JOURNEYS.filter(({ steps }) => steps.some(({ fields }) => fields.action === "bridge"));
@@ -44,7 +47,7 @@ export function planOf(seed) {
     api: random.between(26, 36),
     bug,
     pauses: random.chance(0.6),
-    faults: faultsOf(journey, combined.steps, bug, random),
+    faults: [...faultsOf(journey, combined.steps, bug, random), ...[...launchFaultsOf(seed)].map((name) => ({ name }))],
   };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { BUGS, FAULTS } from "../../src/virtual/options.ts";
+import { BUGS, FAULTS, LAUNCH_FAULTS } from "../../src/virtual/options.ts";
 import { describeResult, describeTrace } from "./describe.ts";
 import { OWN_FAULTS } from "./faults.ts";
 import { JOURNEYS } from "./journeys.ts";
@@ -18,7 +18,7 @@ const isQuick = ({ profile, journey, steps, faults }) =>
   profile === "instant" &&
   leavesOf(steps).length <= 6 &&
   !/player|video|never-rests|double-tap|store-at-once/.test(journey.name) &&
-  !faults.some(({ name }) => SLOW_FAULTS.includes(name));
+  !faults.some(({ name }) => [...SLOW_FAULTS, ...LAUNCH_FAULTS].includes(name));
 
 test.concurrent("a slice of the soak has no finding", async () => {
   const results = [];

@@ -60,7 +60,11 @@ it("Appium serves the page source for as long as its session lasts", async () =>
   await using virtual = await startTestDevice({ appium: true });
   const call = async (method, path, body) =>
     (await (await fetch(virtual.appium.url + path, { method, body: JSON.stringify(body) })).json()).value;
-  const alwaysMatch = { "appium:automationName": "UiAutomator2", "appium:udid": virtual.device.serial };
+  const alwaysMatch = {
+    "appium:automationName": "UiAutomator2",
+    "appium:udid": virtual.device.serial,
+    "appium:adbPort": virtual.port,
+  };
   const { sessionId } = await call("POST", "/session", { capabilities: { alwaysMatch } });
   expect(await call("GET", `/session/${sessionId}/source`)).toMatch(
     /\n +<android.widget.TextView index="0" text="Shop"/,

@@ -5,7 +5,12 @@ export interface PackageInfo {
   lastUpdateTime?: string;
   /** Undefined when other apps share it, so that it does not tell this app's log lines from theirs. */
   ownUid?: number;
+  /** Those that it requests. */
   permissions: string[];
+  /** By user id, the permissions that it holds. Only the users who have it installed are listed. */
+  users: Map<string, string[]>;
+  /** The device has more than one user or profile. */
+  severalUsers: boolean;
 }
 
 /** Reads `dumpsys package PKG`: undefined when the package is not installed. */
@@ -19,7 +24,14 @@ export function parsePackage(text: string, packageName: string): PackageInfo | u
   const number = (pattern: RegExp): number | undefined => (value(pattern) ? Number(value(pattern)) : undefined);
   const uid = number(/\b(?:userId|appId)=(\d+)/) ?? 0;
   const requested = value(/^ {4}requested permissions:\r?\n((?: {6}.*\r?\n?)*)/m) ?? "";
+  const [forAll = "", ...forEach] = block.split(/^ {4}User (?=\d+: .*\binstalled=)/m);
+  const grantedIn = (part: string): string[] => part.match(/[\w.]+(?=: granted=true)/g) ?? [];
+  const having = forEach.filter((part) => /^.*\binstalled=true/.test(part));
   return {
+    users: new Map(
+      having.map((part) => [part.slice(0, part.indexOf(":")), [...grantedIn(forAll), ...grantedIn(part)]]),
+    ),
+    severalUsers: forEach.length > 1,
     versionName: value(/\bversionName=(.*)/),
     versionCode: number(/\bversionCode=(\d+)/),
     lastUpdateTime: value(/\blastUpdateTime=(.*)/),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { parseActivities, parseLauncher, parseStartError } from "./activities.ts";
+import { parseActivities, parseActivityRecords, parseLauncherEntries, parseStartError } from "./activities.ts";
 import { parseDevices } from "./devices.ts";
 import { IncidentReader, messageOf, parseLogLine } from "./logcat.ts";
 import { parsePackage } from "./package.ts";
@@ -40,9 +40,35 @@ describe("the Activity in front", () => {
   });
 });
 
-test("a chooser is no launcher", () => {
-  expect(parseLauncher("priority=0\nandroid/com.android.internal.app.ResolverActivity\n")).toBeUndefined();
-  expect(parseLauncher("No activity found\n")).toBeUndefined();
+test("an alias has its own record's target, and not that of a task or of another record", () => {
+  const text = [
+    "    mActivityComponent=a.b/.Root",
+    "    * Hist  #1: ActivityRecord{2d7 u0 a.b/.Icon} t11}",
+    "      mActivityComponent=a.b/c.d.Main",
+    "    * Hist  #0: ActivityRecord{2d u0 a.b/.Root} t11}",
+    "      mActivityComponent=a.b/.Root",
+    "      nowVisible=true lastVisibleTime=-2s",
+    "    mActivityComponent=x.y/.Home",
+    "  ResumedActivity: ActivityRecord{2d7 u0 a.b/.Icon} t11}",
+  ].join("\r\n");
+  const alias = { packageName: "a.b", activity: "a.b.Icon", target: "c.d.Main" };
+  expect(parseActivities(text).foreground).toEqual(alias);
+  expect(parseActivityRecords(text)).toEqual([
+    { ...alias, inFront: true, visible: false },
+    { packageName: "a.b", activity: "a.b.Root", inFront: false, visible: true },
+  ]);
+});
+
+test("a launcher entry is named by its Activity, and not by its Application", () => {
+  const match = (name, target) =>
+    `  Activity #0:\n    ActivityInfo:\n      name=${name}\n      taskAffinity=a.b targetActivity=${target} x=y\n      ApplicationInfo:\n        name=a.b.App\n`;
+  expect(
+    parseLauncherEntries(`2 activities found:\n${match("a.b.M$1", null)}${match("a.b.Icon", "a.b.N")}`, "a.b"),
+  ).toEqual([
+    { packageName: "a.b", activity: "a.b.M$1" },
+    { packageName: "a.b", activity: "a.b.Icon", target: "a.b.N" },
+  ]);
+  expect(parseLauncherEntries("No activities found\n", "a.b")).toEqual([]);
 });
 
 test("am start: a warning is no error, and a link is not echoed", () => {

@@ -1,13 +1,13 @@
 import { inBackground, now, sleep } from "../../platform/time.ts";
 import type { Shell } from "../adb/shell.ts";
 import { locked, pidsOf } from "../app.ts";
-import { type Component, parseActivities } from "../parse/activities.ts";
+import { ACTIVITY_LINES, type Component, parseActivities } from "../parse/activities.ts";
 import type { WatchedApp } from "./source.ts";
 
 /** Each question starts a process and takes the window manager's lock. After a burst, they come this far apart. */
 const PACE = { everyMs: 200, burst: 8 };
 
-const WANTED_LINES = "ResumedActivity|mKeyguardShowing=| app=ProcessRecord";
+const WANTED_LINES = `${ACTIVITY_LINES}| app=ProcessRecord`;
 
 export interface ForegroundAnswer {
   askedAt: number;

@@ -1,15 +1,15 @@
-import { startActivity } from "../../device/app.ts";
 import { Failure } from "../../platform/failure.ts";
+import { startAndAwaitFrame } from "../run/first-frame.ts";
 import { readyToStartApp } from "../step/await-ready.ts";
 import type { Runner } from "./runner.ts";
 
 export const openLink: Runner<"openLink"> = async (run) => {
-  const { device, packageName, timeoutMs } = run.app;
+  const { packageName } = run.app;
   const { url } = run.step;
   const intent = { packageName, target: { url } };
-  const refusal = await run.act(await readyToStartApp(run), () => startActivity(device.shell, intent, timeoutMs));
-  if (!refusal) return;
-  throw new Failure("ACTION_FAILED", `${packageName} did not open ${url}: ${refusal}`, {
+  const started = await run.act(await readyToStartApp(run), () => startAndAwaitFrame(run.app, intent));
+  if (started.status !== "refused") return;
+  throw new Failure("ACTION_FAILED", `${packageName} did not open ${url}: ${started.reason}`, {
     hint: "Check the link against the intent filters in the app's manifest.",
   });
 };

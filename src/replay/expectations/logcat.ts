@@ -39,7 +39,7 @@ export const logcat: ExpectationRunner<"logcat"> = ({ tag, level, pattern, match
         listening?.stop();
         found = undefined;
         latestMiss = undefined;
-        listening = await app.log.listen(take);
+        listening = await app.log.listen({ tag, level }, take);
       },
       async catchUp() {
         if (found) return;

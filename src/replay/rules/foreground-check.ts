@@ -1,3 +1,4 @@
+import { isActivity } from "../../device/parse/activities.ts";
 import { isPermissionPrompt, type ScreenSample } from "../../device/screen/sample.ts";
 import { NotYet } from "./not-yet.ts";
 
@@ -19,6 +20,6 @@ export function foregroundProblem(
       details: { escapedPackageName: foreground.packageName },
     });
   }
-  if (!activity || foreground.activity === activity) return undefined;
+  if (!activity || isActivity(foreground, activity)) return undefined;
   return new NotYet(mismatch, activity, `${foreground.activity} is in front`);
 }

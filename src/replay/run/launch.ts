@@ -1,39 +1,57 @@
-import {
-  clearAppData,
-  type Intent,
-  launcherOf,
-  pidsOf,
-  requireAwake,
-  setPermissions,
-  startActivity,
-  stopApp,
-} from "../../device/app.ts";
+import { activityRecords, clearAppData, pidsOf, requireAwake, stopApp } from "../../device/app.ts";
+import type { Component } from "../../device/parse/activities.ts";
+import { type Intent, launcherEntries } from "../../device/start.ts";
 import { permissionAnswers } from "../../journey/launch-schema.ts";
 import type { Launch } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
-import { abortable } from "../../platform/time.ts";
+import { abortable, now, sleep } from "../../platform/time.ts";
+import { activityToStart, ownEntries } from "../rules/launcher-entry.ts";
 import type { AppSession } from "../step/app-session.ts";
+import { KILLS_NEW_PROCESS_API, type Started, startAndAwaitFrame } from "./first-frame.ts";
+import { applyPermissions } from "./permissions.ts";
 
-/** Stops the app, and fails unless it is installed and the device is awake. Its data is not touched. */
-export async function prepareLaunch(app: AppSession): Promise<void> {
+const LEAVE_TASK_TIMEOUT_MS = 2_000;
+const ASK_EVERY_MS = 200;
+
+/**
+ * Stops the app, and fails unless it is installed and the device is awake. Its data is not touched.
+ * Gives its launcher entries, which are asked for meanwhile.
+ */
+export async function prepareLaunch(app: AppSession): Promise<Component[]> {
   const { device, packageName } = app;
   app.expectProcess([]);
   app.log.pause();
-  await abortable(
-    Promise.all([stopApp(device.shell, packageName), app.installed, requireAwake(device.shell), device.facts]),
+  const [entries] = await abortable(
+    Promise.all([
+      device.facts.then(() => launcherEntries(device.shell, packageName)),
+      stopApp(device.shell, packageName),
+      app.installed,
+      requireAwake(device.shell),
+    ]),
     app.signal,
   );
+  return entries;
 }
 
-/** Cold-starts the prepared app, and returns at its first sample. */
-export async function startApp(app: AppSession, launch: Launch = {}): Promise<void> {
+/** Cold-starts the prepared app, and returns at its first frame. */
+export async function startApp(app: AppSession, entries: readonly Component[], launch: Launch = {}): Promise<void> {
   const { packageName } = app;
-  const { shell } = app.device;
-  const target = await targetOf(app, launch);
-  if (launch.clearState) await clearAppData(shell, packageName);
+  const { shell, facts } = app.device;
+  const intent = intentOf(app, entries, launch);
+  const mayBeLost = (await facts).api === KILLS_NEW_PROCESS_API;
+  if (launch.clearState) {
+    if (mayBeLost) await untilTaskIsEmpty(app);
+    await clearAppData(shell, packageName);
+  }
   await applyPermissions(app, launch.permissions);
   await app.log.begin((await app.installed).ownUid);
-  await start(app, { packageName, target, extras: launch.extras });
+  let started = await startAndAwaitFrame(app, intent, { mayBeLost });
+  if (started.status === "lost") {
+    app.notes.push("Android killed the app's process before it ran, as API 34 can, so the app was started once more.");
+    await stopApp(shell, packageName);
+    started = await startAndAwaitFrame(app, intent);
+  }
+  requireStarted(started, intent, entries);
   app.watch.launched();
   const pids = (await pidsOf(shell, packageName)) ?? [];
   app.expectProcess(pids);
@@ -44,8 +62,7 @@ export async function startApp(app: AppSession, launch: Launch = {}): Promise<vo
 }
 
 export async function launchApp(app: AppSession, launch?: Launch): Promise<void> {
-  await prepareLaunch(app);
-  await startApp(app, launch);
+  await startApp(app, await prepareLaunch(app), launch);
 }
 
 /** Brings the running app to the front, as its icon does. */
@@ -58,39 +75,42 @@ export async function resumeApp(app: AppSession, { permissions, ...launch }: Lau
     app.expectProcess([]);
   }
   await applyPermissions(app, permissions);
-  await start(app, { packageName, target: await targetOf(app, launch), extras: launch.extras });
+  const entries = launch.url ? [] : await launcherEntries(device.shell, packageName);
+  const intent = intentOf(app, entries, launch);
+  requireStarted(await startAndAwaitFrame(app, intent), intent, entries);
   if (!mayBeKilled) return;
   app.expectProcess((await pidsOf(device.shell, packageName)) ?? []);
   if (app.pid !== pid)
     app.notes.push("Android restarted the app, because a `relaunch` step took a permission from it.");
 }
 
-async function start({ device, signal, timeoutMs }: AppSession, intent: Intent): Promise<void> {
-  signal.throwIfAborted();
-  const refusal = await abortable(startActivity(device.shell, intent, timeoutMs), signal);
-  if (refusal) throw new Failure("APP_LAUNCH_FAILED", `${intent.packageName} did not start: ${refusal}`);
+function intentOf(
+  { options, packageName }: AppSession,
+  entries: readonly Component[],
+  { url, extras }: Launch,
+): Intent {
+  const target = url ? { url } : activityToStart(packageName, entries, options.project.launchActivity);
+  return { packageName, target, extras };
 }
 
-async function targetOf({ device, options, packageName }: AppSession, { url }: Launch): Promise<Intent["target"]> {
-  if (url) return { url };
-  if (options.project.launchActivity) return { activity: options.project.launchActivity };
-  const launcher = await launcherOf(device.shell, packageName);
-  if (launcher) return { activity: launcher.activity, launcher: true };
-  throw new Failure("CONFIG_INVALID", `${packageName} has no single launcher Activity on this device.`, {
-    hint: "Set `run.activity` in the config, or pass --activity.",
+function requireStarted(started: Started, { packageName, target }: Intent, entries: readonly Component[]): void {
+  if (started.status !== "refused") return;
+  const others = "url" in target || target.launcher ? [] : ownEntries(entries).map(({ activity }) => activity);
+  throw new Failure("APP_LAUNCH_FAILED", `${packageName} did not start: ${started.reason}`, {
+    hint:
+      others.length > 0
+        ? `Check \`run.activity\` in the config. The app's icon starts ${others.join(" or ")}.`
+        : undefined,
   });
 }
 
-async function applyPermissions(app: AppSession, permissions: Launch["permissions"] = []): Promise<void> {
-  const requested = (await app.installed).permissions;
-  const listed = permissionAnswers(permissions);
-  const named = new Map(listed.filter(([name]) => name !== "all").map(([name, answer]) => [name, answer === "allow"]));
-  const all = listed.find(([name]) => name === "all");
-  const wanted = new Map([...(all ? requested.map((name) => [name, all[1] === "allow"] as const) : []), ...named]);
-  const refused = await setPermissions(app.device.shell, app.packageName, wanted);
-  for (const name of named.keys()) {
-    if (!requested.includes(name))
-      app.notes.push(`The app does not request ${name}, so launch.permissions cannot set it.`);
-    else if (refused.includes(name)) app.notes.push(`${name} is no runtime permission on this device.`);
+/**
+ * A stopped Activity stays in its task while its window slides away. If `pm clear` removes the task then, API 34 kills
+ * the app's processes a second later, and by that time there is a new one.
+ */
+async function untilTaskIsEmpty({ device, packageName, signal }: AppSession): Promise<void> {
+  for (const deadline = now() + LEAVE_TASK_TIMEOUT_MS; now() < deadline; await sleep(ASK_EVERY_MS, signal)) {
+    const records = await abortable(activityRecords(device.shell), signal);
+    if (!records.some((record) => record.packageName === packageName)) return;
   }
 }

@@ -1,5 +1,6 @@
 import { apkHashes } from "../../device/app.ts";
 import type { Device } from "../../device/open.ts";
+import type { Component } from "../../device/parse/activities.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
@@ -69,9 +70,13 @@ async function replay(
   { continued, early }: { continued: boolean; early: EarlyScreenshot },
 ): Promise<ReportFailure | undefined> {
   const { launch, steps } = plan.journey;
+  let entries: Component[] = [];
+  const prepare = async (): Promise<void> => {
+    await checkInstalled(app, plan);
+    [entries] = await Promise.all([prepareLaunch(app), app.device.restore()]);
+  };
   const notLaunched =
-    (await attempt(app, "install", () => checkInstalled(app, plan))) ??
-    (await attempt(app, "run", () => startApp(app, launch)));
+    (await attempt(app, "install", prepare)) ?? (await attempt(app, "run", () => startApp(app, entries, launch)));
   if (notLaunched) return notLaunched;
   history.launched = true;
   inBackground(app.device.adbVersion());
@@ -150,5 +155,4 @@ async function checkInstalled(app: AppSession, { apk }: RunPlan): Promise<void> 
       });
     }
   }
-  await Promise.all([prepareLaunch(app), app.device.restore()]);
 }

@@ -1,4 +1,4 @@
-import { installedApp, pidsOf, requireAwake } from "../../device/app.ts";
+import { installedApp, pidsOf, processError, requireAwake } from "../../device/app.ts";
 import { AppLog } from "../../device/app-log.ts";
 import type { Input } from "../../device/backends/backend.ts";
 import type { ChangedSetting } from "../../device/changes/settings.ts";
@@ -9,15 +9,19 @@ import type { Launch } from "../../journey/schema.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { shorten } from "../../platform/text.ts";
-import { abortable, inBackground, now } from "../../platform/time.ts";
+import { abortable, inBackground, now, sleep } from "../../platform/time.ts";
 import type { Point } from "../../screen/tree.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Project } from "../../workspace/config.ts";
 import { Evidence } from "../run/evidence.ts";
+import { errorReportedBy } from "../watch/obstruction.ts";
 import { ScreenWatch } from "../watch/screen-watch.ts";
 
 /** A dump, a launch or a tap on a hung app may rightly take long, so something else must notice a device that hangs. */
 const HEARTBEAT_MS = 3_000;
+
+/** A crash reporter keeps a crashed process alive while it saves its report, and only the log tells of the crash meanwhile. */
+const CRASH_REPORTER_MS = 4_000;
 
 export interface AppSessionOptions {
   project: Pick<Project, "packageName" | "launchActivity" | "config">;
@@ -68,6 +72,8 @@ export class AppSession implements AsyncDisposable {
     this.installed = inBackground(installedApp(device.shell, packageName));
     this.log = new AppLog(device, packageName);
     this.log.onIncident = (incident) => this.fail(incidentFailure(packageName, incident));
+    this.log.onSilence = ({ message }) =>
+      this.notes.push(`${message} So crashes are judged by the app's main process, and logcat.txt is incomplete.`);
     this.watch = new ScreenWatch({
       device,
       config,
@@ -116,7 +122,8 @@ export class AppSession implements AsyncDisposable {
 
   /** Fails unless the app is still the same process, and the log up to now holds no crash. */
   async confirmHealth(): Promise<void> {
-    await abortable(Promise.all([this.confirmProcess(), this.log.sync()]), this.signal);
+    const [, logIsWhole] = await abortable(Promise.all([this.confirmProcess(), this.log.isWhole()]), this.signal);
+    if (!logIsWhole) await this.#confirmHealthWithoutLog();
     this.signal.throwIfAborted();
   }
 
@@ -138,6 +145,14 @@ export class AppSession implements AsyncDisposable {
     } catch (error) {
       this.notes.push(`The emulator's settings stay as they are. ${toFailure(error).message}`);
     }
+  }
+
+  async #confirmHealthWithoutLog(): Promise<void> {
+    const { device, packageName, signal } = this;
+    await sleep(CRASH_REPORTER_MS, signal);
+    const error = await abortable(processError(device.shell, packageName), signal);
+    if (error) this.fail(errorReportedBy(error, packageName));
+    await abortable(this.confirmProcess(), signal);
   }
 
   async #attach(pid: number | undefined): Promise<void> {
@@ -164,9 +179,13 @@ export class AppSession implements AsyncDisposable {
     const known = this.#process;
     if (!known || askedAt < known.since || known.pids.some((pid) => pids.includes(pid))) return;
     const fate = pids.length > 0 ? `was restarted (pid ${this.pid}, now ${pids[0]})` : `died (pid ${this.pid})`;
+    const { silence } = this.log;
+    const ending = silence ? "." : ", and logged no crash.";
     this.fail(
-      new Failure("APP_CRASHED", `The process of ${this.packageName} ${fate}, and logged no crash.`, {
-        hint: "Read logcat.txt for why: the app may have exited, or the system killed it.",
+      new Failure("APP_CRASHED", `The process of ${this.packageName} ${fate}${ending}`, {
+        hint: silence
+          ? `There is no log to say why. ${silence.hint}`
+          : "Read logcat.txt for why: the app may have exited, or the system killed it.",
       }),
     );
   }

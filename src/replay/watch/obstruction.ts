@@ -26,9 +26,13 @@ export async function findObstruction(shell: Shell, packageName: string | undefi
   const dialog = parseErrorDialog(focus ?? "");
   if (!dialog) return { focus };
   if (dialog.process.split(":")[0] !== packageName) return { focus, dialogOwner: dialog.process };
-  throw dialog.kind === "anr"
-    ? new Failure("APP_NOT_RESPONDING", `Android says that ${dialog.process} is not responding.`)
-    : new Failure("APP_CRASHED", `Android says that ${dialog.process} has stopped.`);
+  throw errorReportedBy(dialog.kind, dialog.process);
+}
+
+export function errorReportedBy(kind: "crash" | "anr", process: string): Failure {
+  return kind === "anr"
+    ? new Failure("APP_NOT_RESPONDING", `Android says that ${process} is not responding.`)
+    : new Failure("APP_CRASHED", `Android says that ${process} has stopped.`);
 }
 
 export function foreignDialog(owner: string, consequence: string): Failure {

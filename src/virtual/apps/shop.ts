@@ -119,6 +119,10 @@ export const SHOP: App = {
   packageName: "com.example.shop",
   label: "Shop",
   launchable: true,
+  aliases: {
+    "com.example.shop.SplashActivity": "com.example.shop.Icon",
+    "com.example.shop.HomeActivity": "com.example.shop.Start",
+  },
   links: LINK,
   runtimePermissions: [LOCATION, "android.permission.CAMERA", "android.permission.POST_NOTIFICATIONS"],
   activities: {

@@ -64,10 +64,22 @@ const SETTINGS: App = {
   activities: {
     ".Settings": (activity) => {
       const scroller = activity.scroller();
+      // On a wide screen the first page is open beside the list from the start, and Back leaves the app.
+      let beside = activity.device.faults.has("two-pane-settings") ? Object.keys(SETTINGS_PAGES)[0] : undefined;
+      const open = (page: string): void => {
+        if (beside) beside = page;
+        else activity.open(".SubSettings", { page });
+      };
       const rows = Object.keys(SETTINGS_PAGES).map((page) =>
-        listRow(undefined, label("android:id/title", page), () => activity.open(".SubSettings", { page })),
+        listRow(undefined, label("android:id/title", page), () => open(page)),
       );
-      return { views: () => [label("homepage_title", "Settings"), list("recycler_view", scroller, rows)] };
+      return {
+        views: () => [
+          label("homepage_title", "Settings"),
+          beside !== undefined && label("second_pane", SETTINGS_PAGES[beside] ?? ""),
+          list("recycler_view", scroller, rows),
+        ],
+      };
     },
     ".SubSettings": (activity) => {
       const page = activity.extra("page") ?? "";

@@ -1,10 +1,12 @@
 import { Buffer } from "node:buffer";
 import type { Device } from "../device.ts";
 import { HELPER, instrument } from "../helper/helper.ts";
+import { holdOpen } from "../shell/held-output.ts";
 import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
-import { entryOf, fullClassName, type Intent, shortComponent } from "../system/activity.ts";
+import { type Activity, aliasOf, entryOf, fullClassName, type Intent } from "../system/activity.ts";
 import { HEADLESS_KEYBOARD } from "../system/input.ts";
 import type { Package } from "../system/packages.ts";
+import { interruptible } from "../timing.ts";
 import type { Extras } from "../trace.ts";
 
 const EXTRA_TYPES: Record<string, Extras[string]["type"]> = {
@@ -23,6 +25,9 @@ const EXTRA_FORMS = {
   float: /^-?[\d.]+(e[-+]?\d+)?$/i,
 };
 const VALUED = ["-n", "-a", "-d", "-c", "-p", "-f", "-t", "--user", "--display"];
+
+/** The system stops waiting for an Activity whose main thread has not been idle for this long. */
+const IDLE_TIMEOUT_MS = 10_000;
 
 class BadArgument extends Error {}
 
@@ -60,20 +65,24 @@ export function readIntent(args: string[]): Request {
 export function resolve(
   { options, url }: Request,
   device: Device,
-): { installed: Package; className: string } | undefined {
+): { installed: Package; className: string; exported: boolean } | undefined {
   const [packageName = options.get("-p"), name] = options.get("-n")?.split("/") ?? [];
   for (const installed of device.packages.installed.values()) {
     const { app } = installed;
     if (!app || (packageName && packageName !== app.packageName)) continue;
+    if (!device.packages.isForOwner(app.packageName)) continue;
     if (name) {
       const className = fullClassName(app.packageName, name);
+      const entry = entryOf(app);
+      // An Activity whose intent filter has moved to an alias need not be exported itself.
+      if (className === (aliasOf(app, entry, device) ?? entry)) return { installed, className: entry, exported: true };
       const exists = Object.keys(app.activities).some((each) => fullClassName(app.packageName, each) === className);
-      return exists ? { installed, className } : undefined;
+      return exists ? { installed, className, exported: false } : undefined;
     }
     const opensSettings =
       options.get("-a") === "android.settings.SETTINGS" && app.packageName === "com.android.settings";
     if (url ? app.links?.test(url) : opensSettings || (packageName && app.launchable))
-      return { installed, className: entryOf(app) };
+      return { installed, className: entryOf(app), exported: true };
   }
   return undefined;
 }
@@ -113,13 +122,13 @@ async function start(args: string[], io: Io, device: Device): Promise<number> {
     );
     return Number(device.api >= 35);
   }
-  const { installed, className } = target;
-  if (installed.app && className !== entryOf(installed.app)) {
+  const { installed, className, exported } = target;
+  if (!exported) {
     throw new BadArgument(
       `java.lang.SecurityException: Permission Denial: starting ${describe(request, "0x10000000")} from null (pid=${device.nextPid()}, uid=2000) not exported from uid ${installed.uid}`,
     );
   }
-  const launch = device.activities.launch(installed, className, { url, extras });
+  const launch = device.activities.launch(installed, className, { action: options.get("-a"), url, extras });
   if (launch.state === "HOT") {
     const why = launch.wasOnTop
       ? "intent has been delivered to currently running top-most instance."
@@ -127,18 +136,27 @@ async function start(args: string[], io: Io, device: Device): Promise<number> {
     report(`Warning: Activity not started, ${why}\n`);
   }
   if (!wait) return 0;
-  await device.timing.sleep(launch.durationMs, io.signal);
-  const took = Math.round(launch.durationMs);
+  const waited = launchWait(launch.activity, device);
+  holdOpen(io.stdout, waited);
+  await interruptible((done) => waited.then(done), io.signal);
+  const timedOut = !launch.activity.drawn && !launch.activity.finished;
+  const took = Math.round(timedOut ? IDLE_TIMEOUT_MS : launch.durationMs);
   printLines(io.stdout, [
-    "Status: ok",
-    ...(device.api >= 29 ? [`LaunchState: ${launch.state}`] : []),
-    `Activity: ${shortComponent(installed.packageName, launch.activity.className)}`,
+    `Status: ${timedOut ? "timeout" : "ok"}`,
+    ...(device.api >= 29 ? [`LaunchState: ${launch.activity.drawn ? launch.state : "UNKNOWN (-1)"}`] : []),
+    `Activity: ${launch.activity.component}`,
     ...(device.api < 29 ? [`ThisTime: ${took}`] : []),
-    `TotalTime: ${took}`,
+    ...(launch.activity.drawn ? [`TotalTime: ${took}`] : []),
     `WaitTime: ${took + 7}`,
     "Complete",
   ]);
   return 0;
+}
+
+/** The wait has no limit while an idle app puts off its first frame. */
+function launchWait({ launchEnd }: Activity, { faults, timing }: Device): Promise<void> {
+  if (!faults.has("busy-start")) return launchEnd.promise;
+  return Promise.race([launchEnd.promise, timing.sleep(timing.paced(IDLE_TIMEOUT_MS))]);
 }
 
 async function forceStop(packageName: string, io: Io, device: Device): Promise<void> {

@@ -1,9 +1,10 @@
 import type { Device } from "../device.ts";
 import { type Program, printLines, unsimulated } from "../shell/program.ts";
-import { type Activity, fullClassName } from "../system/activity.ts";
+import { type Activity, fullClassName, shortComponent } from "../system/activity.ts";
 import { PHYSICAL, SYSTEM_UI, type Window } from "../ui/display.ts";
 import { formatBox } from "../ui/view.ts";
 import { INSTALL_TIME_PERMISSION } from "./pm.ts";
+import { viewports } from "./screencap.ts";
 import { timestamp } from "./system.ts";
 
 /** By title for System UI, else by kind. Before API 28 a type is printed as its number. */
@@ -25,8 +26,8 @@ const DEFAULT_TIMEOUT_S = 10;
 /** Stands among a dump's lines where the system waits in vain for an app. */
 const WAIT_FOR_APP = "\0";
 
-function recordOf({ hash, component, task, device }: Activity): string {
-  return `ActivityRecord{${hash.toString(device.api >= 36 ? 10 : 16)} u0 ${component}${device.api === 33 ? "}" : ""} t${task}}`;
+function recordOf({ hash, startedAs, task, device }: Activity): string {
+  return `ActivityRecord{${hash.toString(device.api >= 36 ? 10 : 16)} u0 ${startedAs}${device.api === 33 ? "}" : ""} t${task}}`;
 }
 
 function activities(device: Device): string[] {
@@ -54,10 +55,15 @@ function activities(device: Device): string[] {
         `      packageName=${name} processName=${name}`,
         `      app=ProcessRecord{a69f851 ${pid}:${name}/u0a${uid - 10_000}}`,
         `      ${api >= 29 ? "mActivityComponent" : "realActivity"}=${activity.component}`,
+        ...(activity.drawn
+          ? [`      nowVisible=${activity === device.activities.shown} lastVisibleTime=-1s204ms`]
+          : []),
       );
     }
     lines.push("");
   }
+  for (const activity of device.launching.closing)
+    lines.push(`    * Hist ${api >= 33 ? " " : ""}#0: ${recordOf(activity).replace(/}$/, " f}}")}`);
   if (api === 29) lines.push(` ResumedActivity:${resumed}`, "");
   if (api >= 30)
     lines.push("  Resumed activities in task display areas (from top to bottom):", `    Resumed: ${resumed}`, "");
@@ -152,12 +158,13 @@ function packageDump(name: string, device: Device): string[] {
     ...[INSTALL_TIME_PERMISSION, ...runtime].map((permission) => `      ${permission}`),
     "    install permissions:",
     `      ${INSTALL_TIME_PERMISSION}: granted=true`,
-    "    User 0: installed=true hidden=false suspended=false stopped=false enabled=0",
+    `    User 0: ceDataInode=0 installed=${device.packages.isForOwner(name)} hidden=false suspended=false stopped=false enabled=0`,
     "      runtime permissions:",
     ...runtime.map(
       (permission) =>
         `        ${permission}: granted=${installed.granted.has(permission)}, flags=[ USER_SENSITIVE_WHEN_GRANTED ]`,
     ),
+    ...(device.packages.isForOwner(name) ? [] : ["    User 10: ceDataInode=8213 installed=true hidden=false"]),
   ];
 }
 
@@ -183,11 +190,26 @@ function graphics(name: string, device: Device): string[] {
   ];
 }
 
+function processDump(name: string, { activities, api }: Device): string[] {
+  const process = activities.processes.get(name);
+  const heading = "ACTIVITY MANAGER RUNNING PROCESSES (dumpsys activity processes)";
+  if (!process) return [heading];
+  const [crashing, hung] = api >= 29 ? ["mCrashing", "mNotResponding"] : ["crashing", "notResponding"];
+  return [
+    heading,
+    "  All known processes:",
+    `  *APP* UID ${process.uid} ProcessRecord{a69f851 ${process.pid}:${name}/u0a${process.uid - 10_000}}`,
+    ...(process.error
+      ? [`     ${crashing}=${process.error === "crash"} null ${hung}=${process.error === "anr"} null bad=false`]
+      : []),
+  ];
+}
+
 /** The system prints the heading, and the app's main thread the rest. */
 function activityDump(component: string, device: Device): string[] {
   const [packageName = "", name = ""] = component.split("/");
   const found = device.activities.stack.filter(
-    ({ app, className }) => app.packageName === packageName && className === fullClassName(packageName, name),
+    ({ startedAs }) => startedAs === shortComponent(packageName, fullClassName(packageName, name)),
   );
   if (found.length === 0) return [`Bad activity command, or no activities match: ${component}`, "Use -h for help."];
   return found.flatMap((activity) => [
@@ -223,6 +245,7 @@ function section([service, part, ...rest]: string[], device: Device): string[] |
   ];
   switch (service) {
     case "activity":
+      if (part === "processes") return processDump(rest[0] ?? "", device);
       if (part?.includes("/")) return activityDump(part, device);
       return part === undefined || part === "activities" || part === "a" ? activities(device) : undefined;
     case "window":
@@ -243,7 +266,7 @@ function section([service, part, ...rest]: string[], device: Device): string[] |
     case "input":
       return ["INPUT MANAGER (dumpsys input)", `      SurfaceOrientation: ${rotation}`];
     case "display":
-      return ["DISPLAY MANAGER (dumpsys display)", `    mCurrentOrientation=${rotation}`];
+      return ["DISPLAY MANAGER (dumpsys display)", viewports(device), `    mCurrentOrientation=${rotation}`];
     case "power":
       return [
         "POWER MANAGER (dumpsys power)",

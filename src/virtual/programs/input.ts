@@ -82,6 +82,8 @@ async function inject(command: string, args: string[], io: Io, device: Device): 
 export const input: Program = async (words, io, device) => {
   await device.timing.spend(device.api <= 30 ? "startRuntime" : "startInput", io.signal);
   const [command = "", ...args] = SOURCES.includes(words[0] ?? "") ? words.slice(1) : words;
+  if (device.faults.has("vendor-restricted"))
+    return thrown(command, "SecurityException: Injecting input events requires the INJECT_EVENTS permission.", io);
   const status = await inject(command, args, io, device);
   await device.activities.inputHandled();
   return status;

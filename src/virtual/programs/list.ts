@@ -6,7 +6,8 @@ import { FILE_PROGRAMS } from "./files.ts";
 import { input } from "./input.ts";
 import { log, logcat } from "./logcat.ts";
 import { pm } from "./pm.ts";
-import { ime, screencap, settings, uiautomator, wm } from "./screen.ts";
+import { ime, settings, uiautomator, wm } from "./screen.ts";
+import { screencap } from "./screencap.ts";
 import { SYSTEM_PROGRAMS } from "./system.ts";
 
 const SERVICES = new Map(Object.entries({ activity: am, package: pm, window: wm, settings, input, input_method: ime }));

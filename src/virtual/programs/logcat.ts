@@ -96,15 +96,27 @@ export const logcat: Program = async (args, io, device) => {
     left--;
   };
   backlog.forEach(print);
+  let dropped = false;
   if (!flags.has("d") && !flags.has("t") && left > 0) {
     await interruptible((done) => {
+      const detach = (): void => {
+        device.log.readers.delete(reader);
+        device.log.dropReaders.delete(drop);
+      };
+      const drop = (): void => {
+        dropped = left > 0;
+        detach();
+        done();
+      };
       const reader = (record: LogRecord): void => {
         print(record);
-        if (left <= 0 && device.log.readers.delete(reader)) done();
+        if (left <= 0) drop();
       };
       device.log.readers.add(reader);
-      return () => device.log.readers.delete(reader);
+      device.log.dropReaders.add(drop);
+      return detach;
     }, io.signal);
   }
-  return flush();
+  flush();
+  return dropped ? complain(io, "Unexpected EOF!") : 0;
 };

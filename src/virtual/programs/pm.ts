@@ -1,6 +1,10 @@
+import { SHOP } from "../apps/shop.ts";
 import type { Device } from "../device.ts";
+import { HELPER } from "../helper/helper.ts";
 import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
-import { shortComponent } from "../system/activity.ts";
+import { aliasOf, shortComponent } from "../system/activity.ts";
+import { readManifest } from "../system/apk.ts";
+import { interruptible } from "../timing.ts";
 import { readIntent, resolve } from "./am.ts";
 
 export const INSTALL_TIME_PERMISSION = "android.permission.INTERNET";
@@ -11,6 +15,8 @@ async function install(args: string[], io: Io, device: Device): Promise<number> 
   const apk = size === undefined ? device.files.read(args.at(-1) ?? "") : await io.stdin.exactly(size, io.signal);
   if (!apk) return complain(io, `Error: Unable to open file: ${args.at(-1)}`, 255);
   await device.timing.spend("install", io.signal);
+  if (device.faults.has("helper-install-prompt") && readManifest(apk)?.packageName === HELPER)
+    await interruptible(() => {}, io.signal);
   const refusal = device.packages.install(apk, args.includes("-d"));
   io.stdout(refusal ? `Failure [${refusal}]\n` : "Success\n");
   return refusal ? 1 : 0;
@@ -24,6 +30,11 @@ function changePermission(
 ): number {
   const refuse = (exception: string): number =>
     complain(io, `\nException occurred while executing '${command}':\njava.lang.${exception}`, 255);
+  if (device.faults.has("vendor-restricted")) {
+    return refuse(
+      `SecurityException: ${command}RuntimePermission: Neither user 2000 nor current process has android.permission.${command.toUpperCase()}_RUNTIME_PERMISSIONS.`,
+    );
+  }
   const installed = device.packages.installed.get(packageName);
   if (!installed) return refuse(`IllegalArgumentException: Unknown package: ${packageName}`);
   if (
@@ -46,13 +57,60 @@ function changePermission(
 function list(args: string[], filter: string, io: Io, device: Device): void {
   const listed = [...device.packages.installed.values()].filter(
     ({ packageName }) =>
-      packageName.includes(filter) && !(args.includes("-3") && /^com\.(google\.)?android\./.test(packageName)),
+      device.packages.isForOwner(packageName) &&
+      packageName.includes(filter) &&
+      !(args.includes("-3") && /^com\.(google\.)?android\./.test(packageName)),
   );
   const lines = listed.map(
     ({ packageName, apkPath, versionCode, uid }) =>
       `package:${args.includes("-f") ? `${apkPath}=` : ""}${packageName}${args.includes("--show-versioncode") ? ` versionCode:${versionCode}` : ""}${args.includes("-U") ? ` uid:${uid}` : ""}`,
   );
   printLines(io.stdout, lines);
+}
+
+const MATCH = "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true";
+
+interface Match {
+  packageName: string;
+  name: string;
+  target?: string | undefined;
+}
+
+function matchesOf(args: string[], device: Device): Match[] {
+  const request = readIntent(args);
+  const { installed, className = "" } = resolve(request, device) ?? {};
+  if (!installed?.app) return [];
+  const { packageName } = installed;
+  const alias = aliasOf(installed.app, className, device);
+  const own = { packageName, name: alias ?? className, target: alias && className };
+  if (!device.faults.has("debug-launcher") || packageName !== SHOP.packageName || request.url) return [own];
+  const leaks = "leakcanary.internal.activity";
+  return [{ packageName, name: `${leaks}.LeakLauncherActivity`, target: `${leaks}.LeakActivity` }, own];
+}
+
+function queryActivities(args: string[], device: Device): string[] {
+  const matches = matchesOf(args, device);
+  if (matches.length === 0) return ["No activities found"];
+  const details = ({ packageName, name, target }: Match): string[] =>
+    args.includes("--brief")
+      ? [shortComponent(packageName, name)]
+      : [
+          "ActivityInfo:",
+          `  name=${name}`,
+          `  packageName=${packageName}`,
+          "  enabled=true exported=true directBootAware=false",
+          `  taskAffinity=${packageName} targetActivity=${target ?? "null"} persistableMode=PERSIST_ROOT_ONLY`,
+          "  ApplicationInfo:",
+          `    name=${packageName}.App`,
+          `    packageName=${packageName}`,
+        ];
+  return [
+    `${matches.length} activities found:`,
+    ...matches.flatMap((match, at) => [
+      `  Activity #${at}:`,
+      ...[MATCH, ...details(match)].map((line) => `    ${line}`),
+    ]),
+  ];
 }
 
 export const pm: Program = async ([command = "", ...args], io, device) => {
@@ -80,14 +138,13 @@ export const pm: Program = async ([command = "", ...args], io, device) => {
     case "has-feature":
       io.stdout(`${FEATURES.includes(operands[0] ?? "")}\n`);
       return Number(!FEATURES.includes(operands[0] ?? ""));
+    case "query-activities":
+      return printLines(io.stdout, queryActivities(args, device));
     case "resolve-activity": {
-      const target = resolve(readIntent(args), device);
-      if (!target) return io.stdout("No activity found\n");
-      const component = shortComponent(target.installed.packageName, target.className);
-      return printLines(io.stdout, [
-        "priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true",
-        component,
-      ]);
+      const [match, another] = matchesOf(args, device);
+      if (!match) return io.stdout("No activity found\n");
+      const chooser = "android/com.android.internal.app.ResolverActivity";
+      return printLines(io.stdout, [MATCH, another ? chooser : shortComponent(match.packageName, match.name)]);
     }
     default:
       if (command === "list" && operands[0] === "features")

@@ -2,7 +2,6 @@ import type { Device } from "../device.ts";
 import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
 import { HEADLESS_KEYBOARD, STOCK_KEYBOARD } from "../system/input.ts";
 import { PHYSICAL } from "../ui/display.ts";
-import { screenshot } from "../ui/screenshot.ts";
 import { dumpXml } from "../ui/xml.ts";
 
 const KILLED = 137;
@@ -42,17 +41,6 @@ export const uiautomator: Program = async ([command = "", ...args], io, device) 
   } finally {
     device.releaseAutomation("uiautomator");
   }
-};
-
-export const screencap: Program = async (args, io, device) => {
-  const path = args.find((arg) => arg.includes("/"));
-  if (!args.includes("-p") && !path?.endsWith(".png")) return unsimulated(["screencap", ...args], io, device);
-  const output = path ? device.files.open(path, io) : io.stdout;
-  if (!output) return complain(io, `Error opening file: ${path} (Read-only file system)`);
-  const frame = device.display.frame();
-  device.record({ kind: "screenshot" });
-  await device.timing.spend("screenshot", io.signal);
-  return output(screenshot(frame));
 };
 
 export const wm: Program = async (args, io, device) => {

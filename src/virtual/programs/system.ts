@@ -5,7 +5,7 @@ import { PHYSICAL } from "../ui/display.ts";
 
 const RELEASES = ["8.0.0", "8.1.0", "9", "10", "11", "12", "12", "13", "14", "15", "16"];
 
-export function propertiesOf({ api, phone, serial }: Device): Record<string, string> {
+export function propertiesOf({ api, phone, serial, faults }: Device): Record<string, string> {
   const name = phone ? "virtual_phone" : "sdk_virtual_x86_64";
   const emulated = {
     "ro.kernel.qemu": "1",
@@ -28,6 +28,9 @@ export function propertiesOf({ api, phone, serial }: Device): Record<string, str
     "ro.sf.lcd_density": String(PHYSICAL.density),
     "sys.boot_completed": "1",
     ...(!phone && emulated),
+    // "Logger buffer sizes: Off" writes this word. Its first letter is the level Silent.
+    ...(faults.has("logging-off") && { "persist.log.tag": "Settings" }),
+    ...(faults.has("vendor-restricted") && { "ro.miui.ui.version.name": "V140", "persist.security.adbinput": "0" }),
   };
 }
 

@@ -1,8 +1,9 @@
 import type { Device } from "../device.ts";
 import { Pipe } from "../pipe.ts";
 import { PROGRAMS } from "../programs/list.ts";
-import { Killed } from "../timing.ts";
+import { interruptible, Killed } from "../timing.ts";
 import { BUILTINS, Jump } from "./builtins.ts";
+import { heldUntil } from "./held-output.ts";
 import {
   type Command,
   Incomplete,
@@ -182,7 +183,9 @@ export class Shell {
       const status = await this.fork(stage, command);
       io.signal.removeEventListener("abort", kill);
       readerGone[at] = true;
-      next?.end();
+      const held = heldUntil(stdout);
+      if (held) void held.then(() => next?.end());
+      else next?.end();
       return status;
     });
     return (await Promise.all(statuses)).at(-1) ?? 0;
@@ -308,6 +311,8 @@ export class Shell {
   private async capture(script: Script, io: Io): Promise<string> {
     const output = new Pipe();
     this.status = await this.fork({ ...io, stdout: output.write }, script);
+    const held = heldUntil(output.write);
+    if (held) await interruptible((done) => held.then(done), io.signal);
     output.end();
     return (await output.all()).toString().replace(/\n+$/, "");
   }

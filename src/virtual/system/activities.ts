@@ -8,6 +8,8 @@ export interface Process extends LogWriter {
   name: string;
   /** Set while the main thread is stuck; settles when input stops waiting for it. */
   hang?: Promise<void> | undefined;
+  /** What the system has been told is wrong with it. */
+  error?: "crash" | "anr";
   onInput?: (() => void) | undefined;
   onDeath?: () => void;
 }
@@ -52,11 +54,14 @@ export class Activities {
     const running = this.processes.has(packageName);
     const task = this.stack.find((each) => each.app.packageName === packageName)?.task;
     const state = !running ? "COLD" : task === undefined || intent.url ? "WARM" : "HOT";
-    const durationMs = state === "HOT" ? 0 : this.device.timing.latency(running ? "warmLaunch" : "coldLaunch");
+    const { timing, launching } = this.device;
+    const durationMs =
+      state === "HOT" ? 0 : running ? timing.latency("warmLaunch") : launching.firstFrameMs(packageName);
     const wasOnTop = task === this.top.task;
     if (task !== undefined) this.raise(task);
     const activity =
       state === "HOT" ? this.top : this.push(packageName, className, intent, task ?? this.nextTask++, durationMs);
+    if (state === "COLD") launching.started(activity);
     this.device.record({ kind: "launch", activity: className, state, pid: activity.process.pid, ...intent });
     return { state, durationMs, activity, wasOnTop };
   }
@@ -78,12 +83,13 @@ export class Activities {
     device.log.system("I", tag, `START u0 {cmp=${activity.component}} from uid ${installed.uid}`);
     this.stack.push(activity);
     const draw = (): void => {
-      if (activity.finished || process.hang) return;
+      if (activity.finished || activity.lost || process.hang) return;
       const create = Object.entries(activity.app.activities).find(
         ([name]) => fullClassName(packageName, name) === className,
       )?.[1];
       activity.screen = create?.(activity) ?? activity.screen;
       activity.drawn = true;
+      activity.launchEnd.resolve();
       device.log.system("I", tag, `Displayed ${activity.component}: +${Math.round(drawAfterMs)}ms`);
       this.refresh();
     };
@@ -115,7 +121,9 @@ export class Activities {
         `Killing ${process.pid}:${packageName}/u0a${process.uid - 10_000} (adj 0): stop ${packageName}`,
       );
     this.device.record({ kind: "stop", packageName });
+    if (process && this.shown?.process === process) this.device.launching.stopped(this.shown);
     this.kill(packageName);
+    this.remove((each) => each.lost && each.app.packageName === packageName);
   }
 
   kill(packageName: string): void {
@@ -144,7 +152,10 @@ export class Activities {
 
   private remove(test: (activity: Activity) => boolean): void {
     const removed = this.stack.filter(test);
-    for (const activity of removed) activity.finished = true;
+    for (const activity of removed) {
+      activity.finished = true;
+      if (!activity.lost) activity.launchEnd.resolve();
+    }
     this.stack = this.stack.filter((activity) => !activity.finished);
     // An Activity that opens another and finishes stays on screen until that one has drawn.
     if (removed.length > 0 && this.top.drawn) this.refresh();

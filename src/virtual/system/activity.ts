@@ -29,11 +29,14 @@ export interface App {
   /** By class name; a leading dot stands for the package. The first is the only exported one. */
   activities: Record<string, (activity: Activity) => Screen>;
   launchable: boolean;
+  /** With the fault `launcher-alias`: the alias through which an Activity is started, by its full name. */
+  aliases?: Record<string, string>;
   links?: RegExp;
   runtimePermissions?: string[];
 }
 
 export interface Intent {
+  action?: string | undefined;
   url?: string | undefined;
   extras: Extras;
 }
@@ -50,12 +53,20 @@ export function entryOf(app: App): string {
   return fullClassName(app.packageName, Object.keys(app.activities)[0] ?? "");
 }
 
+export function aliasOf(app: App, className: string, device: Device): string | undefined {
+  return device.faults.has("launcher-alias") ? app.aliases?.[className] : undefined;
+}
+
 /** A running Activity, and everything that an app's code may do. */
 export class Activity {
   /** Blank until the first frame. */
   screen: Screen = { views: () => [] };
   drawn = false;
   finished = false;
+  /** Its process was killed before it could start. */
+  lost = false;
+  /** Resolves at the first frame, or when the Activity goes without one. */
+  readonly launchEnd: PromiseWithResolvers<void> = Promise.withResolvers();
   dialog: Dialog | undefined;
   /** The content of a popup that takes no focus. */
   popup: View | undefined;
@@ -79,6 +90,11 @@ export class Activity {
 
   get component(): string {
     return shortComponent(this.app.packageName, this.className);
+  }
+
+  /** The component that its intent names: an alias, or else its own. */
+  get startedAs(): string {
+    return shortComponent(this.app.packageName, aliasOf(this.app, this.className, this.device) ?? this.className);
   }
 
   extra(name: string): string | undefined {

@@ -54,6 +54,7 @@ export function crash(device: Device, process: Process, cause: "java" | "native"
   else {
     if (cause === "java") logJavaCrash(device, process);
     else logNativeCrash(device, process);
+    process.error = "crash";
     process.hang = Promise.resolve();
     device.timing.after(device.timing.paced(DYING_MS), die);
   }
@@ -95,6 +96,7 @@ export function hangUnnoticed(device: Device, process: Process): void {
 
 export function reportAnr(device: Device, process: Process): void {
   const { display, log, activities } = device;
+  process.error = "anr";
   const front = activities.stack.findLast((activity) => activity.process === process);
   const window = `${front?.hash.toString(16)} u0 ${process.name}/${front?.className}`;
   const reason = `Input dispatching timed out (${window} (server) is not responding. Waited 5001ms for MotionEvent)`;

@@ -93,6 +93,8 @@ export class Faults {
         device.log.write(EARLIER_RUN, "I", "ShopSearch", "results loaded query=shoes count=8", "main", 2000);
       },
       "log-flood": () => this.flood(0),
+      "logcat-ends": () => [...device.log.dropReaders].map((drop) => drop()),
+      "no-settings": () => device.packages.installed.delete("com.android.settings"),
       "helper-death": () => activities.kill(HELPER),
       "driver-death": () => activities.kill(DRIVER),
       "driver-hang": () => device.driver?.hang(),

@@ -1,3 +1,5 @@
+import type { Device } from "../device.ts";
+
 export type LogBuffer = "main" | "system" | "crash" | "events";
 
 export interface LogWriter {
@@ -23,10 +25,12 @@ const MAX_PAYLOAD = 4068;
 /** logd: a ring for each buffer, and the readers that follow them. */
 export class Log {
   readonly readers = new Set<(record: LogRecord) => void>();
+  /** Ends each `logcat` that follows the log, as logd does to a reader that is too slow. */
+  readonly dropReaders = new Set<() => void>();
   private readonly rings = new Map<LogBuffer, { records: LogRecord[]; bytes: number }>();
   private sequence = 0;
 
-  constructor(private readonly now: () => number) {}
+  constructor(private readonly device: Device) {}
 
   write(
     { pid, uid }: LogWriter,
@@ -36,8 +40,19 @@ export class Log {
     buffer: LogBuffer = "main",
     ageMs = 0,
   ): void {
+    const { faults } = this.device;
+    if (faults.has("logging-off") || (faults.has("logs-restricted") && !"EF".includes(level))) return;
     const message = text.slice(0, MAX_PAYLOAD - tag.length - 3);
-    const record = { pid, uid, level, tag, message, buffer, time: this.now() - ageMs, sequence: this.sequence++ };
+    const record = {
+      pid,
+      uid,
+      level,
+      tag,
+      message,
+      buffer,
+      time: this.device.now() - ageMs,
+      sequence: this.sequence++,
+    };
     const ring = this.rings.get(buffer) ?? { records: [], bytes: 0 };
     this.rings.set(buffer, ring);
     ring.records.push(record);

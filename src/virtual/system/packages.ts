@@ -1,4 +1,5 @@
 import type { Buffer } from "node:buffer";
+import { SHOP } from "../apps/shop.ts";
 import type { Device } from "../device.ts";
 import { HELPER } from "../helper/helper.ts";
 import type { App } from "./activity.ts";
@@ -24,6 +25,11 @@ export class Packages {
     private readonly device: Device,
     private readonly apps: App[],
   ) {}
+
+  /** False for a package that only the work profile, user 10, has. */
+  isForOwner(packageName: string): boolean {
+    return packageName !== SHOP.packageName || !this.device.faults.has("other-user-only");
+  }
 
   /** Puts a build on the device as if it had been there for an hour. */
   preinstall(packageName: string, versionCode = 1): void {
@@ -60,6 +66,7 @@ export class Packages {
 
   clear(installed: Package): void {
     this.device.activities.forceStop(installed.packageName);
+    this.device.launching.cleared(installed.packageName);
     installed.data.clear();
     installed.granted.clear();
     this.device.record({ kind: "clear", packageName: installed.packageName });

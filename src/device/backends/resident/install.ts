@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { readHelperApk } from "../../../platform/assets.ts";
 import { Failure } from "../../../platform/failure.ts";
 import { sha256 } from "../../../platform/hash.ts";
+import { seconds } from "../../../platform/time.ts";
 import { apkHashes } from "../../app.ts";
 import type { DeviceConnection } from "../../connection.ts";
 
@@ -49,10 +50,9 @@ export async function ensureHelper(connection: DeviceConnection, mayInstall: boo
   try {
     const path = join(folder, "helper.apk");
     writeFileSync(path, apk);
-    const done = await connection.adb.call(["install", "-r", path], {
-      timeoutMs: INSTALL_TIMEOUT_MS,
-      signal: connection.signal,
-    });
+    const done = await connection.adb
+      .call(["install", "-r", path], { timeoutMs: INSTALL_TIMEOUT_MS, signal: connection.signal })
+      .catch((error) => explainUnfinished(connection, error));
     const said = `${done.stdout}${done.stderr}`;
     if (/^Success/m.test(said)) return;
     const reason = /INSTALL_\w+/.exec(said)?.[0] ?? said.trim().split("\n").at(-1);
@@ -60,6 +60,16 @@ export async function ensureHelper(connection: DeviceConnection, mayInstall: boo
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** An install that does not end, on a device that still answers, is waiting for its user. */
+async function explainUnfinished({ shell }: DeviceConnection, error: unknown): Promise<never> {
+  if (!(error instanceof Failure) || error.code !== "DEVICE_UNAVAILABLE") throw error;
+  await shell.run("true");
+  throw unavailable(
+    `the helper was not installed in ${seconds(INSTALL_TIMEOUT_MS)}, and the device may be asking for permission`,
+    "Answer the question on the device",
+  );
 }
 
 function unavailable(problem: string, fix: string): Failure {
