@@ -32,7 +32,7 @@ jobs:
           # A repository variable: where you keep the taphound-linux-x64 binary.
           TAPHOUND_URL: ${{ vars.TAPHOUND_URL }}
         run: |
-          mkdir bin
+          mkdir -p bin
           cp "$APK" bin/app.apk
           curl --fail --silent --show-error --location --output bin/taphound "$TAPHOUND_URL"
       - uses: actions/upload-artifact@v4
@@ -88,6 +88,8 @@ jobs:
         with:
           api-level: ${{ matrix.api }}
           arch: x86_64
+          # Without a profile the display is 320 x 640, and much of a phone's screen does not fit.
+          profile: pixel_6
           # The action runs each line in a shell of its own.
           script: |
             adb install -r bin/app.apk

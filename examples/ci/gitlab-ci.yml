@@ -43,7 +43,8 @@ suite:
   timeout: 45m
   before_script:
     - sdkmanager emulator "$SYSTEM_IMAGE"
-    - echo no | avdmanager create avd --force --name ci --package "$SYSTEM_IMAGE"
+    # Without --device the display is 320 x 640, and much of a phone's screen does not fit.
+    - echo no | avdmanager create avd --force --name ci --device pixel_6 --package "$SYSTEM_IMAGE"
     - emulator -avd ci -no-window -no-audio -no-boot-anim -no-snapshot > emulator.log 2>&1 &
     - timeout 600 adb wait-for-device shell 'until [ "$(getprop sys.boot_completed)" = 1 ]; do sleep 1; done'
     - adb shell wm dismiss-keyguard

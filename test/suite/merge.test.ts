@@ -23,6 +23,15 @@ test("the GitLab pipeline runs the same commands as the GitHub one", () => {
   expect(pipelineCommands("gitlab-ci.yml", "1/4")).toEqual(pipelineCommands("github-actions.yml", "1/4"));
 });
 
+test("both pipelines make their emulator from a phone's profile, and accept a bin folder that is already there", () => {
+  const [github, gitlab] = ["github-actions.yml", "gitlab-ci.yml"].map((file) =>
+    readFileSync(join(ROOT, "examples/ci", file), "utf8"),
+  );
+  const { profile } = parse(github).jobs.suite.steps.find(({ uses }) => uses?.includes("emulator-runner")).with;
+  expect(gitlab.match(/create avd .*--device (\S+)/)?.[1]).toBe(profile ?? "a profile");
+  expect(github + gitlab).not.toMatch(/mkdir (?!-p)/);
+});
+
 test.concurrent("the pipeline's four shards, merged, give the results of one run", async () => {
   using project = projectOf({ ...many(4), broken: failing("Broken") });
   project.write("bin/app.apk", simulatedApk(SHOP, 1));
