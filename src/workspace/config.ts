@@ -17,7 +17,7 @@ import { strict, validate } from "../platform/validate.ts";
 import { readJson } from "./json-file.ts";
 import { ensureBuildFolder, refuseOldLayout, resolveProject, WORKSPACE } from "./layout.ts";
 
-export const DEFAULT_LAUNCH_TIMEOUT_MS = 60_000;
+const DEFAULT_LAUNCH_TIMEOUT_MS = 60_000;
 
 export const ConfigSchema = strict({
   ...EDITOR_KEYS,
@@ -93,6 +93,10 @@ export function loadProject(
     backend: chooseBackend(flags.backend, context.env, config),
     reportsDir: reportsDirOf(root, flags.reports ?? config.artifactsDir),
   };
+}
+
+export function launchTimeoutOf({ run, idle }: Config): number {
+  return run.launchTimeoutMs ?? Math.max(DEFAULT_LAUNCH_TIMEOUT_MS, idle.timeoutMs);
 }
 
 export function fullActivityName(packageName: string, activity: string): string {

@@ -59,7 +59,7 @@ test.concurrent("names each loosening, committed or not", async () => {
   using repo = await repository();
   repo.write("app/.taphound/config.json", {
     version: 1,
-    run: { packageName: "com.x.stub" },
+    run: { packageName: "com.x.stub", launchTimeoutMs: 90000 },
     idle: { timeoutMs: 60000 },
   });
   await repo.git("commit", "-am", "loosen");
@@ -72,6 +72,7 @@ test.concurrent("names each loosening, committed or not", async () => {
     "home.json changed includes",
     "café cart.json removed steps.0.expect",
     "config.json changed run.packageName",
+    "config.json loosened run.launchTimeoutMs",
     "config.json loosened idle.timeoutMs",
   ]);
   const { stdout, stderr } = await taphound(["journey", "audit", "--since", "base"], { cwd: join(repo.path, "app") });

@@ -31,10 +31,13 @@ export function launchCauses({ trace }) {
 /** Whether one of these faults is a reason for this exit 3. Each excuses only its own code, and only if it was met. */
 export function launchExcuses({ steps, backend }, { trace, failure }) {
   const ran = (...words) => trace.some(({ argv }) => argv && words.some((word) => argv.includes(word)));
+  // A flood can push lines out of the device's buffer before logcat runs again.
+  const mayLoseLines = struck(trace, ["logcat-ends"]) && struck(trace, ["log-flood"]);
   const reasons = {
     APP_NOT_INSTALLED: struck(trace, ["other-user-only"]),
-    COLLECTION_FAILED: struck(trace, NO_LOG) && readsLog(steps),
-    DEVICE_UNAVAILABLE: struck(trace, ["vendor-restricted"]) && ran("input", "grant", "revoke"),
+    COLLECTION_FAILED: (struck(trace, NO_LOG) || mayLoseLines) && readsLog(steps),
+    DEVICE_UNAVAILABLE: struck(trace, ["vendor-restricted"]) && ran("grant", "revoke"),
+    INPUT_UNAVAILABLE: struck(trace, ["vendor-restricted"]) && ran("input"),
     UI_BACKEND_UNAVAILABLE: backend === "resident" && struck(trace, ["helper-install-prompt"]),
   };
   return Boolean(reasons[failure?.code]);

@@ -54,6 +54,13 @@ test.concurrent("the judge finds each kind of fault in a run that was tampered w
   expect(found(failed(4, "INTERNAL_ERROR"))).toEqual(["wrong exit code or cause"]);
   expect(found({ leftovers: ["the helper runs"] })).toEqual(["leftover"]);
 
+  const fault = (name) => ({ trace: [{ kind: "fault", name }, ...run.trace] });
+  expect(found(inPlaceOfTap(tap, { kind: "lostStart" }, launch))).toEqual([]);
+  expect(found(fault("no-first-frame"))).toEqual(["false pass"]);
+  expect(found(fault("no-first-frame"), failed(3, "DEVICE_UNAVAILABLE"))).toEqual(["wrong exit code or cause"]);
+  expect(found(fault("slow-first-frame"), failed(1, "APP_LAUNCH_FAILED"))).toEqual(["healthy app blamed"]);
+  expect(found(fault("logging-off"), failed(3, "COLLECTION_FAILED"))).toEqual(["gave up without a reason"]);
+
   const lostText = [{ kind: "text", text: "x" }, { kind: "key", keyCode: 67 }, { kind: "read" }];
   expect(found(inPlaceOfTap({ kind: "fault", name: "foreign-anr" }, ...lostText, tap))).toEqual([APART.overtaken]);
   expect(found(inPlaceOfTap(...lostText, tap))).toContain("misplaced action");

@@ -71,6 +71,14 @@ describe.concurrent("a logcat that ends", () => {
     expect((await rig.verify([open("Search")])).verdict).toContain("price is missing");
   });
 
+  test("is a note if lines were lost meanwhile, and the Journey reads none", async () => {
+    await using rig = await shopRig({ faults: ["logcat-ends:1"] });
+    const { device } = rig;
+    device.onEvent = ({ name }) => name === "logcat-ends" && device.log.clear(["main", "system"]);
+    const { verdict, report } = await rig.verify([open("Search")]);
+    expect([verdict, ...report.notes]).toEqual(["passed", expect.stringContaining("may lack some lines")]);
+  });
+
   test("proves no absence if lines were lost meanwhile", async () => {
     await using rig = await shopRig({ faults: ["logcat-ends:1"] });
     const { device } = rig;
@@ -83,11 +91,11 @@ describe.concurrent("a logcat that ends", () => {
 test.concurrent("observe asks only for the end of the log, and still finds the app's lines", async () => {
   await using rig = await shopRig();
   await rig.verify([wait(sees(id("home_title")))]);
-  const { logcat } = await taphoundJson(["observe", "--logcat-lines", "20"], {
+  const { report } = await taphoundJson(["observe", "--logcat-lines", "20"], {
     cwd: rig.project.path,
     env: rig.virtual.env,
-  }).then((answer) => answer.report ?? answer);
-  expect(logcat.join("\n")).toContain("home shown");
+  });
+  expect(report.logcat.join("\n")).toContain("home shown");
   const dumps = rig.device.events("command").filter(({ argv }) => argv[0] === "logcat" && !argv.includes("-T"));
   expect(dumps.map(({ argv }) => argv.includes("-t"))).toEqual([true]);
 });

@@ -2,7 +2,7 @@ import { activityRecords, pidsOf } from "../../device/app.ts";
 import { type Intent, startActivity } from "../../device/start.ts";
 import { Failure } from "../../platform/failure.ts";
 import { abortable, now, seconds, sleep } from "../../platform/time.ts";
-import { DEFAULT_LAUNCH_TIMEOUT_MS } from "../../workspace/config.ts";
+import { launchTimeoutOf } from "../../workspace/config.ts";
 import type { AppSession } from "../step/app-session.ts";
 
 const ASK_EVERY_MS = 500;
@@ -26,7 +26,7 @@ export async function startAndAwaitFrame(
   { mayBeLost = false } = {},
 ): Promise<Started> {
   const { device, signal, packageName, options } = app;
-  const timeoutMs = options.project.config.run.launchTimeoutMs ?? DEFAULT_LAUNCH_TIMEOUT_MS;
+  const timeoutMs = launchTimeoutOf(options.project.config);
   const deadline = now() + timeoutMs;
   signal.throwIfAborted();
   const answer = await abortable(startActivity(device.shell, intent, timeoutMs), signal);

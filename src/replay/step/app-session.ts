@@ -23,6 +23,8 @@ const HEARTBEAT_MS = 3_000;
 /** A crash reporter keeps a crashed process alive while it saves its report, and only the log tells of the crash meanwhile. */
 const CRASH_REPORTER_MS = 4_000;
 
+const LINES_LOST = "Logcat ended during the run and was started again, so logcat.txt may lack some lines.";
+
 export interface AppSessionOptions {
   project: Pick<Project, "packageName" | "launchActivity" | "config">;
   signal: AbortSignal;
@@ -149,6 +151,7 @@ export class AppSession implements AsyncDisposable {
 
   async #confirmHealthWithoutLog(): Promise<void> {
     const { device, packageName, signal } = this;
+    if (!this.log.silence && !this.notes.includes(LINES_LOST)) this.notes.push(LINES_LOST);
     await sleep(CRASH_REPORTER_MS, signal);
     const error = await abortable(processError(device.shell, packageName), signal);
     if (error) this.fail(errorReportedBy(error, packageName));

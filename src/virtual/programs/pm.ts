@@ -36,6 +36,10 @@ function changePermission(
     );
   }
   const installed = device.packages.installed.get(packageName);
+  if (!installed && device.api >= 35) {
+    io.stdout("Failure [package not found]\n");
+    return complain(io, "Error: package not found");
+  }
   if (!installed) return refuse(`IllegalArgumentException: Unknown package: ${packageName}`);
   if (
     !/^android\.permission\.[A-Z_]+$/.test(permission) ||

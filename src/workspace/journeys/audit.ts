@@ -10,7 +10,7 @@ import { Failure } from "../../platform/failure.ts";
 import { portablePath } from "../../platform/files.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { validate } from "../../platform/validate.ts";
-import { type Config, fullActivityName, parseConfig } from "../config.ts";
+import { type Config, fullActivityName, launchTimeoutOf, parseConfig } from "../config.ts";
 import { decodeText, parseJson, readBytes } from "../json-file.ts";
 import { WORKSPACE } from "../layout.ts";
 import { filesSince } from "./git-files.ts";
@@ -121,6 +121,7 @@ function auditConfig(was: Config, now: Config): Finding[] {
   return [
     ...mustStay("run.packageName", was.run.packageName, now.run.packageName),
     ...mustStay("run.activity", activityOf(was), activityOf(now)),
+    ...mayShrink("run.launchTimeoutMs", launchTimeoutOf(was), launchTimeoutOf(now)),
     ...mayShrink("idle.timeoutMs", was.idle.timeoutMs, now.idle.timeoutMs),
     ...mayGrow("idle.stablePolls × idle.pollIntervalMs", settleTimeOf(was), settleTimeOf(now)),
     ...mustStay("idle.strategy", was.idle.strategy, now.idle.strategy),
