@@ -59,7 +59,6 @@ export const FAULTS = [
   "helper-newer",
   "driver-broken",
   "driver-misreads",
-  "driver-denied",
   "push-refused",
   "vendor-noise",
   "automation-held",

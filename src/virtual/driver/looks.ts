@@ -1,4 +1,5 @@
-import { fullClassName } from "../system/activity.ts";
+import type { Device } from "../device.ts";
+import { type Activity, aliasOf } from "../system/activity.ts";
 import type { Frame } from "../ui/display.ts";
 import type { Driver } from "./driver.ts";
 import type { Fields } from "./requests.ts";
@@ -20,6 +21,16 @@ interface Watch extends WatchSettings {
   nextAt: number;
   /** What the last `look` event said, and when the last event of either kind was sent. */
   told?: { gist: string; tree: unknown; after: number; at: number };
+}
+
+/** What Android's list of tasks tells of the top Activity, which for an alias depends on the API level. */
+function namesOf({ app, className, task }: Activity, device: Device): Fields {
+  const named = (name: string): string => `${app.packageName}/${name}`;
+  if (device.faults.has("driver-misreads")) return { activity: named("com.vendor.Overlay") };
+  const alias = aliasOf(app, className, device);
+  const alone = device.activities.stack.filter((each) => each.task === task).length === 1;
+  if (!alias || (device.api === 29 && !alone)) return { activity: named(className) };
+  return { activity: named(alias), target: device.api >= 29 ? named(className) : undefined };
 }
 
 /** Reads the screen, once or again and again. No event tells it of a change, as none would on a Compose screen. */
@@ -76,12 +87,10 @@ export class Looks {
     const tree = await this.walk();
     await timing.sleep(halfRead, signal);
     const running = packageName === undefined ? undefined : activities.processes.get(packageName);
-    const { app, className } = device.faults.has("driver-misreads") ? (activities.stack[0] ?? top) : activities.top;
-    const nameOf = (name: string): string => `${app.packageName}/${fullClassName(app.packageName, name)}`;
     return {
       from,
       until: driver.uptime,
-      activity: device.faults.has("driver-misreads") ? nameOf(".Overlay") : nameOf(className),
+      ...namesOf(activities.top, device),
       keyguard: device.display.locked,
       pids: packageName === undefined ? null : running ? [running.pid] : [],
       ...(top === activities.top ? tree : { problem: "changing" }),

@@ -70,7 +70,7 @@ export async function carryOut(request: Request, driver: Driver, after: number):
 
 /** Sends input, and returns when the app has handled it. */
 async function inject({ device }: Driver, send: () => Promise<void>): Promise<Fields> {
-  if (device.faults.has("driver-denied"))
+  if (device.faults.has("vendor-restricted"))
     throw new Refusal(
       "denied",
       "java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission",

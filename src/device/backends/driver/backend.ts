@@ -3,9 +3,10 @@ import { abortable, inBackground } from "../../../platform/time.ts";
 import { foreground } from "../../app.ts";
 import type { DeviceConnection } from "../../connection.ts";
 import { type Backend, type BackendOptions, describeBackend, type UiBackend } from "../backend.ts";
+import { leftoversOf } from "../choose.ts";
+import { BACKEND_IDS } from "../index.ts";
 import { Driver } from "./driver.ts";
 import { driverInput } from "./input.ts";
-import { DEX_SHA256 } from "./link.ts";
 import { selfCheck } from "./self-check.ts";
 import { DriverSource } from "./source.ts";
 import { type Running, startDriver, unavailable } from "./start.ts";
@@ -19,8 +20,9 @@ export default {
   open,
   leftover: WARM_DRIVER,
   async check(connection) {
-    // Android has one UiAutomation connection, and a warm driver passed the check when it started.
-    if (connection.journal.find(WARM_DRIVER)) return "a generation session has left it running";
+    // Android has one UiAutomation connection, and a check must not take it from a session.
+    const held = (await leftoversOf(BACKEND_IDS)).some((leftover) => connection.journal.find(leftover));
+    if (held) return "not tried now, since a generation session may have left its backend running";
     await (await startChecked(connection, false)).conversation.link.stop();
     return undefined;
   },
@@ -47,11 +49,11 @@ async function open(connection: DeviceConnection, { keepWarm }: BackendOptions):
   const driver = new Driver(connection, await startChecked(connection, keepWarm), keepWarm);
   const shots = new Set<Promise<unknown>>();
   return {
-    descriptor: describeBackend("driver", (await connection.facts).api, { dexSha256: DEX_SHA256 }),
+    descriptor: describeBackend("driver", (await connection.facts).api),
     quietMs: 0,
     tellsHints: true,
     input: driverInput(driver),
-    source: (app) => new DriverSource(driver, app),
+    source: (app) => new DriverSource(driver, connection.shell, app),
     async read(timeoutMs) {
       const running = await driver.running();
       const look = await running.conversation.ask("read", {}, timeoutMs);

@@ -9,6 +9,8 @@ export interface Look {
   /** The last request that had been carried out when it began. */
   after: number;
   activity: string | null;
+  /** The class that an alias stands for. */
+  target?: string;
   keyguard: boolean | null;
   pids: number[] | null;
   width?: number;
@@ -20,6 +22,7 @@ export interface Look {
 }
 
 export interface Greeting {
+  api: number;
   pid: number;
   waitsForTransitions: boolean;
 }

@@ -1,7 +1,7 @@
 import { abortable, now, sleep } from "../../../platform/time.ts";
 import { foreground, pidsOf } from "../../app.ts";
 import type { DeviceConnection } from "../../connection.ts";
-import { type Component, parseComponent } from "../../parse/activities.ts";
+import { type Component, isActivity, parseComponent } from "../../parse/activities.ts";
 import { focusedWindow } from "../../windows.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Look } from "./protocol.ts";
@@ -22,10 +22,11 @@ export interface Reference {
 /** How a look differs from what Android's own commands say, if it does. */
 export function disagreement(look: Look, { front, pids }: Reference): string | undefined {
   const seen = parseComponent(look.activity ?? "");
-  const name = (component: Component | undefined): string => component?.activity ?? "no Activity";
   if (look.problem === "failed") return `it cannot read the screen (${look.message})`;
-  if (seen?.packageName !== front?.packageName || name(seen) !== name(front))
-    return `it sees ${name(seen)} in front, but dumpsys says ${name(front)}`;
+  // dumpsys names no Activity while the one in front is still starting.
+  if (front && (seen?.packageName !== front.packageName || !isActivity(front, seen.activity)))
+    return `it sees ${seen?.activity ?? "no Activity"} in front, but dumpsys says ${front.activity}`;
+  if (!seen) return "it sees no Activity in front";
   if (pids && pids.toSorted((a, b) => a - b).join() !== look.pids?.join())
     return `it finds the processes [${look.pids ?? ""}], but pidof says [${pids}]`;
   return look.problem === "no-window" || look.problem === "changing" ? "it finds no window" : undefined;

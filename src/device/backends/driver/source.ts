@@ -1,10 +1,12 @@
 import { Failure } from "../../../platform/failure.ts";
 import { now } from "../../../platform/time.ts";
 import { type Screen, screenOf } from "../../../screen/screen.ts";
+import type { Shell } from "../../adb/shell.ts";
 import { locked } from "../../app.ts";
-import { type Component, parseComponent } from "../../parse/activities.ts";
+import type { Component } from "../../parse/activities.ts";
 import type { ScreenSample } from "../../screen/sample.ts";
 import type { FailedRead, ScreenSource, WatchedApp } from "../../screen/source.ts";
+import { ActivityNames } from "./activity-names.ts";
 import type { Driver, Origin } from "./driver.ts";
 
 const FOREGROUND_TIMEOUT_MS = 15_000;
@@ -13,23 +15,24 @@ const FOREGROUND_TIMEOUT_MS = 15_000;
 export class DriverSource implements ScreenSource {
   readonly #driver: Driver;
   readonly #app: WatchedApp | undefined;
+  readonly #names: ActivityNames;
   #screen: Screen | undefined;
 
-  constructor(driver: Driver, app: WatchedApp | undefined) {
+  constructor(driver: Driver, shell: Shell, app: WatchedApp | undefined) {
     this.#driver = driver;
     this.#app = app;
+    this.#names = new ActivityNames(shell);
   }
 
   async foreground(): Promise<Component | undefined> {
     const ask = (): Promise<Origin> => this.#look(now(), FOREGROUND_TIMEOUT_MS);
     // If the driver died, the second look starts another.
-    const { look } = await ask().catch((error) => (isFailedRead(error) ? ask() : Promise.reject(error)));
-    return parseComponent(look.activity ?? "");
+    return this.#names.of(await ask().catch((error) => (isFailedRead(error) ? ask() : Promise.reject(error))));
   }
 
   async next(after: number, timeoutMs: number): Promise<ScreenSample | FailedRead> {
     try {
-      return this.#sampleOf(await this.#look(after, timeoutMs));
+      return await this.#sampleOf(await this.#look(after, timeoutMs));
     } catch (error) {
       if (isFailedRead(error)) return { problem: error };
       throw error;
@@ -44,10 +47,10 @@ export class DriverSource implements ScreenSource {
     return origin;
   }
 
-  #sampleOf(origin: Origin): ScreenSample | FailedRead {
-    const { activity, readFrom, readUntil } = origin.look;
+  async #sampleOf(origin: Origin): Promise<ScreenSample | FailedRead> {
+    const { readFrom, readUntil } = origin.look;
     const tree = this.#driver.treeOf(origin.look);
-    const foreground = parseComponent(activity ?? "");
+    const foreground = await this.#names.of(origin);
     // The same tree gives the same Screen object, so that what was worked out about it is not worked out again.
     if (this.#screen?.tree !== tree || this.#screen.packageName !== foreground?.packageName)
       this.#screen = foreground && screenOf(tree, foreground.packageName);

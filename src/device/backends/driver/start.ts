@@ -54,8 +54,8 @@ async function greet(
   const conversation = new Conversation(link, adb);
   const answer = await abortable(conversation.ask("hello", {}, timeoutMs), signal).catch(() => undefined);
   if (answer?.ok) {
-    const { pid, waitsForTransitions } = answer;
-    return { pid, waitsForTransitions, conversation, watch: new Watch(conversation), wasWarm: false };
+    const { api, pid, waitsForTransitions } = answer;
+    return { api, pid, waitsForTransitions, conversation, watch: new Watch(conversation), wasWarm: false };
   }
   const { alive, fatal, lastNoise } = conversation;
   await link.stop();
