@@ -9,6 +9,8 @@ const COVERING: Record<string, UiWindow["kind"]> = {
   2011: "keyboard",
   STATUS_BAR: "system",
   2000: "system",
+  // From API 30 a heads-up notification is in this window, and before that in the status bar's.
+  NOTIFICATION_SHADE: "system",
   NAVIGATION_BAR: "system",
   2019: "system",
   APPLICATION_OVERLAY: "overlay",
@@ -16,16 +18,17 @@ const COVERING: Record<string, UiWindow["kind"]> = {
 };
 
 /** An app's popups. One that takes no focus, such as a list of suggestions, is not in a dump. */
-const POPUP = /^(APPLICATION_(SUB_|ABOVE_SUB_)?PANEL|100[025])$/;
+const POPUP = /^(APPLICATION(_(SUB_|ABOVE_SUB_)?PANEL|_ATTACHED_DIALOG)?|2|100[0235])$/;
 
 export async function listWindows(shell: Shell): Promise<WindowRecord[]> {
-  const wanted = "Window #|package=|ty=|fl=|touchable region|rame=|isReadyForDisplay|isVisible=";
+  const wanted = "Window #|mDisplayId=|package=|ty=|fl=|touchable region|rame=|isReadyForDisplay|isVisible=";
   return parseWindows(await shell.grep("dumpsys window windows", wanted));
 }
 
-/** The title of the window that has focus. Which section holds it differs by API level. */
-export async function focusedWindow(shell: Shell): Promise<string | undefined> {
-  return parseFocus(await shell.grep("dumpsys window", "mCurrentFocus="));
+/** The title of the window that has focus. The whole of `dumpsys window` will not do: after an ANR it begins with an old one. */
+export async function focusedWindow(shell: Shell, api: number): Promise<string | undefined> {
+  const section = api >= 29 ? "displays" : "windows";
+  return parseFocus(await shell.grep(`dumpsys window ${section}`, "Display: mDisplayId=|mCurrentFocus="));
 }
 
 export async function naturalDisplay(shell: Shell): Promise<UiTree["display"] | undefined> {

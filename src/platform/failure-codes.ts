@@ -81,6 +81,7 @@ export const FAILURES = {
   UI_BACKEND_UNAVAILABLE: [3, "The UI backend could not start, or died.", "Stop other UI automation on the device, or choose another `--backend`."],
   UI_SNAPSHOT_FAILED: [3, "The screen could not be read, try after try.", "Run `taphound doctor`. A hung app is a possible cause too. Beside an endless animation use `--backend resident`."],
   UI_SNAPSHOT_INVALID: [3, "The screen's tree is past the limits on nodes or depth.", "Show fewer elements at once."],
+  SCREEN_COVERED: [3, "A system dialog, a notification or a popup that the backend cannot read hid what a step needed.", "Answer a dialog in a `group` before that step. For a popup, choose another `--backend`."],
   TARGET_MOVED: [3, "A target moved just as it was touched, and then a step failed.", "Run again. If it recurs, first `wait` for what loads late and pushes the target."],
   INPUT_UNAVAILABLE: [3, "The backend has no way to send this input.", "Use `--backend resident`."],
   COLLECTION_FAILED: [3, "Logcat or the screenshot could not be collected, so a pass cannot be proved.", "Run `taphound doctor`, then run again."],

@@ -27,6 +27,8 @@ export interface Observation {
   /** Only while the app is in front. */
   activity?: string;
   foreground: Component;
+  /** The layout is that of a system dialog, which hides the Activity. */
+  systemDialog?: true;
   uiBackend: BackendDescriptor;
   uiCaptureDurationMs: number;
   /** False when the screen was still moving. */
@@ -71,6 +73,7 @@ export async function observe(flags: ObserveFlags, context: CommandContext): Pro
     packageName,
     activity: foreground.packageName === packageName ? foreground.activity : undefined,
     foreground,
+    systemDialog: screen.systemDialog,
     uiBackend: (await device.ui).descriptor,
     uiCaptureDurationMs: Math.round(sample.readUntil - sample.readFrom),
     settled,

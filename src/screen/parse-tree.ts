@@ -3,6 +3,7 @@ import { Failure } from "../platform/failure.ts";
 import { quote, shorten } from "../platform/text.ts";
 import { restoreClipped } from "./clipped.ts";
 import { EMPTY_RECT, encloses, intersect, isEmpty } from "./rect.ts";
+import { SYSTEM_UI } from "./system-windows.ts";
 import type { Rect, UiNode, UiTree, UiWindow } from "./tree.ts";
 
 export const MAX_NODES = 20_000;
@@ -14,7 +15,6 @@ type Attributes = Record<string, string | undefined>;
 type XmlElement = { ":@"?: Attributes } & Record<string, unknown>;
 
 const WINDOW_KINDS: Record<string, UiWindow["kind"]> = { 1: "app", 2: "keyboard", 4: "overlay" };
-const SYSTEM_UI = "com.android.systemui";
 const TEXT_FIELD_CLASS = /(EditText|AutoCompleteTextView|SearchAutoComplete)$/;
 const END_TAG = "</hierarchy>";
 

@@ -19,6 +19,7 @@ import {
 import { type Rivals, rivalsOf } from "./rivals.ts";
 import { doubtAbout, regionOf, type Screen, windowsAbove } from "./screen.ts";
 import { lastOrderIn } from "./search.ts";
+import { isHeadsUp } from "./system-windows.ts";
 import type { Point, Rect, UiNode, UiWindow } from "./tree.ts";
 
 export { clickableOf, isEnabled } from "./node.ts";
@@ -169,7 +170,9 @@ export function coverAt(screen: Screen, node: UiNode, controls: UiNode[]): Cover
   const layer = layersOver(node).find(({ scrim, area }) => holds(scrim ?? area, center));
   const control = controls.findLast(({ bounds }) => holds(bounds, center));
   const coveredBy =
-    (window && describeWindow(window)) ?? (layer && describeCover(layer)) ?? (control && describeNode(control));
+    (window && (isHeadsUp(screen.tree, window) ? "a notification" : describeWindow(window))) ??
+    (layer && describeCover(layer)) ??
+    (control && describeNode(control));
   return { coveredBy: coveredBy ?? "the edge of the screen", keyboard: false };
 }
 

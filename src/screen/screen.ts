@@ -2,9 +2,10 @@ import { coverHiding, coversOver } from "./layers/layers.ts";
 import { memo } from "./memo.ts";
 import { describeNode } from "./node.ts";
 import { formatRect, isEmpty, overlap, uncovered } from "./rect.ts";
+import { isHeadsUp, isSystemDialog, SYSTEM_UI } from "./system-windows.ts";
 import type { Rect, UiNode, UiTree, UiWindow } from "./tree.ts";
 
-/** What the user sees of one app. */
+/** What the user sees of one app, or of a system dialog in front of it. */
 export interface Screen {
   tree: UiTree;
   packageName: string;
@@ -15,11 +16,15 @@ export interface Screen {
   keyboard?: Rect;
   /** One of the app's windows has focus. */
   hasFocus: boolean;
+  /** This is a dialog of Android's, whose package `packageName` then is. What the app shows under it is unknown. */
+  systemDialog?: true;
 }
 
 export type HiddenReason =
   | "off screen"
   | "under the keyboard"
+  | "under a notification"
+  | "under a popup"
   | "not visible"
   | "behind a dialog"
   | "behind a drawer"
@@ -32,6 +37,7 @@ const HINTS: Partial<Record<HiddenReason, string>> = {
   "off screen": "Add a `scrollTo` step before this one.",
   "under the keyboard": "Add a `hideKeyboard` step before this one.",
   "behind a dialog": "Close the dialog first; a `group` handles one that only sometimes shows.",
+  "under a popup": "Close the popup first.",
   "behind a drawer": "Close the drawer first, as with a `back` step.",
   "behind a sheet": "Close the sheet first, or add a `scrollTo` step that brings the element out from under it.",
   "behind another page": "Go back to its page first.",
@@ -56,13 +62,23 @@ export function doubtAbout(_screen: Screen, node: UiNode): string | undefined {
   );
 }
 
-/** Undefined when the tree lacks the app's window, or has it only behind another app's dialog, as a dump would. */
+/**
+ * The screen while an Activity of `packageName` is in front: that app's windows, or a system dialog that has taken the
+ * focus from them. Undefined when the tree lacks them, or has them only behind another app's dialog, as a dump would.
+ */
 export function screenOf(tree: UiTree, packageName: string): Screen | undefined {
+  const owner = tree.windows.find((window) => isSystemDialog(tree, window))?.packageName ?? packageName;
+  const screen = windowsOf(tree, owner);
+  return screen && owner !== packageName ? { ...screen, systemDialog: true } : screen;
+}
+
+function windowsOf(tree: UiTree, packageName: string): Screen | undefined {
   const focusAt = tree.windows.findIndex((window) => window.focused && window.kind !== "keyboard");
   const focus = tree.windows[focusAt];
   const isBehindFocus = (window: UiWindow, at: number): boolean =>
     focus !== undefined && at > focusAt && (focus.packageName === packageName || overlap(focus.bounds, window.bounds));
-  const windows = tree.windows.filter((window, at) => belongsTo(window, packageName) && !isBehindFocus(window, at));
+  const isOwn = (window: UiWindow): boolean => belongsTo(window, packageName) && !isSystemBar(window);
+  const windows = tree.windows.filter((window, at) => isOwn(window) && !isBehindFocus(window, at));
   if (windows.length === 0) return undefined;
   const nodes = nodesOf(tree, windows, (node) => !coverHiding(node));
   const keyboard = tree.windows.find(isKeyboard)?.bounds;
@@ -83,6 +99,18 @@ export const asListed = memo(
 
 export function belongsTo(window: UiWindow, packageName: string): boolean {
   return window.packageName === packageName && window.kind !== "keyboard" && window.nodes.length > 0;
+}
+
+/** System UI's bars lie above its dialogs, and are no part of them. */
+function isSystemBar({ packageName, kind, focused }: UiWindow): boolean {
+  return packageName === SYSTEM_UI && kind === "system" && !focused;
+}
+
+/** A popup of the app is up, and the backend has not read what is in it. */
+export function hasUnreadPopup({ tree, packageName }: Screen): boolean {
+  return tree.windows.some(
+    (window) => window.kind === "app" && window.packageName === packageName && window.nodes.length === 0,
+  );
 }
 
 export function windowsAbove(tree: UiTree, window: UiWindow): UiWindow[] {
@@ -120,7 +148,13 @@ export function whyHidden(screen: Screen, node: UiNode): HiddenReason {
   if (!screen.windows.includes(node.window)) return "behind a dialog";
   if (cover && node.visible) return BEHIND[cover.kind];
   if (isEmpty(node.bounds)) return "off screen";
-  return keyboardTest(screen.tree, node.window)(node) ? "under the keyboard" : "not visible";
+  if (keyboardTest(screen.tree, node.window)(node)) return "under the keyboard";
+  // To a backend that reads every window, Android calls what lies wholly under another one not visible.
+  const over = windowsAbove(screen.tree, node.window).filter(
+    (above) => uncovered(node.bounds, regionOf(above)).length === 0,
+  );
+  if (over.some((above) => isHeadsUp(screen.tree, above))) return "under a notification";
+  return over.some(({ kind }) => kind === "app") ? "under a popup" : "not visible";
 }
 
 /** A node's children on the screen. A hidden child gives way to its own. */

@@ -14,6 +14,7 @@ import { Input, STOCK_KEYBOARD } from "./system/input.ts";
 import { Launching } from "./system/launching.ts";
 import { Log } from "./system/log.ts";
 import { Packages } from "./system/packages.ts";
+import { SystemWindows } from "./system/system-windows.ts";
 import { Touchscreen } from "./system/touch.ts";
 import { Timing } from "./timing.ts";
 import type { Happening, TraceEvent } from "./trace.ts";
@@ -63,6 +64,7 @@ export class Device {
   readonly files: Files = new Files(() => this.now());
   readonly faults: Faults = new Faults(this);
   readonly display: Display = new Display(this);
+  readonly systemWindows: SystemWindows = new SystemWindows(this);
   readonly touchscreen: Touchscreen = new Touchscreen(this);
   readonly input: Input = new Input(this);
   readonly activities: Activities = new Activities(this);

@@ -14,6 +14,9 @@ export const TOUCH_FAULTS = [
   "half-dump",
   "helper-death",
   "slow-command",
+  "save-password",
+  "heads-up",
+  "incoming-call",
   "driver-death",
   "driver-hang",
   "logcat-ends",
@@ -68,6 +71,11 @@ export const FAULTS = [
   "unseen-slide",
   "cutout",
   "rating-prompt",
+  "old-target-warning",
+  "page-size-warning",
+  "second-display",
+  "vendor-prompt",
+  "one-time-prompt",
   "app-missing",
 ] as const;
 export type Fault = (typeof FAULTS)[number];

@@ -42,7 +42,8 @@ export type Happening =
       field?: string | undefined;
       value?: string | undefined;
     }
-  | { kind: "key"; keyCode: number; activity: string }
+  /** `systemDialog` is the one that had the focus. */
+  | { kind: "key"; keyCode: number; activity: string; systemDialog?: "warning" | "autofill" }
   | {
       kind: "launch";
       activity: string;

@@ -152,8 +152,8 @@ test.concurrent("a step starts the helper again when the warm one has expired, t
   expect(rig.device.truth()).toMatchObject({ helperRunning: false, rotation: 0 });
 });
 
-test.concurrent("a popup that takes no focus blocks proposals on uiautomator dump, and the helper reads it", async () => {
-  await using rig = await inProcessRig();
+test.concurrent("a popup that takes no focus blocks proposals on an old uiautomator dump, and the helper reads it", async () => {
+  await using rig = await inProcessRig({ api: 29 });
   const showTip = [open("Options"), { action: "longClick", locator: id("tab_privacy") }];
   await rig.start();
   await rig.add(...showTip);

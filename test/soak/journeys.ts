@@ -11,11 +11,15 @@
 import { FALSE_JOURNEYS } from "./false-journeys.ts";
 import { FALSE_SCROLL_JOURNEYS, TRUE_SCROLL_JOURNEYS } from "./scroll-journeys.ts";
 import { TRUE_JOURNEYS } from "./true-journeys.ts";
+import { FALSE_WINDOW_JOURNEYS, TRUE_WINDOW_JOURNEYS } from "./window-journeys.ts";
 
 export const withDefaults = (journey) => ({ catches: {}, favours: [], faults: [], avoids: [], ...journey });
 
-const ALL_TRUE = { ...TRUE_JOURNEYS, ...TRUE_SCROLL_JOURNEYS };
+const ALL_TRUE = { ...TRUE_JOURNEYS, ...TRUE_SCROLL_JOURNEYS, ...TRUE_WINDOW_JOURNEYS };
 
-export const JOURNEYS = Object.entries({ ...ALL_TRUE, ...FALSE_JOURNEYS, ...FALSE_SCROLL_JOURNEYS }).map(
-  ([name, journey]) => withDefaults({ name, isTrue: name in ALL_TRUE, ...journey }),
-);
+export const JOURNEYS = Object.entries({
+  ...ALL_TRUE,
+  ...FALSE_JOURNEYS,
+  ...FALSE_SCROLL_JOURNEYS,
+  ...FALSE_WINDOW_JOURNEYS,
+}).map(([name, journey]) => withDefaults({ name, isTrue: name in ALL_TRUE, ...journey }));

@@ -6,7 +6,7 @@ import { leavesOf, scriptOf } from "./steps.ts";
 
 /** The end of a slide creeps by a pixel or two. */
 const STILL_PIXELS = 4;
-const TAKE_THE_SCREEN = ["screen-off", "locked", "foreign-anr"];
+const TAKE_THE_SCREEN = ["screen-off", "locked", "foreign-anr", "save-password"];
 
 export const isDeath = ({ kind, packageName }) => kind === "crash" && packageName === SHOP;
 export const struck = (trace, names) => trace.find(({ kind, name }) => kind === "fault" && names.includes(name));
@@ -55,7 +55,7 @@ function inputOf(trace, script) {
     if (event === lastMove) runGoesOn = false;
     // A screenshot that no read or input follows is the run's evidence, and no step's.
     const isStep = event.kind === "screenshot" && runGoesOn && script[follow(script, events).done]?.accepts(event);
-    if (event === dismissal || !(INPUT.includes(event.kind) || isStep)) continue;
+    if (event === dismissal || event.systemDialog === "warning" || !(INPUT.includes(event.kind) || isStep)) continue;
     events.push(event);
     if (screenTaken) blind.add(event);
   }

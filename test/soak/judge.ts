@@ -4,6 +4,7 @@ import { launchCauses, launchExcuses, launchForbidsPass } from "./launching.ts";
 import { DEVICE_LOST } from "./plan.ts";
 import { RUN_LIMIT_MS } from "./run.ts";
 import { leavesOf, scriptOf } from "./steps.ts";
+import { wasCovered } from "./window-journeys.ts";
 
 export const FINDINGS = [
   "false pass",
@@ -72,7 +73,7 @@ function judgeFailure(plan, run, causes) {
   const said = `exit ${exitCode} ${failure?.code}`;
   if (exitCode === 1 && causes.length === 0) return [["healthy app blamed", said]];
   if (exitCode === 1 && causes.includes(failure.code)) return [];
-  if (exitCode === 3 && (environmentFailed(plan, run) || launchExcuses(plan, run))) return [];
+  if (exitCode === 3 && (environmentFailed(plan, run) || launchExcuses(plan, run) || wasCovered(plan, run))) return [];
   if (exitCode === 3 && causes.length === 0) return [["gave up without a reason", said]];
   return [["wrong exit code or cause", `${said}, not ${causes.join(" or ") || "a pass"}`]];
 }

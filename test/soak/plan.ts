@@ -16,6 +16,7 @@ export const BACKENDS = ["auto", ...ADB_BACKENDS];
 export const DEVICE_LOST = ["offline", "unplugged", "unauthorized", "adb-hang", "device-hang"];
 const STRIKE_ANY_TIME = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", "foreign-anr", "foreign-crash"];
 const SURVIVABLE = [
+  ...["heads-up", "old-target-warning", "page-size-warning", "second-display", "vendor-prompt", "one-time-prompt"],
   ...["stale-dump", "null-root", "half-dump", "helper-death", "foreign-crash", "foreign-anr", "old-crash", "old-log"],
   ...["wrong-clock", "log-flood", "slow-nav", "late-redraw", "stalls", "log-lag", "slow-command"],
   ...["unseen-slide", "cutout", "logcat-ends"],

@@ -14,7 +14,7 @@ export const tapOn = (target, label = undefined) => ({
       event.kind === "tap" &&
       event.via === "touch" &&
       event.handled &&
-      event.id === target &&
+      (target instanceof RegExp ? target.test(event.id) : event.id === target) &&
       (label === undefined || event.label === label),
   ),
   pause: "before",

@@ -350,14 +350,19 @@ export const TRUE_JOURNEYS = {
     catches: { "ignored-extras": ELEMENT, "ignored-permission": ELEMENT },
   },
   "allow-location": {
+    favours: ["vendor-prompt", "one-time-prompt"],
     launch: { permissions: { ACCESS_FINE_LOCATION: "deny" } },
     steps: [
       open("Profile"),
       click("use_location"),
       attached(
         step(
-          { action: "click", locator: { text: "Allow" }, expect: says("profile_status", "Location allowed") },
-          tapOn("permission_allow_button"),
+          {
+            action: "click",
+            locator: { text: "^(Allow|While using the app)$", match: "regex" },
+            expect: says("profile_status", "Location allowed"),
+          },
+          tapOn(/^permission_allow_(foreground_only_)?button$/),
         ),
       ),
     ],

@@ -2,12 +2,15 @@ import { Failure } from "../../platform/failure.ts";
 import { shorten } from "../../platform/text.ts";
 import { TIMEOUT_MARGIN_MS } from "../adb/adb.ts";
 import type { DeviceConnection } from "../connection.ts";
+import { unreadPopups, withPopups } from "../popups.ts";
 import { singleWindowReader } from "../windows.ts";
 import { AUTOMATION_TAKEN, type Backend, describeBackend, type UiBackend } from "./backend.ts";
 import { shellInput } from "./shell-input.ts";
 
 /** `uiautomator dump` reads only once the screen has been unchanged for this long. */
 const DUMP_QUIET_MS = 1_000;
+
+const DUMPS_WINDOWS_FROM_API = 30;
 
 const MAX_MESSAGE_LENGTH = 200;
 
@@ -17,17 +20,36 @@ export default { open } satisfies Backend;
 async function open({ adb, shell, facts, signal }: DeviceConnection): Promise<UiBackend> {
   const { api } = await facts;
   const toTree = singleWindowReader(shell);
+  const dump = async (timeoutMs: number, ...flags: string[]): Promise<string> => {
+    // Ending the dump on the device frees UiAutomation at once; ending adb would leave it taken.
+    const command = [
+      "exec-out",
+      "timeout",
+      String(Math.ceil(timeoutMs / 1000)),
+      "uiautomator",
+      "dump",
+      ...flags,
+      "/dev/tty",
+    ];
+    const output = (await adb.call(command, { timeoutMs: timeoutMs + TIMEOUT_MARGIN_MS, signal })).stdout.toString();
+    if (output.includes("</hierarchy>")) return output;
+    throw explain(output);
+  };
   return {
     descriptor: describeBackend("system-uiautomator", api),
     quietMs: DUMP_QUIET_MS,
     tellsHints: false,
     input: shellInput(shell, api),
     async read(timeoutMs) {
-      // Ending the dump on the device frees UiAutomation at once; ending adb would leave it taken.
-      const command = ["exec-out", "timeout", String(Math.ceil(timeoutMs / 1000)), "uiautomator", "dump", "/dev/tty"];
-      const output = (await adb.call(command, { timeoutMs: timeoutMs + TIMEOUT_MARGIN_MS, signal })).stdout.toString();
-      if (output.includes("</hierarchy>")) return toTree(output);
-      throw explain(output);
+      const xml = await dump(timeoutMs);
+      const tree = await toTree(xml);
+      if (api < DUMPS_WINDOWS_FROM_API || unreadPopups(tree).length === 0) return tree;
+      const later = await dump(timeoutMs, "--windows");
+      // A build that does not know the flag gives a plain dump.
+      if (!later.includes("<displays")) return toTree(later);
+      if (!later.includes("</displays>")) throw explain(later);
+      // The keyboard and the bars are listed again, since the first dump is seconds old by now.
+      return withPopups(await toTree(xml), later);
     },
     close: async () => {},
   };

@@ -18,11 +18,15 @@ export interface WindowRecord {
 const NOT_FOCUSABLE = 0x8;
 const NOT_TOUCHABLE = 0x10;
 
-/** Reads `dumpsys window windows`, topmost first. */
+/** Input goes to display 0. A foldable's cover screen or a cast has windows and a focus of its own. */
+const OTHER_DISPLAY = /\bmDisplayId=[1-9]/;
+
+/** Reads `dumpsys window windows`: the windows of the main display, topmost first. */
 export function parseWindows(text: string): WindowRecord[] {
   return text
     .split(/^\s*Window #\d+ /m)
     .slice(1)
+    .filter((block) => !OTHER_DISPLAY.test(/mDisplayId=\d+/.exec(block)?.[0] ?? ""))
     .map((block) => {
       const [, id = "", title = ""] = /^Window\{(\w+) u\d+ (.*)\}:/.exec(block) ?? [];
       // Flags are hex after a `#` up to API 27, and then words, but bare hex on some phones.
@@ -59,9 +63,10 @@ function touchableArea(block: string): Pick<WindowRecord, "bounds" | "region"> {
   return region.length > 1 ? { bounds, region } : { bounds };
 }
 
-/** The focused window's title. Each display prints its own line, some of them `null`. */
+/** The title of the main display's focused window. Each display prints its own line, some of them `null`. */
 export function parseFocus(text: string): string | undefined {
-  return /mCurrentFocus=Window\{\w+ u\d+ (.*)\}/.exec(text)?.[1];
+  const main = text.split(/(?=Display: mDisplayId=)/).filter((section) => !OTHER_DISPLAY.test(section));
+  return /mCurrentFocus=Window\{\w+ u\d+ (.*)\}/.exec(main.join(""))?.[1];
 }
 
 /** Whose "not responding" or "has stopped" dialog a window's title names. */

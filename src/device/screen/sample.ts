@@ -31,7 +31,12 @@ export function looksSame(a: ScreenSample, b: ScreenSample): boolean {
   return a.foreground.activity === b.foreground.activity && layoutKey(a.screen) === layoutKey(b.screen);
 }
 
+/** The package installer asks up to API 28. Vendors move the prompt to packages of their own, most often under its old name. */
+const PROMPT_PACKAGE =
+  /^com\.((google\.|samsung\.)?android\.(permissioncontroller|packageinstaller)|lbe\.security\.miui)$/;
+const PROMPT_ACTIVITY = /^com\.android\.\w+\.permission\.ui\.GrantPermissionsActivity$/;
+
 /** A runtime permission prompt belongs to another package, but is part of using the app. */
-export function isPermissionPrompt({ packageName }: Component): boolean {
-  return /^com\.(google\.)?android\.(permissioncontroller|packageinstaller)$/.test(packageName);
+export function isPermissionPrompt({ packageName, activity }: Component): boolean {
+  return PROMPT_PACKAGE.test(packageName) || PROMPT_ACTIVITY.test(activity);
 }

@@ -3,13 +3,14 @@ import { type ElementExpectation, isNegative } from "../../journey/expectation-s
 import { count, quote, shorten } from "../../platform/text.ts";
 import { dependsOnOrder, findAll, type Located, locate, sameText, stateOf, textOf } from "../../screen/locate.ts";
 import { type Locator, STATES } from "../../screen/locator-schema.ts";
-import { doubtAbout, hintFor, isMerelyCovered, type Screen } from "../../screen/screen.ts";
+import { doubtAbout, hasUnreadPopup, hintFor, isMerelyCovered, type Screen } from "../../screen/screen.ts";
 import { candidateOf, nearMisses } from "../../screen/suggest.ts";
 import type { UiNode } from "../../screen/tree.ts";
 import { coveredPage } from "../rules/covered-page.ts";
 import { notFound } from "../rules/not-found.ts";
 import { sameElementIn } from "../rules/same-element.ts";
 import type { Timeline } from "../rules/timeline.ts";
+import { blindSpot } from "../rules/unseen.ts";
 import type { ExpectationRunner, Problem } from "./runner.ts";
 
 const MAX_CANDIDATES = 5;
@@ -50,6 +51,8 @@ function absenceProblem(seen: Timeline, locator: Locator): Problem | undefined {
   if (located.status === "hidden" && isMerelyCovered(located.why)) return unfound(screen, locator, located);
   const nodes = located.status === "changed" ? [] : findAll(screen, locator);
   if (nodes.length > 0) return showing(screen, locator, nodes, "it is there");
+  const spot = blindSpot(screen);
+  if (spot) return spot;
   const page = coveredPage(seen);
   if (!page || !wasThere(locate(page, locator))) return undefined;
   return { seen: "it was last seen on the page that a dialog now covers", hint: hintFor("behind a dialog") };
@@ -64,6 +67,7 @@ function presenceProblem(screen: Screen, expectation: ElementExpectation): Probl
   const located = locate(screen, locator);
   const isCovered = located.status === "hidden" && isMerelyCovered(located.why);
   if (located.status !== "found" && (wanted === undefined || isCovered)) return unfound(screen, locator, located);
+  if (wanted !== undefined && hasUnreadPopup(screen)) return blindSpot(screen);
   const nodes = located.status === "changed" ? [] : findAll(screen, locator);
   if (nodes.length !== (wanted ?? 1))
     return showing(screen, locator, nodes, `there are ${count(nodes.length, "element")}`);

@@ -27,7 +27,9 @@ const TOP_MARGIN = 0.1;
 export function pagesAfter(pages: Pages | undefined, sample: ScreenSample): Pages {
   const { activity } = sample.foreground;
   const known = pages?.get(activity);
-  const page = pageAfter(known, sample);
+  // A system dialog is never a page, even over an Activity that has not been seen yet.
+  const page = sample.screen.systemDialog ? known && { ...known, covered: true } : pageAfter(known, sample);
+  if (!page) return new Map(pages);
   const wasInFront = [...(pages?.keys() ?? [])].at(-1) === activity && known?.covered === page.covered;
   const after = new Map(pages);
   after.delete(activity);

@@ -4,6 +4,7 @@ import { NotYet } from "../rules/not-yet.ts";
 import { isFinalScreen, recheck } from "../rules/run-end.ts";
 import { isSettled } from "../rules/settle.ts";
 import type { Timeline } from "../rules/timeline.ts";
+import { blindSpot } from "../rules/unseen.ts";
 import type { AppSession } from "../step/app-session.ts";
 import type { Handover } from "../step/handover.ts";
 import { waitFor, watchUntil } from "../step/wait.ts";
@@ -37,6 +38,8 @@ export async function watchFinalScreen(
     }
   }
   if (!isSettled(final)) app.notes.push("The final screen did not settle.");
+  const spot = blindSpot(final.latest.screen);
+  if (spot) app.notes.push(`The final screen was not all in view: ${spot.seen}.`);
   for (const met of last.met) {
     const finding = recheck(met, final);
     if (finding instanceof Failure) throw finding;

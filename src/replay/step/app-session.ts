@@ -10,11 +10,11 @@ import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { shorten } from "../../platform/text.ts";
 import { abortable, inBackground, now, sleep } from "../../platform/time.ts";
-import type { Point } from "../../screen/tree.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Project } from "../../workspace/config.ts";
 import { Evidence } from "../run/evidence.ts";
 import { errorReportedBy } from "../watch/obstruction.ts";
+import type { Dismissal } from "../watch/sampler.ts";
 import { ScreenWatch } from "../watch/screen-watch.ts";
 
 /** A dump, a launch or a tap on a hung app may rightly take long, so something else must notice a device that hangs. */
@@ -58,7 +58,7 @@ export class AppSession implements AsyncDisposable {
   readonly changedSettings: ChangedSetting[] = [];
   /** Resolves once an emulator is set up and an attached app's log is followed. Reads may begin before that, but no action. */
   readonly prepared: Promise<unknown>;
-  readonly #dismissals: { owner: string; at: number }[] = [];
+  readonly #dismissals: { doubt?: Failure; at: number }[] = [];
   readonly #ended = new AbortController();
   readonly #heartbeat = setInterval(() => this.confirmProcess().catch((error) => this.fail(error)), HEARTBEAT_MS);
   #process: { pids: number[]; since: number } | undefined;
@@ -81,7 +81,7 @@ export class AppSession implements AsyncDisposable {
       config,
       signal: this.signal,
       app: { packageName, onPids: (pids, askedAt) => this.#checkProcess(pids, askedAt) },
-      dismiss: (owner, button) => this.#dismiss(owner, button),
+      dismiss: (dismissal) => this.#dismiss(dismissal),
     });
     this.prepared = inBackground(
       Promise.all([this.#awaitSettings(), options.attach && this.#attach(options.attach.pid)]),
@@ -93,8 +93,8 @@ export class AppSession implements AsyncDisposable {
     return this.#process?.pids[0];
   }
 
-  /** The error dialogs of other apps that were tapped away. */
-  get dismissals(): readonly { owner: string; at: number }[] {
+  /** The dialogs that were dismissed: other apps' errors, and Android's warnings. */
+  get dismissals(): readonly { doubt?: Failure; at: number }[] {
     return this.#dismissals;
   }
 
@@ -172,10 +172,10 @@ export class AppSession implements AsyncDisposable {
     else this.log.adopt(pids);
   }
 
-  async #dismiss(owner: string, button: Point): Promise<void> {
-    await this.send((input) => input.tap(button));
-    this.#dismissals.push({ owner, at: now() });
-    this.notes.push(`Dismissed an error dialog about ${owner}, which is not the app.`);
+  async #dismiss({ send, note, doubt }: Dismissal): Promise<void> {
+    await this.send(send);
+    this.#dismissals.push({ doubt, at: now() });
+    if (!this.notes.includes(note)) this.notes.push(note);
   }
 
   #checkProcess(pids: readonly number[], askedAt: number): void {

@@ -1,6 +1,7 @@
 import { mainThreadHangs } from "../../device/main-thread.ts";
 import { Failure, type FailureCode, toFailure } from "../../platform/failure.ts";
 import { abortable, now, sleep } from "../../platform/time.ts";
+import { coverExcuse } from "../rules/unseen.ts";
 import { findObstruction, foreignDialog } from "../watch/obstruction.ts";
 import { type AppSession, incidentFailure } from "./app-session.ts";
 import type { LastAction } from "./handover.ts";
@@ -24,8 +25,7 @@ export function maskFailure({ secrets }: AppSession, failure: Failure): Failure 
 
 /** Why an action may not have reached the app, if there is a reason. */
 export function doubtAbout({ dismissals }: AppSession, action: LastAction | undefined): Failure | undefined {
-  const dismissal = action && dismissals.find(({ at }) => at >= action.sentAt);
-  return action?.doubt ?? (dismissal && foreignDialog(dismissal.owner, "may have taken a touch"));
+  return action && (action.doubt ?? dismissals.find(({ at, doubt }) => doubt && at >= action.sentAt)?.doubt);
 }
 
 /**
@@ -49,7 +49,7 @@ export async function causeOf(app: AppSession, error: unknown, doubt?: Failure):
       return incidentFailure(packageName, log.incident);
     }
     if (app.signal.aborted) return toFailure(app.signal.reason);
-    const { dialogOwner } = await abortable(findObstruction(device.shell, packageName), options.signal);
+    const { dialogOwner } = await abortable(findObstruction(device, packageName), options.signal);
     if (
       UNREADABLE.includes(failure.code) &&
       (await abortable(mainThreadHangs(device.shell, packageName), options.signal))
@@ -57,7 +57,9 @@ export async function causeOf(app: AppSession, error: unknown, doubt?: Failure):
       const message = `${packageName} hangs: the device answers, but the app's main thread does not.`;
       return new Failure("APP_NOT_RESPONDING", `${message} ${failure.message}`);
     }
-    const excuse = dialogOwner ? foreignDialog(dialogOwner, "is in front") : doubt;
+    const excuse = dialogOwner
+      ? foreignDialog(dialogOwner, "is in front")
+      : (coverExcuse(app.watch.last?.screen, failure) ?? doubt);
     if (!excuse || failure.exitCode !== 1) return failure;
     return new Failure(excuse.code, `${excuse.message} So this is no verdict on the app: ${failure.message}`, excuse);
   } catch (cause) {

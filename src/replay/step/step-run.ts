@@ -12,6 +12,7 @@ import { type ExpectationWatch, watchExpectation } from "../expectations/index.t
 import type { Target } from "../rules/ready.ts";
 import type { Timeline } from "../rules/timeline.ts";
 import { touchDoubt } from "../rules/touch-doubt.ts";
+import { takenByDialog } from "../rules/unseen.ts";
 import type { AppSession } from "./app-session.ts";
 import type { Handover, LastAction } from "./handover.ts";
 
@@ -106,6 +107,8 @@ export class StepRun<S extends Step = Step> implements Disposable {
       this.#actedItself = true;
       await this.#listen();
       this.handOn({ lastAction: { before: seen, sentAt: now(), proven: false } });
+      const doubt = takenByDialog(this.step, seen.latest.screen);
+      if (doubt) this.doubt(doubt);
     }
     try {
       return await this.#send((input) => send((aim && input.aimedAt?.(aim, seen.latest.screen.tree)) ?? input));

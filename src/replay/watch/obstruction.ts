@@ -1,8 +1,9 @@
-import type { Shell } from "../../device/adb/shell.ts";
 import { requireAwake } from "../../device/app.ts";
+import type { DeviceConnection } from "../../device/connection.ts";
 import { parseErrorDialog } from "../../device/parse/windows.ts";
 import { focusedWindow } from "../../device/windows.ts";
 import { Failure } from "../../platform/failure.ts";
+import type { Screen } from "../../screen/screen.ts";
 import type { UiNode, UiTree } from "../../screen/tree.ts";
 
 /** The button that gets Android's "not responding" or "has stopped" dialog out of the way, if one is up. */
@@ -13,6 +14,18 @@ export function errorDialogButton(tree: UiTree): UiNode | undefined {
   return button("aerr_wait") ?? button("aerr_close");
 }
 
+/** The windows of Android's warnings about an app (AppWarnings). The one about 16 KB pages has no title. */
+const WARNING_TITLE = /^(DeprecatedTargetSdkVersion|DeprecatedAbi|UnsupportedCompileSdk|UnsupportedDisplaySize)Dialog$/;
+const PAGE_SIZE = /\b16\s?(KB|Ko|КБ)/i;
+
+/** What a warning about how the app was built says, if one is the screen. `focus` is the title of the focused window. */
+export function warningOn({ packageName, nodes }: Screen, focus: string | undefined): string | undefined {
+  const message = nodes.find(({ resourceId }) => resourceId === "android:id/message")?.text;
+  if (packageName !== "android" || !message || !focus) return undefined;
+  // The tree can be older than the focus. A title with a slash is an Activity's, so then the warning has gone.
+  return WARNING_TITLE.test(focus) || (PAGE_SIZE.test(message) && !focus.includes("/")) ? message : undefined;
+}
+
 export interface Obstruction {
   /** The title of the window that has focus. */
   focus: string | undefined;
@@ -21,8 +34,11 @@ export interface Obstruction {
 }
 
 /** Asks what is in the way of the app. Fails for a dark or locked screen, and for the app's own error dialog. */
-export async function findObstruction(shell: Shell, packageName: string | undefined): Promise<Obstruction> {
-  const [focus] = await Promise.all([focusedWindow(shell), requireAwake(shell)]);
+export async function findObstruction(
+  { shell, facts }: DeviceConnection,
+  packageName: string | undefined,
+): Promise<Obstruction> {
+  const [focus] = await Promise.all([focusedWindow(shell, (await facts).api), requireAwake(shell)]);
   const dialog = parseErrorDialog(focus ?? "");
   if (!dialog) return { focus };
   if (dialog.process.split(":")[0] !== packageName) return { focus, dialogOwner: dialog.process };

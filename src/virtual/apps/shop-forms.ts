@@ -66,7 +66,7 @@ export function profile(activity: Activity): Screen {
   const locate = (): void => {
     if (installed.granted.has(LOCATION)) reportLocation();
     else
-      activity.openForResult(permissionController(device.api), answered, {
+      activity.openForResult(permissionController(device.api, device.faults.has("vendor-prompt")), answered, {
         question: "Allow Shop to access this device's location?",
       });
   };

@@ -1,5 +1,5 @@
 import { type Activity, type App, entryOf, type Screen } from "../system/activity.ts";
-import { button, label, list, listRow } from "../ui/widgets.ts";
+import { button, label, list, listRow, row } from "../ui/widgets.ts";
 
 export const LAUNCHER: App = {
   packageName: "com.android.launcher3",
@@ -94,22 +94,36 @@ const SETTINGS: App = {
   },
 };
 
-export function permissionController(api: number): App {
+/** MIUI keeps the old Activity's name, in a package of its own. */
+export function permissionController(api: number, vendor = false): App {
   const [module, screen] =
-    api >= 29
+    api >= 29 && !vendor
       ? ["permissioncontroller", "com.android.permissioncontroller.permission.ui.GrantPermissionsActivity"]
       : ["packageinstaller", "com.android.packageinstaller.permission.ui.GrantPermissionsActivity"];
   // Its resources keep the AOSP package's name.
-  const id = (name: string): string => `com.android.${module}:id/${name}`;
+  const id = (name: string): string => `${vendor ? "com.lbe.security.miui" : `com.android.${module}`}:id/${name}`;
+  // A prompt that offers "Only this time" has no plain "Allow".
+  const grantsOf = ({ device }: Activity): Record<string, string> =>
+    api >= 30 && device.faults.has("one-time-prompt")
+      ? {
+          permission_allow_foreground_only_button: "While using the app",
+          permission_allow_one_time_button: "Only this time",
+        }
+      : { permission_allow_button: "Allow" };
   const prompt = (activity: Activity): Screen => ({
+    floats: true,
     views: () => [
-      label(id("permission_message"), activity.extra("question") ?? "", { height: 400 }),
-      button(id("permission_allow_button"), "Allow", () => activity.finish("allowed")),
-      button(id("permission_deny_button"), "Don't allow", () => activity.finish()),
+      label(id("permission_message"), activity.extra("question") ?? "", { height: 160 }),
+      row([
+        ...Object.entries(grantsOf(activity)).map(([name, text]) =>
+          button(id(name), text, () => activity.finish("allowed")),
+        ),
+        button(id("permission_deny_button"), "Don't allow", () => activity.finish()),
+      ]),
     ],
   });
   return {
-    packageName: `com.google.android.${module}`,
+    packageName: vendor ? "com.lbe.security.miui" : `com.google.android.${module}`,
     label: "Permission controller",
     launchable: false,
     activities: { [screen]: prompt },
@@ -117,5 +131,5 @@ export function permissionController(api: number): App {
 }
 
 export function systemApps(api: number): App[] {
-  return [LAUNCHER, CAMERA, PICKER, SETTINGS, permissionController(api)];
+  return [LAUNCHER, CAMERA, PICKER, SETTINGS, permissionController(api), permissionController(api, true)];
 }

@@ -14,10 +14,14 @@ const WINDOW_TYPES: Record<string, [string, number]> = {
   popup: ["APPLICATION_PANEL", 1000],
   keyboard: ["INPUT_METHOD", 2011],
   system: ["SYSTEM_ALERT", 2003],
+  PHONE: ["PHONE", 2002],
+  APPLICATION_OVERLAY: ["APPLICATION_OVERLAY", 2038],
   StatusBar: ["STATUS_BAR", 2000],
   NavigationBar0: ["NAVIGATION_BAR", 2019],
   NotificationShade: ["NOTIFICATION_SHADE", 2040],
 };
+
+const COVER_SCREEN = "SubScreen";
 
 /** How long the system waits for an app to write its part of a dump (TransferPipe). */
 const APP_DUMP_TIMEOUT_MS = 5000;
@@ -83,8 +87,11 @@ function focus(device: Device): string[] {
   return [`  mCurrentFocus=${between ? "null" : windowName(window)}`, `  mFocusedApp=${app}`];
 }
 
-function windowBlock(window: Window, visible: boolean, { api, display }: Device): string[] {
-  const type = WINDOW_TYPES[window.kind === "system" && window.packageName === SYSTEM_UI ? window.title : window.kind];
+function windowBlock(window: Window, visible: boolean, { api, display }: Device, displayId = 0): string[] {
+  const type =
+    WINDOW_TYPES[
+      window.type ?? (window.kind === "system" && window.packageName === SYSTEM_UI ? window.title : window.kind)
+    ];
   const flags =
     api >= 28
       ? `\n      fl=${window.modal ? "" : "NOT_FOCUSABLE "}HARDWARE_ACCELERATED`
@@ -92,13 +99,17 @@ function windowBlock(window: Window, visible: boolean, { api, display }: Device)
   const { left, top, right } = window.root.box;
   // The keyboard's window covers the app; only its touchable region says where the keys are.
   const keyboard = window.kind === "keyboard";
-  const frame = formatBox(keyboard ? { ...display.content, bottom: display.size.height } : window.root.box);
+  const frame = formatBox(
+    keyboard ? { ...display.content, bottom: display.size.height } : (window.frame ?? window.root.box),
+  );
   return [
     `${windowName(window)}:`,
+    `    mDisplayId=${displayId} mSession=Session{65e25e8 967:u0a10187}`,
     `    mOwnerUid=${window.activity?.process.uid ?? 1000} package=${window.packageName} appop=NONE`,
     `    mAttrs={(0,0)(fillxfill) ty=${type?.[api >= 28 ? 0 : 1]}${flags}}`,
     `    mViewVisibility=0x${visible ? 0 : 8} mHaveFrame=true mObscured=false`,
     ...(keyboard ? [`    touchable region=SkRegion((${left},${top},${right},${display.size.height}))`] : []),
+    ...(window.frame ? [`    touchable region=SkRegion((${left},${top},${right},${window.root.box.bottom}))`] : []),
     `    mHasSurface=${visible} isReadyForDisplay()=${visible}`,
     `    ${api >= 31 ? "Frames: frame" : "mFrame"}=${frame} last=${frame}`,
     `    isOnScreen=${visible}`,
@@ -119,6 +130,12 @@ function windows(device: Device): string[] {
     } as const;
     blocks.splice(2, 0, windowBlock(hidden, false, device));
   }
+  // Another display's windows are listed with the first's, each in its own display's pixels.
+  const whole = shown.find(({ kind }) => kind === "app");
+  if (whole && device.faults.has("second-display")) {
+    const cover = { ...whole, kind: "system", type: "APPLICATION_OVERLAY", title: COVER_SCREEN, modal: false } as const;
+    blocks.unshift(windowBlock({ ...cover, packageName: SYSTEM_UI }, true, device, 1));
+  }
   const listed = blocks.flatMap(([name, ...lines], at) => [`  Window #${at} ${name}`, ...lines]);
   const state =
     device.api <= 28
@@ -131,11 +148,22 @@ function displays(device: Device): string[] {
   const { size, content, rotation } = device.display;
   return [
     "WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)",
+    ...(device.faults.has("second-display")
+      ? ["  Display: mDisplayId=1", ...(device.api >= 29 ? [`  mCurrentFocus=Window{14d88c3 u0 ${COVER_SCREEN}}`] : [])]
+      : []),
     "  Display: mDisplayId=0",
     `    init=${PHYSICAL.width}x${PHYSICAL.height} ${PHYSICAL.density}dpi cur=${size.width}x${size.height} app=${size.width}x${content.bottom}`,
     ...(device.api >= 29
       ? [...focus(device), "  DisplayRotation", `    mRotation=${rotation} mDeferredRotationPauseCount=0`]
       : []),
+  ];
+}
+
+function lastAnr({ systemWindows: { focusAtAnr } }: Device): string[] {
+  const saved = ["  Reason: Input dispatching timed out", `  mCurrentFocus=Window{5d1f0b2 u0 ${focusAtAnr}}`];
+  return [
+    "WINDOW MANAGER LAST ANR (dumpsys window lastanr)",
+    ...(focusAtAnr ? saved : ["  <no ANR has occurred since boot>"]),
   ];
 }
 
@@ -249,7 +277,8 @@ function section([service, part, ...rest]: string[], device: Device): string[] |
       if (part?.includes("/")) return activityDump(part, device);
       return part === undefined || part === "activities" || part === "a" ? activities(device) : undefined;
     case "window":
-      if (part === undefined) return [...policy, "", ...displays(device), "", ...windows(device)];
+      if (part === undefined)
+        return [...lastAnr(device), "", ...policy, "", ...displays(device), "", ...windows(device)];
       return part === "windows"
         ? windows(device)
         : part === "displays"

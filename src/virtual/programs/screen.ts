@@ -2,11 +2,11 @@ import type { Device } from "../device.ts";
 import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
 import { HEADLESS_KEYBOARD, STOCK_KEYBOARD } from "../system/input.ts";
 import { PHYSICAL } from "../ui/display.ts";
-import { dumpXml } from "../ui/xml.ts";
+import { dumpWindowsXml, dumpXml } from "../ui/xml.ts";
 
 const KILLED = 137;
 
-async function dump(path: string, io: Io, device: Device): Promise<number> {
+async function dump(path: string, allWindows: boolean, io: Io, device: Device): Promise<number> {
   const { timing, display } = device;
   await timing.spend("connectDump", io.signal);
   const idle = await display.waitForIdle(timing.paced(1000), timing.paced(10_000), io.signal);
@@ -18,7 +18,9 @@ async function dump(path: string, io: Io, device: Device): Promise<number> {
   // Up to API 33 the dumper's idea of the display leaves out the navigation bar and a cutout, but begins at the top.
   const cutout = device.faults.has("cutout") && display.rotation % 2 === 0 ? display.content.top : 0;
   const clip = { left: 0, top: 0, right: width, bottom: device.api >= 34 ? height : display.content.bottom - cutout };
-  const xml = dumpXml(read.frame, read.window, clip, device.api);
+  const xml = allWindows
+    ? dumpWindowsXml(read.frame, clip, device.api)
+    : dumpXml(read.frame, read.window, clip, device.api);
   const cut = device.cutsRead();
   device.files.open(path, io)?.(cut ? xml.slice(0, xml.length >> 1) : xml);
   if (cut) return complain(io, "Killed ", KILLED);
@@ -37,7 +39,9 @@ export const uiautomator: Program = async ([command = "", ...args], io, device) 
   }
   device.automation = "uiautomator";
   try {
-    return await dump(args.find((arg) => !arg.startsWith("-")) ?? "/sdcard/window_dump.xml", io, device);
+    // Before API 30 the flag is ignored.
+    const allWindows = args.includes("--windows") && device.api >= 30;
+    return await dump(args.find((arg) => !arg.startsWith("-")) ?? "/sdcard/window_dump.xml", allWindows, io, device);
   } finally {
     device.releaseAutomation("uiautomator");
   }

@@ -82,6 +82,8 @@ export class Activities {
     const tag = device.api >= 29 ? "ActivityTaskManager" : "ActivityManager";
     device.log.system("I", tag, `START u0 {cmp=${activity.component}} from uid ${installed.uid}`);
     this.stack.push(activity);
+    if (activity.app.launchable && !packageName.startsWith("com.android."))
+      device.systemWindows.activityStarts(activity.app.label);
     const draw = (): void => {
       if (activity.finished || activity.lost || process.hang) return;
       const create = Object.entries(activity.app.activities).find(
@@ -133,6 +135,7 @@ export class Activities {
     process.onDeath?.();
     const { display } = this.device;
     if (display.systemDialog?.windowTitle.endsWith(` ${packageName}`)) display.systemDialog = undefined;
+    if (this.top.process === process) this.device.systemWindows.closeDialog();
     const task = this.stack.find(
       (each, at) => each.process === process && each.task !== this.stack[at - 1]?.task,
     )?.task;

@@ -12,6 +12,8 @@ import type { Package } from "./packages.ts";
 /** What an Activity shows and does. Its state lives in the closure that made it. */
 export interface Screen {
   views(): NonNullable<View["children"]>;
+  /** It has a dialog's theme, and so a dialog's small window. */
+  floats?: boolean;
   /** Set while the screen redraws by itself; `announced` redraws raise accessibility events. */
   ticker?(): { periodMs: number; announced: boolean } | undefined;
   /** AppCompat puts a view of its own around an Activity's content. A plain Dialog's window has none. */

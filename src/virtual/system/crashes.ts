@@ -106,6 +106,7 @@ export function reportAnr(device: Device, process: Process): void {
     "ActivityManager",
     `ANR in ${process.name} (${front?.component})\nPID: ${process.pid}\nReason: ${reason}\nLoad: 0.9 / 0.6 / 0.4`,
   );
+  device.systemWindows.focusAtAnr = display.frame().active?.title;
   const dismiss = (): void => {
     display.systemDialog = undefined;
   };

@@ -92,6 +92,9 @@ export class Faults {
         device.log.write(EARLIER_RUN, "I", "ShopCart", "added item=Blue shoes count=1", "main", 2000);
         device.log.write(EARLIER_RUN, "I", "ShopSearch", "results loaded query=shoes count=8", "main", 2000);
       },
+      "save-password": () => device.systemWindows.offerToSavePassword(),
+      "heads-up": () => device.systemWindows.notify(),
+      "incoming-call": () => device.systemWindows.notify(),
       "log-flood": () => this.flood(0),
       "logcat-ends": () => [...device.log.dropReaders].map((drop) => drop()),
       "no-settings": () => device.packages.installed.delete("com.android.settings"),

@@ -29,7 +29,14 @@ export class Input {
   }
 
   pressKey(keyCode: number): void {
-    this.device.record({ kind: "key", keyCode, activity: this.device.activities.top.className });
+    const { activities, systemWindows } = this.device;
+    const systemDialog = systemWindows.dialog?.name;
+    this.device.record({
+      kind: "key",
+      keyCode,
+      activity: activities.top.className,
+      ...(systemDialog && { systemDialog }),
+    });
     this.device.faults.beforeAction();
     this.handleKey(keyCode);
   }
@@ -55,6 +62,7 @@ export class Input {
     else if (keyCode === KEY.SLEEP) display.awake = false;
     else if (keyCode === KEY.POWER) display.awake = !display.awake;
     else if (keyCode === KEY.HOME) activities.goHome();
+    else if (keyCode === KEY.BACK && display.frame().active?.onTouchOutside) this.device.systemWindows.closeDialog();
     else if (activity && !activity.process.hang) {
       if (keyCode !== KEY.BACK) {
         const field = this.focused;

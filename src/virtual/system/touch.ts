@@ -149,7 +149,7 @@ export class Touchscreen {
       if (usable) this.click(usable, contact, sample);
       else if (contact.window?.kind === "dialog" && !contains(contact.window.root.shown, sample.x, sample.y)) {
         contact.window.activity?.closeDialog();
-      }
+      } else if (!contains(contact.window?.root.shown, sample.x, sample.y)) contact.window?.onTouchOutside?.();
     }
     device.display.changed();
     if (via === "touch") device.faults.afterTouch();

@@ -21,6 +21,10 @@ export interface Window {
   /** Hides the windows behind it from touch and from accessibility. */
   modal: boolean;
   activity?: Activity | undefined;
+  /** The window manager's type and frame, where they do not follow from `kind` and `root`. */
+  type?: "PHONE" | "APPLICATION_OVERLAY";
+  frame?: Box;
+  onTouchOutside?(): void;
 }
 
 /** The display at one moment. */
@@ -177,6 +181,7 @@ export class Display {
         const window = { ...system, packageName: "android", title: this.systemDialog.windowTitle, modal: true };
         add(window, alertDialog(this.systemDialog), this.dialogBox(0));
       }
+      this.device.systemWindows.compose(add, screen, this.dialogBox(0));
       if (this.keyboard && !this.device.input.headless) {
         const tall = Math.round(height * 0.36);
         const top = this.content.bottom - tall + this.keyboard.remaining(tall - 1);
@@ -200,10 +205,11 @@ export class Display {
         }
         const stands = dialog || activity.returnedFromDialog;
         const left = stands ? 0 : shift;
+        const { floats } = activity.screen;
         add(
           { ...own, kind: "app" },
-          this.decorate(activity),
-          { ...screen, left, right: left + width },
+          floats ? column(activity.screen.views()) : this.decorate(activity),
+          floats ? this.dialogBox(left) : { ...screen, left, right: left + width },
           sliding && !stands,
         );
       }

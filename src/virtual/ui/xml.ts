@@ -4,6 +4,7 @@ import { type Box, formatBox, intersect, isClickable, type Placed, reportedChild
 const DECLARATION = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
 export const WINDOW_TYPES = { app: 1, dialog: 1, popup: 1, keyboard: 2, system: 3 };
+const TYPE_NAMES = ["", "TYPE_APPLICATION", "TYPE_INPUT_METHOD", "TYPE_SYSTEM"];
 
 export type Attributes = Record<string, string | number | boolean | undefined>;
 
@@ -71,10 +72,51 @@ function dumpAttributes(node: Placed, index: number, window: Window, frame: Fram
   };
 }
 
+/** Accessibility takes a window of the type PHONE for an app's. */
+function typeOf({ kind, type }: Window): number {
+  return type === "PHONE" ? WINDOW_TYPES.app : WINDOW_TYPES[kind];
+}
+
+/** For a reader that asks for every window, Android calls a node that lies wholly under another window not visible. */
+function isUnder(node: Placed, covers: Window[]): boolean {
+  const { left, top, right, bottom } = boundsOf(node);
+  return covers.some(
+    ({ root: { box } }) => box.left <= left && box.top <= top && box.right >= right && box.bottom >= bottom,
+  );
+}
+
 /** `uiautomator dump`: the active window's visible nodes, clipped to `clip`. */
 export function dumpXml(frame: Frame, window: Window, clip: Box, api: number): string {
+  return cached(frame, "dump", () => DECLARATION + hierarchyXml(frame, window, clip, api, []));
+}
+
+/** `uiautomator dump --windows`. A popup is listed by itself, and again inside its parent. */
+export function dumpWindowsXml(frame: Frame, clip: Box, api: number): string {
+  const windows = reportedWindows(frame);
+  const write = (window: Window, index: number): string => {
+    const at = windows.indexOf(window);
+    const active = window === frame.active;
+    const attributes = {
+      index,
+      title: window.activity?.app.label ?? "",
+      bounds: formatBox(boundsOf(window.root)),
+      active,
+      focused: active,
+      "accessibility-focused": false,
+      id: 100 - at,
+      layer: windows.length - 1 - at,
+      type: TYPE_NAMES[typeOf(window)],
+    };
+    const children = window.kind === "app" ? windows.filter(({ kind }) => kind === "popup") : [];
+    const content = children.map(write).join("") + hierarchyXml(frame, window, clip, api, windows.slice(0, at));
+    return `<window${attributeText(attributes, quoteAsDump)}>${content}</window>`;
+  };
+  return `${DECLARATION}<displays><display id="0">${windows.map(write).join("")}</display></displays>`;
+}
+
+function hierarchyXml(frame: Frame, window: Window, clip: Box, api: number, covers: Window[]): string {
   const write = (node: Placed, index: number, drawn: number): string => {
-    if (!isVisible(node)) return "";
+    if (!isVisible(node) || (node !== window.root && isUnder(node, covers))) return "";
     const newer = api >= 35 ? { "drawing-order": drawn, hint: node.view.field?.hint ?? "" } : {};
     const attributes = attributeText({ ...dumpAttributes(node, index, window, frame, clip), ...newer }, quoteAsDump);
     const children = reportedChildren(node)
@@ -82,11 +124,7 @@ export function dumpXml(frame: Frame, window: Window, clip: Box, api: number): s
       .join("");
     return children ? `<node${attributes}>${children}</node>` : `<node${attributes} />`;
   };
-  return cached(
-    frame,
-    "dump",
-    () => `${DECLARATION}<hierarchy rotation="${frame.rotation}">${write(window.root, 0, 1)}</hierarchy>`,
-  );
+  return `<hierarchy rotation="${frame.rotation}">${write(window.root, 0, 1)}</hierarchy>`;
 }
 
 /** Appium's page source: indented, with elements named after their class. */
@@ -151,7 +189,7 @@ export function helperTree(frame: Frame, limits: { maxDepth: number; maxNodes: n
           ? {}
           : {
               "window-index": index,
-              "window-type": WINDOW_TYPES[window.kind],
+              "window-type": typeOf(window),
               "window-layer": windows.length - 1 - index,
               "window-active": window === frame.active,
               "window-focused": window === frame.active,
@@ -183,6 +221,8 @@ export function helperAttributes(node: Placed, drawn: number, window: Window, fr
   const focused = field !== undefined && field === frame.focused;
   const cursor = focused ? [...field.value].slice(0, field.cursor).join("").length : undefined;
   const scrollable = isScrollable(node) || undefined;
+  const above = frame.windows.slice(0, frame.windows.indexOf(window));
+  const passing = above.filter(({ kind, frame }) => kind === "popup" || frame);
   return {
     text: textOf(view),
     "hint-showing": Boolean(field?.hint && !field.value),
@@ -194,7 +234,7 @@ export function helperAttributes(node: Placed, drawn: number, window: Window, fr
     class: view.className,
     package: window.packageName,
     "content-desc": view.description,
-    "visible-to-user": isVisible(node),
+    "visible-to-user": isVisible(node) && !isUnder(node, passing),
     "drawing-order": drawn,
     clickable: isClickable(view) || undefined,
     enabled: !view.disabled,

@@ -34,7 +34,7 @@ export function disagreement(look: Look, { front, pids }: Reference): string | u
 
 /** Says what is wrong with a driver that has just started. `earlier` is what was in front while it did. */
 export async function selfCheck(
-  { shell, signal }: DeviceConnection,
+  { shell, facts, signal }: DeviceConnection,
   conversation: Conversation,
   earlier: Component | undefined,
 ): Promise<string | undefined> {
@@ -51,7 +51,7 @@ export async function selfCheck(
     if (!problem) return undefined;
     if (tries >= LEAST_TRIES && now() >= deadline) {
       // A dark screen, or an app that is slow to draw, has no window for anybody.
-      const nothingToSee = look.problem === "no-window" && !(await focusedWindow(shell));
+      const nothingToSee = look.problem === "no-window" && !(await focusedWindow(shell, (await facts).api));
       return nothingToSee ? undefined : problem;
     }
     packageName = front?.packageName ?? packageName;
