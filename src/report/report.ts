@@ -1,5 +1,4 @@
 import type { BackendDescriptor } from "../device/backends/index.ts";
-import type { ChangedSetting } from "../device/changes/settings.ts";
 import type { Expectation } from "../journey/expectation-schema.ts";
 import type { Action } from "../journey/step-schema.ts";
 import type { FailureCode } from "../platform/failure.ts";
@@ -117,7 +116,7 @@ export interface Report {
     uiBackend?: BackendDescriptor;
     uiBackendReason?: string;
     /** The device's settings that were changed for the run, and are put back after it. */
-    changedSettings?: ChangedSetting[];
+    changedSettings?: { name: string; from: string | null; to: string; reason: string }[];
   };
   layers: Record<"run" | "structural" | "activityCheckpoint" | "explicitExpect" | "collection", Result>;
   /** The steps that were attempted. */

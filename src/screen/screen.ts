@@ -1,6 +1,6 @@
 import { coverHiding, coversOver } from "./layers/layers.ts";
 import { memo } from "./memo.ts";
-import { describeNode } from "./node.ts";
+import { describeNode, maskedText } from "./node.ts";
 import { formatRect, isEmpty, overlap, uncovered } from "./rect.ts";
 import { isHeadsUp, isSystemDialog, SYSTEM_UI } from "./system-windows.ts";
 import type { Rect, UiNode, UiTree, UiWindow } from "./tree.ts";
@@ -182,7 +182,8 @@ export function focusedFields(screen: Screen): UiNode[] {
 /** Equal for two screens only if they look alike: elements, text, state, bounds and the keyboard. */
 export const layoutKey = memo((screen: Screen): string => {
   const content = screen.nodes.map((node) => [
-    node.text,
+    // A password shows its last key for a moment, which is no change of the app's.
+    maskedText(node),
     node.hint,
     node.contentDescription,
     `${+node.enabled}${+node.clickable}${+node.scrollable}${+node.focused}${+node.selected}${node.checked ?? ""}`,

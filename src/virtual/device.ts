@@ -211,7 +211,7 @@ export class Device {
         views.flatMap((view) => (view.id && textOf(view) ? [[view.id, textOf(view) as string]] : [])),
       ),
       dialog: (display.systemDialog ?? activities.top.dialog)?.title,
-      keyboardShown: display.keyboard !== undefined,
+      keyboardShown: display.keyboard.requested,
       rotation: display.rotation,
       settings: Object.fromEntries(this.settings),
       helperInstalled: packages.installed.has(HELPER),

@@ -77,6 +77,8 @@ export const FAULTS = [
   "vendor-prompt",
   "one-time-prompt",
   "app-missing",
+  "slow-keyboard",
+  "stylus-tutorial",
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 /** A fault, or a fault that strikes at the Nth touch. */

@@ -22,7 +22,7 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
     await using rig = await shopRig({ backend, faults: ["settings-refused"] });
     const { verdict, report } = await rig.verify([open("Options"), LANDSCAPE]);
     expect(verdict).toMatch(
-      /^3 DEVICE_UNAVAILABLE: `settings put` failed .*exit 255.*SecurityException.*WRITE_SETTINGS$/,
+      /^3 DEVICE_UNAVAILABLE: `cmd settings` failed .*exit 255.*SecurityException.*WRITE_SETTINGS$/,
     );
     expect(report.notes.join()).not.toContain("could not put back");
     expect((await rig.verify(UPRIGHT)).verdict).toBe("passed");

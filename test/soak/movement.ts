@@ -6,8 +6,6 @@
 import { contains, flatten, isClickable, labelOf } from "../../src/virtual/ui/view.ts";
 import { KEY } from "./script.ts";
 
-const KEYBOARD_HEIGHT = 860;
-
 const controlsOf = (frame) =>
   (frame?.active ? flatten(frame.active.root) : [])
     .filter(({ view }) => isClickable(view))
@@ -47,7 +45,7 @@ export function measureMovement({ display }) {
       lastTap = undefined;
     } else if (event.kind === "tap") measureTap(event);
     else if (["swipe", "drag", "longPress"].includes(event.kind)) measureSwipe(event);
-    else if (event.keyCode === KEY.back) event.movingBy = display.keyboard?.remaining(KEYBOARD_HEIGHT);
+    else if (event.keyCode === KEY.back) event.movingBy = display.keyboard.remaining;
     else if (event.kind === "screenshot") event.movingBy = display.frame().active?.root.box.left;
   };
 }

@@ -48,7 +48,7 @@ export function addPauses({ seed, steps }, device) {
     target.view.field || target.view.onDoubleClick ? click(target, ...rest) : react(() => click(target, ...rest));
   const handleKey = input.handleKey.bind(input);
   input.handleKey = (keyCode) =>
-    keyCode === KEY.home || (keyCode === KEY.back && display.keyboard)
+    keyCode === KEY.home || (keyCode === KEY.back && display.keyboard.up)
       ? handleKey(keyCode)
       : react(() => handleKey(keyCode));
 }

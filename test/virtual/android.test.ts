@@ -69,7 +69,7 @@ it("lets a quick swipe glide for screens, and a slow one not", async () => {
 it("gives a touch to whatever is on top", async () => {
   using d = directDevice();
   await d.open("open_note", "note_field");
-  await until(() => d.device.display.quietMs() > 0);
+  await until(() => d.device.display.keyboard.up && d.device.display.quietMs() > 0);
   await d.tap("save_note");
   expect(d.device.events("tap").at(-1).window).toBe("keyboard");
   await d.sh("input keyevent BACK BACK");

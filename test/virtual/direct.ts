@@ -4,9 +4,10 @@ import { Shell } from "../../src/virtual/shell/shell.ts";
 import { flatten, textOf } from "../../src/virtual/ui/view.ts";
 import { SHOP, until } from "../support/virtual.ts";
 
-/** A device driven through its shell, without adb in between. */
-export function directDevice(options = {}) {
+/** A device driven through its shell, without adb in between. Only with `handwriting` does Gboard show its tutorial. */
+export function directDevice({ handwriting = false, ...options } = {}) {
   const device = new Device("emulator-5554", options);
+  if (!handwriting) device.settings.set("secure/stylus_handwriting_enabled", "0");
 
   async function run(source, stdin = "") {
     const output = new Pipe();

@@ -27,6 +27,7 @@ it("the helper reads every window, fills any text and holds UiAutomation until i
   const value = `Zoë 🙂 <"'>`;
   expect(await helper.send("input", { kind: "fill", x: 5, y: 5, text: value })).toContain("injected=false");
   await helper.send("input", { kind: "fill", ...(await helper.centre("note_field")), text: value });
+  await until(() => helper.device.display.keyboard.up);
   const [header, body] = (await helper.send("snapshot")).split("\n\n");
   expect(header).toContain(`byteLength=${Buffer.byteLength(body)}`);
   expect(body.match(/(?<=window-type=")\d/g)).toEqual(["3", "3", "2", "1"]);

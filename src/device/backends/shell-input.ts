@@ -16,7 +16,6 @@ const DRAG_MOVES = 6;
 
 const CHARACTERS_PER_CALL = 64;
 const KEYS_PER_CALL = 200;
-const SLOW_TYPING_PAUSE_S = 0.08;
 
 async function send(shell: Shell, command: string, durationMs = 0): Promise<void> {
   const { output, exitCode } = await shell.attempt(command, INPUT_TIMEOUT_MS + durationMs);
@@ -85,7 +84,7 @@ export function shellKeys(shell: Shell): Pick<Input, "keys" | "type"> {
   };
 }
 
-export async function pressKeys(shell: Shell, codes: readonly number[]): Promise<void> {
+async function pressKeys(shell: Shell, codes: readonly number[]): Promise<void> {
   for (let at = 0; at < codes.length; at += KEYS_PER_CALL) {
     await send(shell, shellLine("input", "keyevent", ...codes.slice(at, at + KEYS_PER_CALL)));
   }
@@ -102,12 +101,4 @@ export function textArguments(text: string, perCall = CHARACTERS_PER_CALL): stri
     .split(/(?<=%)(?=s)/)
     .flatMap((part) => part.match(new RegExp(`.{1,${perCall}}`, "g")) ?? [])
     .map((part) => part.replaceAll(" ", "%s"));
-}
-
-/** Types at the cursor. `slowly` sends one character a call, for fields that lose fast input. */
-export async function typeText(shell: Shell, text: string, slowly: boolean, signal: AbortSignal): Promise<void> {
-  for (const argument of textArguments(text, slowly ? 1 : undefined)) {
-    signal.throwIfAborted();
-    await send(shell, `${shellLine("input", "text", argument)}${slowly ? ` && sleep ${SLOW_TYPING_PAUSE_S}` : ""}`);
-  }
 }

@@ -35,7 +35,7 @@ export type SettingsChange<Key extends string> = Change<Record<Key, Values>> & {
 
 export async function readSettings(shell: Shell, settings: readonly Setting[], timeoutMs?: number): Promise<Values> {
   const read = async ({ namespace, name }: Setting) =>
-    [name, (await shell.run(shellLine("settings", "get", namespace, name), { timeoutMs })).trim()] as const;
+    [name, (await shell.run(shellLine("cmd", "settings", "get", namespace, name), { timeoutMs })).trim()] as const;
   return Object.fromEntries(await Promise.all(settings.map(read)));
 }
 
@@ -73,5 +73,9 @@ export async function putBack(shell: Shell, settings: readonly Setting[], found:
 }
 
 function writeLine({ namespace, name }: Setting, value: string): string {
-  return shellLine("settings", ...(value === UNSET ? ["delete", namespace, name] : ["put", namespace, name, value]));
+  return shellLine(
+    "cmd",
+    "settings",
+    ...(value === UNSET ? ["delete", namespace, name] : ["put", namespace, name, value]),
+  );
 }

@@ -1,4 +1,3 @@
-import { pressKeys } from "../../device/backends/shell-input.ts";
 import { KEY_CODES } from "../../journey/actions/press-key.ts";
 import { Failure } from "../../platform/failure.ts";
 import { count, quote, shorten } from "../../platform/text.ts";
@@ -13,8 +12,7 @@ export const clearText: Runner<"clearText"> = async (run) => {
   const field = await focusField(run, await readyField(run, locator));
   const old = field.node.text;
   if (!old) return;
-  const { node, accepted } =
-    wanted === undefined ? await erase(run, field, "anyWay") : await deleteSome(run, field, wanted);
+  const { node, accepted } = wanted === undefined ? await deleteAll(run, field) : await deleteSome(run, field, wanted);
   if (node && !accepted) {
     const text = node.text ?? "";
     const left = node.password ? count(text.length, "character") : quote(shorten(text, 200));
@@ -23,12 +21,20 @@ export const clearText: Runner<"clearText"> = async (run) => {
   if (node?.text === old) run.note("The field's text did not change. This backend cannot tell whether it is a hint.");
 };
 
+/** A field whose text the app writes back, as React Native does, can undo some keys of a burst. The rest is deleted again. */
+async function deleteAll(run: StepRun, field: Field): Promise<ReadBack> {
+  const back = await erase(run, field);
+  const { seen, node, accepted } = back;
+  const shrank = node?.focused && (node.text ?? "").length < (field.node.text ?? "").length;
+  return shrank && !accepted ? erase(run, { seen, node }) : back;
+}
+
 async function deleteSome(run: StepRun, field: Field, wanted: number): Promise<ReadBack> {
   const old = field.node.text ?? "";
   const [head, tail] = aroundCursor(field.node);
   const presses = Array(Math.min(wanted, head.length + 1)).fill(KEY_CODES.backspace);
-  await run.act(field.seen, () => pressKeys(run.app.device.shell, presses));
-  const mayBeHint = await hintTest(run, old);
+  await run.act(field.seen, (input) => input.keys(presses));
+  const mayBeHint = await hintTest(run, field.node);
   const { tellsHints } = await run.app.device.ui;
   const shortest = Math.max(0, old.length - wanted, tail.length);
   // A dump does not show the cursor, so fewer characters than were asked for may have stood before it.

@@ -1,15 +1,15 @@
-import { isTypeable, typeText } from "../../device/backends/shell-input.ts";
+import { isTypeable } from "../../device/backends/shell-input.ts";
 import { Failure } from "../../platform/failure.ts";
 import { count, quote, shorten } from "../../platform/text.ts";
-import type { Locator } from "../../screen/locator-schema.ts";
+import { maskedText } from "../../screen/node.ts";
 import type { Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
-import type { Target } from "../rules/ready.ts";
 import type { StepRun } from "../step/step-run.ts";
 import type { Runner } from "./runner.ts";
+import { cannotType, enter, typeKeys } from "./text/enter.ts";
 import { erase } from "./text/erase.ts";
 import { type Field, fieldsOf, focusField, type ReadBack, readBack, readyField } from "./text/field.ts";
-import { aroundCursor, tookText } from "./text/field-text.ts";
+import { aroundCursor, tookText, valueAfter } from "./text/field-text.ts";
 
 const MAX_RETYPES = 2;
 
@@ -22,12 +22,16 @@ export const inputText: Runner<"inputText"> = async (run) => {
     const hint = "Use `--backend resident`, which sets any Unicode text.";
     throw cannotType(`the ${descriptor.id} backend types only printable ASCII`, hint);
   }
-  const field = await enter(run, text, locator);
+  const target = await readyField(run, locator);
+  if (target?.node.password) secrets.add(text);
+  const field = await focusField(run, target);
   const { node } = field;
+  if (node.password) secrets.add(text);
+  await enter(run, field, text);
   const secret = node.password || secrets.appearsIn(text);
   if (!node.password) run.report.description += ` ${quote(shorten(secrets.mask(text), 60))}`;
   const arrived = (shown: UiNode, screen: Screen): boolean =>
-    tookText(node, text, shown.text ?? "") || (!shown.focused && spreadOver(screen, shown).startsWith(text));
+    tookText(node, text, valueAfter(node, shown)) || (!shown.focused && isSpreadOver(screen, shown, text));
 
   let back = await readBack(run, field, arrived);
   for (let retypes = 0; back.node && !back.accepted; retypes++) {
@@ -39,59 +43,32 @@ export const inputText: Runner<"inputText"> = async (run) => {
     back = await readBack(run, field, arrived);
   }
   if (!back.node) run.note("The field went away after typing, so its text could not be read back.");
-  if (back.node?.text) run.handOn({ typedTexts: new Set(run.handover.typedTexts).add(back.node.text) });
+  const typed = back.node && maskedText(back.node);
+  if (typed) run.handOn({ typedTexts: new Set(run.handover.typedTexts).add(typed) });
   return { readBack: back.accepted };
 };
 
-/** Sends the text once, and gives the field as it was before. */
-async function enter(run: StepRun, text: string, locator: Locator | undefined): Promise<Field> {
-  const { device, signal, secrets } = run.app;
-  const { replaceText } = (await device.ui).input;
-  const replace = async (field: Field | Target): Promise<"replaced" | "tapped" | "untouched"> => {
-    const { node, seen, point } = field;
-    if (node.password) secrets.add(text);
-    // Replacing keeps what the field holds only if that can be read, which a password cannot.
-    const fits = node.editable && (!node.text || (!isTypeable(text) && !node.password && node.focused));
-    if (!replaceText || !point || !fits) return "untouched";
-    const send = async () => ((await replaceText(aroundCursor(node).join(text), point)) ? "replaced" : "tapped");
-    return "locator" in field ? run.touch(field, send) : run.act(seen, send);
-  };
-  const target = await readyField(run, locator);
-  const direct = target ? await replace(target) : "untouched";
-  if (target && direct === "replaced") return target;
-  const field = await focusField(run, target, direct === "tapped");
-  if ((await replace(field)) === "replaced") return field;
-  if (!isTypeable(text)) {
-    const hint = "If it is a password that is not empty, add a `clearText` step first.";
-    throw cannotType("this field takes only key presses, which cover printable ASCII", hint);
-  }
-  await run.act(field.seen, () => typeText(device.shell, text, false, signal));
-  return field;
-}
-
 /** Empties the field and types all that it should hold. False if its old text cannot be typed. */
 async function retype(run: StepRun, original: Field, back: ReadBack, text: string): Promise<boolean> {
-  const { device, signal } = run.app;
-  const { tellsHints } = await device.ui;
+  const { tellsHints } = await run.app.device.ui;
   const whole = aroundCursor(original.node).join(text);
   const mayHaveBeenHint = !tellsHints && original.node.hint === undefined;
   const restorable = original.node.password ? whole === text : isTypeable(whole);
   if (!back.node || !isTypeable(text) || !(restorable || mayHaveBeenHint)) return false;
-  const emptied = await erase(run, { ...original, seen: back.seen, node: back.node }, "byKeys");
+  const emptied = await erase(run, { seen: back.seen, node: back.node });
   if (!emptied.node?.focused || !emptied.accepted) return false;
   const wasHint = mayHaveBeenHint && emptied.node.text === original.node.text;
   if (!wasHint && !restorable) return false;
-  await run.act(emptied.seen, () => typeText(device.shell, wasHint ? text : whole, true, signal));
+  await typeKeys(run, emptied, wasHint ? text : whole, true);
   return true;
 }
 
-/** The text of a field and those after it: a code's boxes hand the focus on after each character. */
-function spreadOver(screen: Screen, first: UiNode): string {
+/** Whether a field and those after it hold the text: a code's boxes hand the focus on as each is filled. */
+function isSpreadOver(screen: Screen, first: UiNode, text: string): boolean {
   const fields = fieldsOf(screen);
-  return fields
-    .slice(fields.indexOf(first))
-    .map(({ text = "" }) => text)
-    .join("");
+  const boxes = fields.slice(fields.indexOf(first));
+  const shown = boxes.map((box) => (box.password === first.password ? (box.text ?? "") : "")).join("");
+  return first.password ? shown.length === text.length : shown.startsWith(text);
 }
 
 function garbled(text: string, { text: shown = "" }: UiNode, secret: boolean): Failure {
@@ -104,13 +81,5 @@ function garbled(text: string, { text: shown = "" }: UiNode, secret: boolean): F
     {
       hint: "The field loses, changes or refuses input. Check its filters, its length limit and its text watchers.",
     },
-  );
-}
-
-function cannotType(reason: string, hint: string): Failure {
-  return new Failure(
-    "INPUT_UNAVAILABLE",
-    `Nothing was typed: the text has characters outside printable ASCII, and ${reason}.`,
-    { hint },
   );
 }

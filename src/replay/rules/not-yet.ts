@@ -7,6 +7,8 @@ const KEPT_REASONS = 8;
 interface Extra {
   /** What is awaited has come, and only has to prove that it stays. */
   confirming?: boolean;
+  /** The rule needs the timeline's `keyboardRequested`. */
+  asksKeyboard?: boolean;
   hint?: string;
   /** Worked out only if the wait fails. */
   candidates?(): Candidate[];

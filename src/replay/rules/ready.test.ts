@@ -6,7 +6,7 @@ import { waitFor } from "../step/wait.ts";
 import { showsLeftWindow } from "./change.ts";
 import { foregroundProblem } from "./foreground-check.ts";
 import { NotYet } from "./not-yet.ts";
-import { keyboardIsSurelyUp, readyForKey, targetIn } from "./ready.ts";
+import { backClosesKeyboard, readyForBack, readyForKey, targetIn } from "./ready.ts";
 import { isSettled } from "./settle.ts";
 import { touchDoubt } from "./touch-doubt.ts";
 
@@ -61,11 +61,6 @@ describe("a target", () => {
     ["must have stopped moving", { 0: sliding, 400: page("Oslo") }, "ready at 440"],
     ["that never stops gets no touch", { 0: sliding }, "ACTION_FAILED at 15020: found, but moving."],
     ["is looked at afresh after a failed read", { 0: page("Oslo"), 20: null, 100: page("Oslo") }, "ready at 140"],
-    [
-      "low on the screen waits for a keyboard that may come",
-      { 0: screenWith(row(0, field()), row(10, OSLO)) },
-      "ready at 300",
-    ],
   ])("%s", async (_, script, wanted) => expect(await waited(script, (seen) => targetIn(seen, OSLO))).toBe(wanted));
 
   test("is not touched under a control that is drawn later", async () => {
@@ -112,6 +107,11 @@ test("the last Activity's window is not taken for the next one's", () => {
 test.each([
   ["one focused field", { 0: page(field()) }, "ready at 40"],
   ["not none", { 0: page(field({ focused: false })) }, "ACTION_FAILED at 15020: none has focus."],
+  [
+    "that is listed",
+    { 0: screenFrom(KEYBOARD, app(row(0, OSLO))) },
+    "INPUT_UNAVAILABLE at 15020: the keyboard is up for one that is not listed.",
+  ],
   ["and not two", { 0: page(field(), field()) }, "ACTION_FAILED at 15020: several have focus."],
 ])("typing needs %s", async (_, script, wanted) =>
   expect(await waited(script, (seen) => focusedFieldIn(seen))).toBe(wanted),
@@ -124,8 +124,39 @@ test("a key needs the window's focus, and a keyboard that is neither coming nor 
   expect(await waited({ 0: screenFrom(window(1, false, {}, row(0, OSLO))), 500: page("Oslo") }, readyForKey)).toBe(
     "ready at 540",
   );
-  expect(firstAnswer({ 0: rising, 400: up }, keyboardIsSurelyUp)).toEqual([true, 700]);
-  expect(firstAnswer({ 0: page(field()) }, keyboardIsSurelyUp)).toEqual(["never"]);
+});
+
+describe("while the keyboard's window is stale", () => {
+  const focused = screenWith(row(0, field()), row(10, OSLO));
+  const under = (top) => screenFrom(keyboardAt(top), app(row(0, field()), row(10, OSLO)));
+  const [sliver, up] = [under(1999), under(1200)];
+  const told = (keyboardRequested, rule) => (seen) => rule({ ...seen, keyboardRequested });
+  const tap = (seen) => targetIn(seen, OSLO);
+
+  test.each([
+    ["a tap goes ahead once none is requested", { 0: focused }, false, tap, 300],
+    ["but waits for one that is", { 0: focused, 900: sliver, 1220: up }, true, tap, 1400],
+    ["for 3 s at most", { 0: focused }, true, tap, 2980],
+    ["counted from when the field took the focus", { 0: page("…"), 5000: focused }, true, tap, 7980],
+    ["a sliver must stand for 500 ms itself", { 0: focused, 100: sliver, 500: under(1900) }, true, tap, 1000],
+    ["a keyboard that was up from the start needs no wait", { 0: up }, undefined, tap, 40],
+    ["Back waits for a rising one", { 0: focused, 100: sliver, 420: up }, true, readyForBack, 600],
+    ["and for a leaving one", { 0: up, 700: page("Oslo") }, false, readyForBack, 740],
+  ])("%s", async (_, script, requested, rule, at) =>
+    expect(await waited(script, told(requested, rule))).toBe(`ready at ${at}`),
+  );
+
+  test("Back is said to close it only if the input method says that it is to stay", () => {
+    const answer = (script, requested) =>
+      firstAnswer(script, (seen) => {
+        const closes = backClosesKeyboard({ ...seen, keyboardRequested: requested });
+        return closes instanceof NotYet ? closes.extra.asksKeyboard && requested === undefined && "asks" : `${closes}`;
+      });
+    expect(answer({ 0: up }, undefined)).toEqual(["asks", 300]);
+    expect(answer({ 0: up }, true)).toEqual(["true", 300]);
+    expect(answer({ 0: up }, false)).toEqual(["false", 2980]);
+    expect(answer({ 0: page("Oslo") }, undefined)).toEqual(["false", 40]);
+  });
 });
 
 describe("the screen has settled", () => {

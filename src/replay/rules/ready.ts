@@ -2,12 +2,13 @@ import { apart, DISPLAY_FRAME_MS, type ScreenSample } from "../../device/screen/
 import { dependsOnOrder, describeLocator, type Located, locate } from "../../screen/locate.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { isEnabled, type Reach, touchPoint } from "../../screen/reach.ts";
-import { focusedFields, type Screen } from "../../screen/screen.ts";
+import type { Screen } from "../../screen/screen.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
+import { isSettledOrNeverWill, keyboardMayLeave, keyboardMayRise } from "./keyboard.ts";
 import { notFound } from "./not-found.ts";
 import { NotYet } from "./not-yet.ts";
-import { GIVE_UP_SETTLING_MS, isSettled, notSettled, settleTime } from "./settle.ts";
-import { sinceAction, type Timeline } from "./timeline.ts";
+import { isSettled, notSettled, settleTime } from "./settle.ts";
+import type { Timeline } from "./timeline.ts";
 
 /** Something that moves is elsewhere after two display frames. */
 const SAME_PLACE_MS = 2 * DISPLAY_FRAME_MS;
@@ -15,6 +16,8 @@ const SLOW_READ_MS = 45;
 
 /** A rising keyboard reaches no higher than this share of the display. */
 const ABOVE_ANY_KEYBOARD = 0.3;
+
+const KEYBOARD = "the keyboard to settle";
 
 /** An element that can be touched now. */
 export interface Target {
@@ -38,20 +41,34 @@ export function targetIn(seen: Timeline, locator: Locator, reachOf: ReachOf = to
   const { node, matchedBy } = found;
   const wanted = describeLocator(locator);
   if (!isEnabled(node)) return new NotYet("ACTION_FAILED", wanted, "found, but disabled");
-  const reach = reachOf(screen, node);
+  const reach = freePoint(seen, node, wanted, reachOf);
+  if (reach instanceof NotYet) return reach;
+  const nearKeyboard = isNearKeyboard(screen, reach.point);
+  const problem = moving(seen, wanted, (then) => {
+    const match = then === screen ? found : locate(then, locator);
+    return match.status === "found" ? [match.node.bounds, nearKeyboard ? then.keyboard : undefined] : undefined;
+  });
+  return problem ?? { seen, locator, node, matchedBy, point: reach.point, doubt: reach.doubt };
+}
+
+/** Where to touch, once nothing covers that point and no keyboard is on its way to it. */
+export function freePoint(
+  seen: Timeline,
+  node: UiNode,
+  wanted: string,
+  reachOf: ReachOf = touchPoint,
+): Extract<Reach, { point: Point }> | NotYet {
+  const reach = reachOf(seen.latest.screen, node);
   if (!("point" in reach)) {
     const details = reach.keyboard ? { underKeyboard: true } : undefined;
     const code = node.clipped ? "INPUT_UNAVAILABLE" : "ACTION_FAILED";
     return new NotYet(code, wanted, `found, but covered by ${reach.coveredBy}`, { details });
   }
-  const nearKeyboard = reach.point.y > screen.tree.display.height * ABOVE_ANY_KEYBOARD;
-  const problem =
-    (nearKeyboard ? keyboardMayCome(seen, wanted) : undefined) ??
-    moving(seen, wanted, (then) => {
-      const match = then === screen ? found : locate(then, locator);
-      return match.status === "found" ? [match.node.bounds, nearKeyboard ? then.keyboard : undefined] : undefined;
-    });
-  return problem ?? { seen, locator, node, matchedBy, point: reach.point, doubt: reach.doubt };
+  return (isNearKeyboard(seen.latest.screen, reach.point) ? keyboardMayRise(seen, wanted) : undefined) ?? reach;
+}
+
+function isNearKeyboard({ tree }: Screen, { y }: Point): boolean {
+  return y > tree.display.height * ABOVE_ANY_KEYBOARD;
 }
 
 /** The locator's one match. While a list is filling, its order and a second match mean nothing, so those need a settle. */
@@ -92,31 +109,28 @@ export function moving(
   return new NotYet("ACTION_FAILED", wanted, "found, but not for two frames on end", { confirming: true });
 }
 
-/** A field takes the focus some frames before its keyboard shows. Only a settled screen says that none is coming. */
-function keyboardMayCome(seen: Timeline, wanted: string): NotYet | undefined {
-  const { screen } = seen.latest;
-  if (screen.keyboard || focusedFields(screen).length === 0 || isSettledOrNeverWill(seen)) return undefined;
-  return new NotYet("ACTION_FAILED", wanted, "the keyboard may be about to show", { confirming: true });
-}
-
-function isSettledOrNeverWill(seen: Timeline): boolean {
-  return isSettled(seen) || sinceAction(seen) >= GIVE_UP_SETTLING_MS;
-}
-
-/** A key goes where it is meant to once the app's window has focus, and the keyboard is neither coming nor going. */
+/** A key goes where it is meant to once the app's window has focus. */
 export function readyForKey(seen: Timeline): Timeline | NotYet {
   if (!seen.latest.screen.hasFocus) return new NotYet("ACTION_FAILED", "the app's window to take focus", "it has none");
-  const wanted = "the keyboard to settle";
-  return (
-    keyboardMayCome(seen, wanted) ??
-    moving(seen, wanted, ({ hasFocus, keyboard }) => (hasFocus ? [keyboard] : undefined)) ??
-    seen
-  );
+  // A keyboard that came just after the key would pass for the app's answer to it.
+  if (seen.keyboard.state === "awaited" && !isSettledOrNeverWill(seen)) return keyboardMayRise(seen, KEYBOARD) ?? seen;
+  return moving(seen, KEYBOARD, ({ hasFocus, keyboard }) => (hasFocus ? [keyboard] : undefined)) ?? seen;
 }
 
-/** Whether Back would close the keyboard. With one that is already going, it would leave the screen instead. */
-export function keyboardIsSurelyUp(seen: Timeline): boolean {
-  return !!seen.latest.screen.keyboard && isSettledOrNeverWill(seen) && !moving(seen, "", ({ keyboard }) => [keyboard]);
+/** Back goes to the keyboard if one is up and otherwise to the app, so none may be coming or going. */
+export function readyForBack(seen: Timeline): Timeline | NotYet {
+  const ready = readyForKey(seen);
+  if (ready instanceof NotYet) return ready;
+  return keyboardMayRise(seen, KEYBOARD) ?? keyboardMayLeave(seen, KEYBOARD) ?? seen;
+}
+
+/** Whether Back would close a keyboard. With none up, or with one that is leaving, it would leave the screen instead. */
+export function backClosesKeyboard(seen: Timeline): boolean | NotYet {
+  const listed = seen.keyboard.state === "listed";
+  // An app may put the keyboard away a moment after the last action.
+  if (listed && !isSettledOrNeverWill(seen)) return notSettled("with the keyboard up");
+  const ready = readyForBack(seen);
+  return ready instanceof NotYet ? ready : listed && seen.keyboardRequested === true;
 }
 
 /** For a gesture with no element to wait for. The window's first elements stand in, since they move as it slides in. */
@@ -125,5 +139,6 @@ export function readyWindow(seen: Timeline): Timeline | NotYet {
     keyboard,
     ...nodes.slice(0, 4).map(({ bounds }) => bounds),
   ];
-  return moving(seen, "the window to settle", places) ?? seen;
+  const wanted = "the window to settle";
+  return keyboardMayRise(seen, wanted) ?? moving(seen, wanted, places) ?? seen;
 }

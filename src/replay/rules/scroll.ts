@@ -8,6 +8,7 @@ import type { Screen } from "../../screen/screen.ts";
 import { axisOfMove, freeArea, mainScrollable } from "../../screen/scrolling.ts";
 import { PLACES, type SwipePath, swipePath } from "../../screen/swipe-path.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
+import { keyboardMayRise } from "./keyboard.ts";
 import { notFound } from "./not-found.ts";
 import { NotYet, timedOut } from "./not-yet.ts";
 import { moving, onlyMatch } from "./ready.ts";
@@ -139,6 +140,8 @@ function viewIn(seen: Timeline, step: StepOf<"scrollTo">, swiped: boolean, waite
     return moving(seen, describeLocator(locator), placeIn) ?? { container, node };
   }
   if (!isSettled(seen)) return notSettled("between swipes");
+  const rising = keyboardMayRise(seen, "the keyboard to settle");
+  if (rising) return rising;
   // Swiping cannot mend this, and neither can waiting.
   if (located.status === "ambiguous") throw timedOut(notFound(screen, locator, located), waitedMs, []);
   if (located.status === "hidden" && located.why === "under the keyboard") return notFound(screen, locator, located);

@@ -2,6 +2,7 @@ import { looksSame, type ScreenSample } from "../../device/screen/sample.ts";
 import type { Config } from "../../workspace/config.ts";
 import { countTicks, type Ticks } from "./change.ts";
 import { type Pages, pagesAfter } from "./covered-page.ts";
+import { type KeyboardHistory, keyboardAfter } from "./keyboard.ts";
 
 const KEPT_SAMPLES = 12;
 
@@ -28,6 +29,9 @@ export interface Timeline {
   drawing: Drawing | undefined;
   ticks: Ticks;
   pages: Pages;
+  keyboard: KeyboardHistory;
+  /** Whether the app wants the keyboard up. Undefined until a rule asks for it. */
+  keyboardRequested?: boolean;
 }
 
 export interface Circumstances extends Pick<Timeline, "actedAt" | "idle" | "drawing"> {
@@ -49,9 +53,6 @@ export function extend(
     unchangedSince: unbroken && looksSame(unbroken.latest, sample) ? unbroken.unchangedSince : sample,
     ticks: countTicks(previous, sample, !!unbroken),
     pages: pagesAfter(previous?.pages, sample),
+    keyboard: keyboardAfter(previous?.keyboard, sample),
   };
-}
-
-export function sinceAction({ latest, actedAt }: Timeline): number {
-  return latest.readUntil - actedAt;
 }

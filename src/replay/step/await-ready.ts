@@ -2,8 +2,9 @@ import { KEY_CODES } from "../../journey/actions/press-key.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { foregroundProblem } from "../rules/foreground-check.ts";
 import { NotYet } from "../rules/not-yet.ts";
-import { keyboardIsSurelyUp, type ReachOf, type Target, targetIn } from "../rules/ready.ts";
+import { backClosesKeyboard, type ReachOf, type Target, targetIn } from "../rules/ready.ts";
 import type { Timeline } from "../rules/timeline.ts";
+import { waitAskingKeyboard } from "./await-keyboard.ts";
 import type { StepRun } from "./step-run.ts";
 import { waitFor } from "./wait.ts";
 
@@ -13,7 +14,7 @@ export function ready<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Pr
   const wanted = { packageName: options.externalPackage ?? app.packageName, activity: step.activity?.before };
   // An author has seen only the screen before the step, so what follows its first input gets the usual time.
   const timeoutMs = (report.acted ? undefined : options.readyTimeoutMs) ?? app.timeoutMs;
-  return waitFor(app.watch, timeoutMs, (seen) => {
+  return waitAskingKeyboard(app, timeoutMs, (seen) => {
     const problem = foregroundProblem(seen.latest, wanted, "ACTIVITY_BEFORE_MISMATCH");
     if (!report.acted) {
       const actual = seen.latest.foreground.activity;
@@ -37,18 +38,29 @@ export function readyToStartApp(run: StepRun): Promise<Timeline> {
 }
 
 /** As `ready`, but if what `need` wants is under the keyboard, closes that first. It does so only once. */
-export async function readyPastKeyboard<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Promise<T> {
-  const outcome = await ready<{ result: T } | { covered: Timeline }>(run, (seen) => {
+export function readyPastKeyboard<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Promise<T> {
+  return pastKeyboard(run, need, (rule) => ready(run, rule));
+}
+
+/** As `readyPastKeyboard`, with any way to `wait` that can ask the keyboard. */
+export async function pastKeyboard<T>(
+  run: StepRun,
+  need: (seen: Timeline) => T | NotYet,
+  wait: <R>(rule: (seen: Timeline) => R | NotYet) => Promise<R>,
+): Promise<T> {
+  const outcome = await wait<{ result: T } | { covered: Timeline }>((seen) => {
     const result = need(seen);
     if (!(result instanceof NotYet)) return { result };
     if (!result.extra.details?.underKeyboard) return result;
-    if (keyboardIsSurelyUp(seen)) return { covered: seen };
-    return new NotYet(result.code, result.wanted, result.seen, { ...result.extra, confirming: true });
+    const closes = backClosesKeyboard(seen);
+    if (closes === true) return { covered: seen };
+    const asksKeyboard = closes instanceof NotYet && closes.extra.asksKeyboard;
+    return new NotYet(result.code, result.wanted, result.seen, { ...result.extra, confirming: true, asksKeyboard });
   });
   if ("result" in outcome) return outcome.result;
   await run.prepare(outcome.covered, (input) => input.key(KEY_CODES.back));
   run.note("Closed the keyboard, which covered the target.");
-  return ready(run, need);
+  return wait(need);
 }
 
 /** Waits for an element that can be touched now: one match, enabled, uncovered and no longer moving. */

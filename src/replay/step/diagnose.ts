@@ -5,6 +5,7 @@ import { coverExcuse } from "../rules/unseen.ts";
 import { findObstruction, foreignDialog } from "../watch/obstruction.ts";
 import { type AppSession, incidentFailure } from "./app-session.ts";
 import type { LastAction } from "./handover.ts";
+import { keyboardExcuse } from "./keyboard-excuse.ts";
 
 /** A native crash's backtrace is written by another process, about a second after the signal. */
 const BACKTRACE_WAIT_MS = 2_500;
@@ -57,6 +58,8 @@ export async function causeOf(app: AppSession, error: unknown, doubt?: Failure):
       const message = `${packageName} hangs: the device answers, but the app's main thread does not.`;
       return new Failure("APP_NOT_RESPONDING", `${message} ${failure.message}`);
     }
+    const keyboard = !dialogOwner && (await abortable(keyboardExcuse(app, failure), options.signal));
+    if (keyboard) return keyboard;
     const excuse = dialogOwner
       ? foreignDialog(dialogOwner, "is in front")
       : (coverExcuse(app.watch.last?.screen, failure) ?? doubt);

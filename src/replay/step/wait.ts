@@ -7,7 +7,7 @@ import type { ScreenWatch } from "../watch/screen-watch.ts";
 
 /** Reads until `rule` gives an answer. `first` is the sample with which the wait began. */
 export async function watchUntil<T>(
-  watch: ScreenWatch,
+  watch: Pick<ScreenWatch, "follow">,
   rule: (seen: Timeline, first: ScreenSample) => T | undefined,
   awaitsSettle?: () => boolean,
 ): Promise<T> {
@@ -26,7 +26,7 @@ export async function watchUntil<T>(
  * the backend is not the app's doing, and to fail takes a sample begun after the deadline.
  */
 export async function waitFor<T>(
-  watch: ScreenWatch,
+  watch: Pick<ScreenWatch, "follow">,
   timeoutMs: number,
   rule: (seen: Timeline) => T | NotYet,
 ): Promise<T> {

@@ -10,6 +10,7 @@ import { LOCATION, login, note, profile, register, sell } from "./shop-forms.ts"
 import { draft, pickup } from "./shop-late.ts";
 import { orders } from "./shop-layers.ts";
 import { feed } from "./shop-lists.ts";
+import { code, contact } from "./shop-typing.ts";
 
 export const SPLASH_MS = 400;
 const LINK = /^(?:shop:\/\/|https:\/\/shop\.example\.com\/)/;
@@ -38,6 +39,8 @@ function linkTarget(url: string): [string, Record<string, string>] | undefined {
   const link = URL.parse(url.replace(LINK, "shop://"));
   if (!link) return undefined;
   if (link.host === "cart") return [".CartActivity", {}];
+  if (link.host === "code") return [".CodeActivity", Object.fromEntries(link.searchParams)];
+  if (link.host === "contact") return [".ContactActivity", {}];
   if (link.host === "draft") return [".DraftActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "pickup") return [".PickupActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "feed") return [".FeedActivity", Object.fromEntries(link.searchParams)];
@@ -137,6 +140,8 @@ export const SHOP: App = {
     ".ProfileActivity": profile,
     ".NoteActivity": note,
     ".SellActivity": sell,
+    ".CodeActivity": code,
+    ".ContactActivity": contact,
     ".StoresActivity": stores,
     ".PlayerActivity": player,
     ".OffersActivity": offers,

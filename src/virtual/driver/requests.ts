@@ -168,7 +168,7 @@ async function setText(
   await device.timing.spend("nodeAction", signal);
   const field = found ? found.now.placed.view.field : device.input.focused;
   if (!field) return { done: false, why: found ? "not-editable" : "gone" };
-  device.input.fill(field, text);
+  if (!device.input.fill(field, text)) return { done: false, why: "declined" };
   return { done: true };
 }
 

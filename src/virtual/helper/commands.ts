@@ -119,7 +119,7 @@ async function fill(payload: string, { device, signal }: Session): Promise<void>
   if (!field) throw illegalState("Fill target disappeared after focus");
   if (device.activities.shown?.process.hang) throw illegalState("Field text replacement was refused");
   device.activities.shown?.focus(field);
-  device.input.fill(field, text);
+  if (!device.input.fill(field, text)) throw illegalState("Field text replacement was refused");
 }
 
 async function input(payload: string, session: Session): Promise<Reply> {

@@ -249,17 +249,26 @@ function activityDump(component: string, device: Device): string[] {
   ]);
 }
 
-function inputMethod(device: Device): string[] {
-  const shown = device.display.keyboard !== undefined;
+/** From API 31, the critical part leaves out what the keyboard and the app themselves write. */
+function inputMethod(device: Device, critical: boolean): string[] {
+  const { requested: shown, tutorial } = device.display.keyboard;
   const field = device.input.focused;
-  return [
+  const { top } = device.activities;
+  const system = [
     "Current Input Method Manager state:",
     `  mCurMethodId=${device.input.method}`,
     `  mCurId=${device.input.method} mHaveConnection=true mBoundToMethod=true mVisibleBound=${shown}`,
-    `  mShowRequested=${shown} mShowExplicitlyRequested=false mShowForced=false mInputShown=${shown}`,
+    device.api >= 34
+      ? `  mImeHiddenByDisplayPolicy=false\n  mInputShown=${shown}`
+      : `  mShowRequested=${shown} mShowExplicitlyRequested=false mShowForced=false mInputShown=${shown}`,
+  ];
+  if (critical && device.api >= 31) return system;
+  return [
+    ...system,
+    ...(top.process.hang ? [WAIT_FOR_APP] : []),
     "Input method service state:",
     `  inputType=0x${field ? (field.options.password ? 81 : 1) : 0} imeOptions=0x0 privateImeOptions=null`,
-    `  packageName=${device.activities.top.app.packageName} fieldId=0 fieldName=null`,
+    `  packageName=${tutorial ? device.input.keyboardPackage : top.app.packageName} fieldId=0 fieldName=null`,
   ];
 }
 
@@ -291,7 +300,7 @@ function section([service, part, ...rest]: string[], device: Device): string[] |
     case "gfxinfo":
       return part ? graphics(part, device) : undefined;
     case "input_method":
-      return inputMethod(device);
+      return inputMethod(device, part === "--dump-priority" && rest[0] === "CRITICAL");
     case "input":
       return ["INPUT MANAGER (dumpsys input)", `      SurfaceOrientation: ${rotation}`];
     case "display":

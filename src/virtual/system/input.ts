@@ -3,8 +3,11 @@ import type { Field } from "../ui/field.ts";
 import { flatten } from "../ui/view.ts";
 import { characterOf, KEY } from "./keycodes.ts";
 
-export const STOCK_KEYBOARD = "com.android.inputmethod.latin/.LatinIME";
+export const STOCK_KEYBOARD = "com.google.android.inputmethod.latin/com.android.inputmethod.latin.LatinIME";
 export const HEADLESS_KEYBOARD = "com.callstack.agentdevice.imehelper/.TestInputMethodService";
+
+/** PasswordTransformationMethod shows the last character that was typed for this long. */
+const LAST_KEY_MS = 1_500;
 
 /** Keys and text. */
 export class Input {
@@ -25,6 +28,7 @@ export class Input {
   /** The field that would take a key now. */
   get focused(): Field | undefined {
     const window = this.device.display.frame().active;
+    if (window?.packageName === this.keyboardPackage) return this.device.display.keyboard.tutorial;
     return window?.kind === "app" && !window.activity?.process.hang ? window.activity?.focused : undefined;
   }
 
@@ -41,18 +45,42 @@ export class Input {
     this.handleKey(keyCode);
   }
 
+  /** Each key goes to the field that has the focus by then. The trace gets one event for each field's share. */
   insert(text: string, via: "keys" | "ime"): void {
-    const field = this.focused;
-    if (via === "keys") field?.typeBurst(text);
-    else field?.insert(text);
-    this.device.record({ kind: "text", text, via, field: field?.id, value: field?.value });
+    const characters = [...text];
+    while (characters.length > 0) {
+      const field = this.focused;
+      let taken = "";
+      while (characters.length > 0 && this.focused === field) {
+        const character = characters.shift() as string;
+        if (via === "keys") field?.type(character, taken !== "");
+        else field?.insert(character);
+        taken += character;
+      }
+      this.device.record({ kind: "text", text: taken, via, field: field?.id, value: field?.value });
+      if (via === "keys" && field?.options.password) this.showLastKey(field);
+    }
     this.device.display.changed();
   }
 
-  fill(field: Field, text: string): void {
+  /** ACTION_SET_TEXT. False if the field declines. */
+  fill(field: Field, text: string): boolean {
+    if (field.options.declinesSetText) return false;
     field.replace(text);
     this.device.record({ kind: "text", text, via: "fill", field: field.id, value: field.value });
     this.device.display.changed();
+    return true;
+  }
+
+  private showLastKey(field: Field): void {
+    const { timing, display } = this.device;
+    field.hideLastKey?.();
+    const cancel = timing.after(timing.paced(LAST_KEY_MS), () => field.hideLastKey?.());
+    field.hideLastKey = () => {
+      cancel();
+      field.hideLastKey = undefined;
+      display.changed();
+    };
   }
 
   handleKey(keyCode: number): void {
@@ -63,15 +91,23 @@ export class Input {
     else if (keyCode === KEY.POWER) display.awake = !display.awake;
     else if (keyCode === KEY.HOME) activities.goHome();
     else if (keyCode === KEY.BACK && display.frame().active?.onTouchOutside) this.device.systemWindows.closeDialog();
+    else if (keyCode === KEY.BACK && this.keyboardTakesBack()) display.changed();
     else if (activity && !activity.process.hang) {
       if (keyCode !== KEY.BACK) {
         const field = this.focused;
         if (!field || !this.edit(field, keyCode)) activity.screen.onKey?.(keyCode);
-      } else if (display.keyboard && !this.headless) display.showKeyboard(false);
-      else if (activity.dialog) activity.closeDialog();
+      } else if (activity.dialog) activity.closeDialog();
       else if (!activity.screen.onBack?.()) activities.top.finish();
     }
     display.changed();
+  }
+
+  /** The key reaches the keyboard through the window that has focus, so not if that window's app hangs. */
+  private keyboardTakesBack(): boolean {
+    const { display } = this.device;
+    const window = display.frame().active;
+    const reaches = window?.activity ? !window.activity.process.hang : window?.packageName === this.keyboardPackage;
+    return reaches && display.keyboard.takeBack();
   }
 
   private edit(field: Field, keyCode: number): boolean {

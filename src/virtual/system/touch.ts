@@ -162,6 +162,7 @@ export class Touchscreen {
     if (view.field) {
       view.field.moveTo(Math.round((end.x - box.left - TEXT_PADDING) / CHARACTER_WIDTH));
       contact.window?.activity?.focus(view.field);
+      this.device.display.keyboard.fieldTapped();
     } else if (view.onDoubleClick && gap >= DOUBLE_TAP_MS.min && gap <= DOUBLE_TAP_MS.max) {
       this.lastTap = undefined;
       view.onDoubleClick();

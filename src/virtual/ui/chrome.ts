@@ -1,7 +1,7 @@
 import type { Device } from "../device.ts";
 import { KEY } from "../system/keycodes.ts";
 import type { View } from "./view.ts";
-import { button, column, label, row } from "./widgets.ts";
+import { column, label, row } from "./widgets.ts";
 
 export interface Dialog {
   title: string;
@@ -48,28 +48,4 @@ export function keyguardView(): View {
   return column([label("keyguard_indication_text", "Swipe up to open", { float: { top: -400 } })], {
     id: "keyguard_root_view",
   });
-}
-
-/** The suggestion strip repeats the word being typed, so a search of all windows finds it twice. */
-export function keyboardView(device: Device, height: number): View {
-  const field = device.activities.shown?.focused;
-  const word = field?.options.password ? "" : (field?.value.split(" ").at(-1) ?? "");
-  const line = Math.floor(height / 5);
-  const key = (description: string, onClick: () => void): View =>
-    column([], { className: "android.widget.FrameLayout", description, onClick, height: line });
-  const letters = (keys: string): View =>
-    row([...keys].map((letter) => key(letter, () => device.input.insert(letter, "ime"))));
-  return column([
-    row(
-      ["the", word || "I", "and"].map((text) =>
-        button(undefined, text, () => device.input.insert(` ${text}`, "ime"), { height: line }),
-      ),
-    ),
-    ...["qwertyuiop", "asdfghjkl", "zxcvbnm"].map(letters),
-    row([
-      key("Delete", () => device.input.handleKey(KEY.DEL)),
-      key("Space", () => device.input.insert(" ", "ime")),
-      key("Enter", () => device.input.handleKey(KEY.ENTER)),
-    ]),
-  ]);
 }

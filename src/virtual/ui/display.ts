@@ -1,8 +1,9 @@
 import type { Device } from "../device.ts";
 import type { Activity } from "../system/activity.ts";
 import type { WindowKind } from "../trace.ts";
-import { alertDialog, type Dialog, keyboardView, keyguardView, navigationBar, statusBar } from "./chrome.ts";
+import { alertDialog, type Dialog, keyguardView, navigationBar, statusBar } from "./chrome.ts";
 import type { Field } from "./field.ts";
+import { Keyboard } from "./keyboard.ts";
 import { FRAME_MS, Motion } from "./motion.ts";
 import { type Box, flatten, type Placed, place, textOf, type View } from "./view.ts";
 import { column } from "./widgets.ts";
@@ -11,13 +12,14 @@ export const PHYSICAL = { width: 1080, height: 2400, density: 420 };
 export const SYSTEM_UI = "com.android.systemui";
 export const SLIDE_MS = 300;
 const SLIDE_DISTANCE = 400;
-const KEYBOARD_SLIDE_MS = 200;
 
 export interface Window {
   kind: WindowKind;
   packageName: string;
   title: string;
   root: Placed;
+  /** What accessibility has in place of `root`, while its list of windows is stale. */
+  listed?: Placed | undefined;
   /** Hides the windows behind it from touch and from accessibility. */
   modal: boolean;
   activity?: Activity | undefined;
@@ -46,7 +48,7 @@ export class Display {
   awake = true;
   locked = false;
   systemDialog: (Dialog & { windowTitle: string }) | undefined;
-  keyboard: Motion | undefined;
+  readonly keyboard: Keyboard;
   private slide = new Motion(1);
   private version = 0;
   private framesDrawn = 0;
@@ -55,7 +57,9 @@ export class Display {
   private frozenUntil = 0;
   private current: { key: string; frame: Frame } | undefined;
 
-  constructor(private readonly device: Device) {}
+  constructor(private readonly device: Device) {
+    this.keyboard = new Keyboard(device);
+  }
 
   get size(): { width: number; height: number } {
     return this.rotation % 2 ? { width: PHYSICAL.height, height: PHYSICAL.width } : PHYSICAL;
@@ -82,11 +86,15 @@ export class Display {
   animate(ms: number): Motion {
     const duration = this.device.timing.varied(ms);
     const motion = new Motion(duration);
+    this.keepDrawing(duration);
+    return motion;
+  }
+
+  keepDrawing(duration: number): void {
     const now = performance.now();
     this.framesDrawn += Math.max(0, now + duration - Math.max(now, this.movingUntil)) / FRAME_MS;
     this.movingUntil = Math.max(this.movingUntil, now + duration);
     this.changed();
-    return motion;
   }
 
   /** Starts the slide of whatever has just come to the front. */
@@ -106,7 +114,7 @@ export class Display {
   }
 
   showKeyboard(shown: boolean): void {
-    this.keyboard = shown ? (this.keyboard ?? this.animate(KEYBOARD_SLIDE_MS)) : undefined;
+    this.keyboard.request(shown);
     this.changed();
   }
 
@@ -165,9 +173,12 @@ export class Display {
     const { width, height } = this.size;
     const screen: Box = { left: 0, top: 0, right: width, bottom: height };
     const windows: Window[] = [];
-    const add = (window: Omit<Window, "root">, view: View, box: Box, moving = false): void => {
+    const rootOf = (packageName: string, view: View, box: Box, moving = false): Placed => {
       const decor: View = { className: "android.widget.FrameLayout", children: [{ ...view, height: "fill" }] };
-      windows.push({ ...window, root: place(decor, box, { packageName: window.packageName, clip: screen, moving }) });
+      return place(decor, box, { packageName, clip: screen, moving });
+    };
+    const add = (window: Omit<Window, "root">, view: View, box: Box, moving = false): void => {
+      windows.push({ ...window, root: rootOf(window.packageName, view, box, moving) });
     };
     const system = { kind: "system", packageName: SYSTEM_UI, modal: false } as const;
     const activity = this.device.activities.shown;
@@ -182,17 +193,8 @@ export class Display {
         add(window, alertDialog(this.systemDialog), this.dialogBox(0));
       }
       this.device.systemWindows.compose(add, screen, this.dialogBox(0));
-      if (this.keyboard && !this.device.input.headless) {
-        const tall = Math.round(height * 0.36);
-        const top = this.content.bottom - tall + this.keyboard.remaining(tall - 1);
-        const window = {
-          kind: "keyboard",
-          packageName: this.device.input.keyboardPackage,
-          title: "InputMethod",
-          modal: false,
-        } as const;
-        add(window, keyboardView(this.device, tall), { ...screen, top, bottom: top + tall }, this.keyboard.running);
-      }
+      const { keyboardPackage } = this.device.input;
+      windows.push(...this.keyboard.windows((view, box, moving) => rootOf(keyboardPackage, view, box, moving)));
       if (activity) {
         const { dialog, app, className } = activity;
         const own = { packageName: app.packageName, title: `${app.packageName}/${className}`, modal: true, activity };
@@ -225,7 +227,7 @@ export class Display {
       rotation: this.rotation,
       windows,
       active,
-      focused: activity?.focused,
+      focused: this.keyboard.tutorial ?? activity?.focused,
       labels,
       cache: new Map(),
     };

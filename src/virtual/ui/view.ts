@@ -88,7 +88,7 @@ export function isClickable(view: View): boolean {
 }
 
 export function textOf(view: View): string | undefined {
-  return view.field ? view.field.drawn() || view.field.hint : view.text;
+  return view.field?.showsHint ? view.field.hint : (view.field?.drawn() ?? view.text);
 }
 
 export function labelOf(placed: Placed): string | undefined {

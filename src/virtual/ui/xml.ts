@@ -140,7 +140,7 @@ export function appiumXml(frame: Frame, window: Window): string {
         "content-desc": description,
         displayed: true,
         hint: field?.hint || undefined,
-        "showing-hint": Boolean(field?.hint && !field.value),
+        "showing-hint": Boolean(field?.showsHint),
         "drawing-order": drawn,
       },
       quoteFully,
@@ -160,9 +160,11 @@ export function appiumXml(frame: Frame, window: Window): string {
 
 /** The windows that accessibility reports: none behind a modal one. */
 export function reportedWindows(frame: Frame): Window[] {
-  return frame.windows.filter(
-    (window, at) => window.packageName === SYSTEM_UI || !frame.windows.slice(0, at).some((above) => above.modal),
-  );
+  return frame.windows
+    .filter(
+      (window, at) => window.packageName === SYSTEM_UI || !frame.windows.slice(0, at).some((above) => above.modal),
+    )
+    .map((window) => (window.listed ? { ...window, root: window.listed } : window));
 }
 
 export interface HelperTree {
@@ -219,13 +221,13 @@ export function helperAttributes(node: Placed, drawn: number, window: Window, fr
   const { view } = node;
   const { field, scroller } = view;
   const focused = field !== undefined && field === frame.focused;
-  const cursor = focused ? [...field.value].slice(0, field.cursor).join("").length : undefined;
+  const cursor = focused ? field.reportedCursor : undefined;
   const scrollable = isScrollable(node) || undefined;
   const above = frame.windows.slice(0, frame.windows.indexOf(window));
   const passing = above.filter(({ kind, frame }) => kind === "popup" || frame);
   return {
     text: textOf(view),
-    "hint-showing": Boolean(field?.hint && !field.value),
+    "hint-showing": Boolean(field?.showsHint),
     hint: field?.hint || undefined,
     editable: field !== undefined,
     "selection-start": focused && field.allSelected ? 0 : cursor,

@@ -21,6 +21,10 @@ test.each([
   [{ text: "aab" }, "a", "aaab", true],
   [{ text: "hat" }, "hat", "hat", false],
   [{ text: "••", password: true, selection: at(2) }, "abc", "••••c", true],
+  [{ text: "555-010", selection: at(6) }, "0", "555-010-0", true],
+  [{ text: "555-010", selection: at(6) }, "9", "955-501-0", false],
+  [{}, "Hi ", "Hi\u00a0", true],
+  [{}, "Hi ", "Hi", false],
   [{ password: true }, "abc", "••", false],
 ])("%j after typing %j shows %j: %j", (before, typed, shown, taken) => {
   expect(tookText(before, typed, shown)).toBe(taken);

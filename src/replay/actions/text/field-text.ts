@@ -13,6 +13,12 @@ export function aroundCursor({ text = "", selection }: FieldState): [string, str
   ];
 }
 
+/** A dump takes a text that equals the hint for the hint. But a field that did not show its hint when empty never does. */
+export function valueAfter(before: UiNode, shown: UiNode): string {
+  const showsNoHint = !before.text && !before.hintShowing && before.hint !== undefined;
+  return shown.text ?? (shown.hintShowing && showsNoHint ? (shown.hint ?? "") : "");
+}
+
 /** Whether a field that was `before` and now shows `shown` has taken `typed` at its cursor, whole and once. */
 export function tookText(before: FieldState, typed: string, shown: string): boolean {
   const old = before.text ?? "";
@@ -23,6 +29,11 @@ export function tookText(before: FieldState, typed: string, shown: string): bool
     let same = 0;
     while (same < old.length && old[same] === shown[same]) same++;
     for (let at = same; at >= Math.max(0, same - typed.length); at--) ways.push([old.slice(0, at), old.slice(at)]);
+  }
+  // Compose reports the text as it is drawn, with its separators, but the cursor's place in the bare value.
+  const bare = withoutSeparators(old);
+  if (before.selection && !before.password && before.selection.end <= bare.length) {
+    ways.push(aroundCursor({ ...before, text: bare }));
   }
   return ways.some(([head, tail]) => {
     if (before.password) return shown.length === head.length + typed.length + tail.length;
@@ -38,9 +49,11 @@ function withoutSeparators(text: string): string {
 
 /** A field may format what it gets, as in `(555) 010-99`, but must not lose, double or move any of it. */
 function addsOnlySeparators(wanted: string, shown: string): boolean {
-  const characters = [...wanted.normalize()];
+  // An editable element of a web page turns a space at its end into a no-break space.
+  const plain = (text: string): string => text.normalize().replaceAll("\u00a0", " ");
+  const characters = [...plain(wanted)];
   let taken = 0;
-  for (const character of shown.normalize()) {
+  for (const character of plain(shown)) {
     if (character === characters[taken]) taken++;
     else if (!SEPARATOR.test(character) || character === characters[taken - 1]) return false;
   }

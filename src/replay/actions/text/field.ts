@@ -1,23 +1,21 @@
 import type { ScreenSample } from "../../../device/screen/sample.ts";
 import { fieldsNamedBy } from "../../../screen/fields.ts";
 import type { Locator } from "../../../screen/locator-schema.ts";
-import { touchPoint } from "../../../screen/reach.ts";
 import { focusedFields, type Screen } from "../../../screen/screen.ts";
 import { candidateOf } from "../../../screen/suggest.ts";
 import type { Point, UiNode } from "../../../screen/tree.ts";
 import { NotYet } from "../../rules/not-yet.ts";
-import { moving, type Target } from "../../rules/ready.ts";
+import { freePoint, moving, type Target } from "../../rules/ready.ts";
 import { GIVE_UP_SETTLING_MS, isSettled } from "../../rules/settle.ts";
 import type { Timeline } from "../../rules/timeline.ts";
-import { ready, readyTarget } from "../../step/await-ready.ts";
+import { waitAskingKeyboard } from "../../step/await-keyboard.ts";
+import { pastKeyboard, ready, readyTarget } from "../../step/await-ready.ts";
 import type { StepRun } from "../../step/step-run.ts";
 import { waitFor, watchUntil } from "../../step/wait.ts";
 
 export interface Field {
   seen: Timeline;
   node: UiNode;
-  /** Where it can be touched, unless it is covered. */
-  point: Point | undefined;
 }
 
 /** A field gets this long to show what was sent before the lack of it counts. */
@@ -30,11 +28,11 @@ export async function readyField(run: StepRun, locator: Locator | undefined): Pr
   return target;
 }
 
-/** Waits for the one focused field. A `target` is tapped first, unless it has been or has the focus already. */
-export async function focusField(run: StepRun, target: Target | undefined, tapped = false): Promise<Field> {
+/** Waits for the one focused field. A `target` is tapped first, unless it has the focus already. */
+export async function focusField(run: StepRun, target: Target | undefined): Promise<Field> {
   const focused = target && focusedFields(target.seen.latest.screen)[0];
   const mustTap = target && !(focused && fieldsNamedBy(target.node).includes(focused));
-  if (mustTap && !tapped) await run.touch(target, (input) => input.tap(target.point));
+  if (mustTap) await run.touch(target, (input) => input.tap(target.point));
   const mustLeave = mustTap && focused ? { seen: target.seen, node: focused } : undefined;
   const rule = (seen: Timeline): Field | NotYet => focusedFieldIn(seen, mustLeave);
   // The tap may open a search screen of its own, so `activity.before` no longer binds.
@@ -44,9 +42,15 @@ export async function focusField(run: StepRun, target: Target | undefined, tappe
 }
 
 /** The one focused field, once it has stopped moving. It must not be `mustLeave`, which had the focus before a tap. */
-export function focusedFieldIn(seen: Timeline, mustLeave?: Pick<Field, "seen" | "node">): Field | NotYet {
+export function focusedFieldIn(seen: Timeline, mustLeave?: Field): Field | NotYet {
   const { screen } = seen.latest;
   const [node, ...others] = focusedFields(screen);
+  if (!node && screen.keyboard) {
+    // Some codes and editors take their keys in a field that cannot be seen, which a dump leaves out.
+    return new NotYet("INPUT_UNAVAILABLE", "one focused text field", "the keyboard is up for one that is not listed", {
+      hint: "Use a backend that lists invisible elements, or `pressKey` steps.",
+    });
+  }
   const notYet = (why: string): NotYet =>
     new NotYet("ACTION_FAILED", "one focused text field", why, {
       hint: "Give the step a `locator`, or click the field first.",
@@ -57,12 +61,30 @@ export function focusedFieldIn(seen: Timeline, mustLeave?: Pick<Field, "seen" | 
     });
   if (!node || others.length > 0) return notYet(node ? "several have focus" : "none has focus");
   if (mustLeave && sameField(mustLeave, seen.latest) === node) return notYet("the focus is still on another field");
-  const reach = touchPoint(screen, node);
   const problem = moving(seen, "the focused field", (then) => {
     const [field] = focusedFields(then);
     return field && [field.bounds];
   });
-  return problem ?? { seen, node, point: "point" in reach ? reach.point : undefined };
+  return problem ?? { seen, node };
+}
+
+/** Replaces all the text of the focused field, with no key. False if the backend or the field cannot. */
+export async function setText(run: StepRun, field: Field, text: string): Promise<boolean> {
+  const { replaceText, tapsToReplace } = (await run.app.device.ui).input;
+  if (!replaceText) return false;
+  if (!tapsToReplace) return run.act(field.seen, () => replaceText(text, undefined));
+  if (!field.node.visible) return false;
+  const { seen, point } = await pastKeyboard(run, touchableField, (need) =>
+    waitAskingKeyboard(run.app, run.app.timeoutMs, need),
+  );
+  return run.act(seen, () => replaceText(text, point));
+}
+
+function touchableField(seen: Timeline): { seen: Timeline; point: Point } | NotYet {
+  const field = focusedFieldIn(seen);
+  if (field instanceof NotYet) return field;
+  const reach = freePoint(seen, field.node, "the focused field");
+  return reach instanceof NotYet ? reach : { seen, point: reach.point };
 }
 
 export interface ReadBack {
@@ -92,10 +114,7 @@ export function fieldsOf({ nodes }: Screen): UiNode[] {
 }
 
 /** Finds a field again in a later sample: by its id, else by its place among its like, else by its focus. */
-function sameField(
-  { seen: { latest: sample }, node }: Pick<Field, "seen" | "node">,
-  later: ScreenSample,
-): UiNode | undefined {
+export function sameField({ seen: { latest: sample }, node }: Field, later: ScreenSample): UiNode | undefined {
   if (later.foreground.activity !== sample.foreground.activity) return undefined;
   const likeIt = ({ tree, packageName }: Screen): UiNode[] =>
     tree.windows
