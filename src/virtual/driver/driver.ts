@@ -5,7 +5,7 @@ import { Looks } from "./looks.ts";
 import { carryOut, type Fields, Refusal } from "./requests.ts";
 
 export const DRIVER = "taphound-driver";
-const MAIN_CLASS = "taphound.driver.Main";
+export const MAIN_CLASS = "taphound.driver.Main";
 const SHELL_UID = 2000;
 const IDLE_MS = 120_000;
 const TAKEN_MS = 2_000;

@@ -21,11 +21,20 @@ export class Refusal extends Error {
 const HUNG_MS = 4_000;
 const CTRL = 4096;
 
-const Whole = v.pipe(v.number(), v.integer());
+const Whole = v.pipe(v.number(), v.integer(), v.minValue(0));
 const Package = v.optional(v.string());
 const WaitMs = v.optional(Whole, 0);
 const Target = v.object({ tree: Whole, node: Whole, anyText: v.optional(v.boolean()) });
-const Stroke = v.pipe(v.array(v.tuple([Whole, v.number(), v.number()])), v.nonEmpty());
+const Stroke = v.pipe(
+  v.array(v.tuple([Whole, v.number(), v.number()])),
+  v.check((points) => points[0]?.[0] === 0 && points.every(([ms], at) => ms >= (points[at - 1]?.[0] ?? 0))),
+);
+const Picture = v.object({
+  waitMs: WaitMs,
+  maxSide: v.optional(v.pipe(Whole, v.minValue(1))),
+  // The virtual device cannot make a JPEG.
+  format: v.optional(v.literal("png")),
+});
 const Touch = v.object({
   strokes: v.pipe(v.array(Stroke), v.nonEmpty()),
   gapMs: v.optional(Whole, 0),
@@ -42,6 +51,7 @@ function read<Schema extends v.GenericSchema>(schema: Schema, request: Request):
 /** `after` is the last request that was carried out before this one. */
 export async function carryOut(request: Request, driver: Driver, after: number): Promise<Fields> {
   const { looks } = driver;
+  read(v.object({ id: v.pipe(Whole, v.minValue(1)) }), request);
   switch (request.op) {
     case "hello":
       looks.stopWatch();
@@ -62,7 +72,7 @@ export async function carryOut(request: Request, driver: Driver, after: number):
     case "setText":
       return setText(read(v.object({ text: v.string(), target: v.optional(Target) }), request), driver);
     case "screenshot":
-      return picture(read(v.object({ waitMs: WaitMs, maxSide: v.optional(Whole) }), request), driver);
+      return picture(read(Picture, request), driver);
     default:
       throw new Refusal("bad-request", "unknown op");
   }
@@ -98,10 +108,11 @@ async function refresh({ device, looks, signal }: Driver, target: v.InferOutput<
   const earlier = looks.trees.get(target.tree);
   const was = earlier?.nodes[target.node];
   if (!earlier) return "forgotten";
+  if (!was) throw new Refusal("bad-request", "that tree has no such node");
   await device.timing.spend("nodeAction", signal);
   const frame = device.display.restingFrame();
-  const now = was && fetchAgain(was, earlier.nodes, treeOf(frame)?.nodes ?? []);
-  if (!was || !now || now.window.activity?.process.hang) return "gone";
+  const now = fetchAgain(was, earlier.nodes, treeOf(frame)?.nodes ?? []);
+  if (!now || now.window.activity?.process.hang) return "gone";
   return { was, now, frames: { was: earlier.frame, now: frame } };
 }
 
@@ -172,16 +183,13 @@ async function setText(
   return { done: true };
 }
 
-async function picture(
-  { waitMs, maxSide }: { waitMs: number; maxSide?: number | undefined },
-  driver: Driver,
-): Promise<Fields> {
+async function picture({ waitMs, maxSide }: v.InferOutput<typeof Picture>, driver: Driver): Promise<Fields> {
   const { device, signal } = driver;
-  await awaitTransition(driver, waitMs);
+  const inTransition = !(await awaitTransition(driver, waitMs));
   const frame = device.display.frame();
   device.record({ kind: "screenshot" });
   await device.timing.spend(maxSide ? "smallScreenshot" : "screenshot", signal);
   const scale = Math.min(1, (maxSide ?? Number.POSITIVE_INFINITY) / Math.max(frame.width, frame.height));
   const [width, height] = [Math.round(frame.width * scale), Math.round(frame.height * scale)];
-  return { format: "png", width, height, data: screenshot(frame, { width, height }).toString("base64") };
+  return { format: "png", width, height, inTransition, data: screenshot(frame, { width, height }).toString("base64") };
 }

@@ -74,7 +74,9 @@ export function treeOf(frame: Frame): { xml: string; nodes: Node[] } | undefined
       return `<node${written({ ...ofWindow, ...attributes })}>${children.join("")}</node>`;
     };
     const roots = reportedWindows(frame).map((window) => write(window.root, 1, 0, window));
-    return tooLarge ? undefined : { xml: `<hierarchy rotation="0">${roots.join("")}</hierarchy>`, nodes };
+    return tooLarge
+      ? undefined
+      : { xml: `<hierarchy rotation="${frame.rotation}">${roots.join("")}</hierarchy>`, nodes };
   });
 }
 

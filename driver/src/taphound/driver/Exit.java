@@ -18,7 +18,8 @@ final class Exit {
             Thread tidyUp = new Thread("exit") {
                 @Override
                 public void run() {
-                    Finger.cancelForGood();
+                    Injector.stop();
+                    Finger.cancel();
                     if (lastLine != null) lastLine.send();
                 }
             };

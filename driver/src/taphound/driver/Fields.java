@@ -3,7 +3,7 @@ package taphound.driver;
 import org.json.JSONArray;
 import org.json.JSONObject;
 
-/** Reads the fields of a JSON object. The errors of org.json quote the values, which may be secrets, so it has its own. */
+/** Reads the fields of a JSON object. The errors of org.json would quote the values, which may be secrets. */
 class Fields {
     private final JSONObject object;
 
@@ -40,7 +40,7 @@ class Fields {
     }
 
     JSONArray list(String name) {
-        return listOf(object.opt(name), name);
+        return as(JSONArray.class, object.opt(name), name);
     }
 
     /** A list that is not empty. */

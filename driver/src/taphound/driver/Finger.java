@@ -8,7 +8,6 @@ import taphound.driver.hidden.Hidden;
 /** The one finger. It knows whether it is down, so that the driver never leaves it there. */
 final class Finger {
     private static volatile boolean isDown;
-    private static volatile boolean ended;
     private static volatile long downTime;
     private static volatile float x;
     private static volatile float y;
@@ -18,18 +17,18 @@ final class Finger {
         x = atX;
         y = atY;
         isDown = true;
-        if (!ended) Injector.begin(request, event(MotionEvent.ACTION_DOWN, time), Hidden.UNTIL_DISPATCHED);
+        Injector.begin(request, event(MotionEvent.ACTION_DOWN, time), Hidden.UNTIL_DISPATCHED);
     }
 
     static void move(Request request, long time, float toX, float toY) {
         x = toX;
         y = toY;
-        if (!ended) Injector.follow(request, event(MotionEvent.ACTION_MOVE, time), Hidden.DO_NOT_WAIT);
+        Injector.follow(request, event(MotionEvent.ACTION_MOVE, time), Hidden.DO_NOT_WAIT);
     }
 
     static void up(Request request, long time, int mode) {
+        Injector.follow(request, event(MotionEvent.ACTION_UP, time), mode);
         isDown = false;
-        if (!ended) Injector.follow(request, event(MotionEvent.ACTION_UP, time), mode);
     }
 
     /** Lifting the finger would click what is under it. */
@@ -43,11 +42,6 @@ final class Finger {
         }
     }
 
-    static void cancelForGood() {
-        ended = true;
-        cancel();
-    }
-
     private static MotionEvent event(int action, long time) {
         MotionEvent.PointerProperties finger = new MotionEvent.PointerProperties();
         finger.id = 0;
@@ -59,6 +53,7 @@ final class Finger {
         place.size = 1;
         MotionEvent.PointerProperties[] fingers = {finger};
         MotionEvent.PointerCoords[] places = {place};
-        return MotionEvent.obtain(downTime, time, action, 1, fingers, places, 0, 0, 1, 1, 0, 0, InputDevice.SOURCE_TOUCHSCREEN, 0);
+        return MotionEvent.obtain(
+                downTime, time, action, 1, fingers, places, 0, 0, 1, 1, 0, 0, InputDevice.SOURCE_TOUCHSCREEN, 0);
     }
 }

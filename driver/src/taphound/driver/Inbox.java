@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** Takes requests from stdin, and ends the driver when the host is gone. A request can block for 30 s, so it has its own threads. */
+/** Takes requests from stdin, and ends the driver when the host is gone, even while a request blocks for 30 s. */
 final class Inbox {
     private static final long IDLE_MS = 120000;
     private static final long CHECK_IDLE_EVERY_MS = 1000;

@@ -39,7 +39,8 @@ final class Keys {
 
     private static void send(Request request, long down, int action, int code, int meta) {
         long now = SystemClock.uptimeMillis();
-        KeyEvent event = new KeyEvent(down, now, action, code, 0, meta, KeyCharacterMap.VIRTUAL_KEYBOARD, 0, 0, InputDevice.SOURCE_KEYBOARD);
+        KeyEvent event = new KeyEvent(
+                down, now, action, code, 0, meta, KeyCharacterMap.VIRTUAL_KEYBOARD, 0, 0, InputDevice.SOURCE_KEYBOARD);
         if (action == KeyEvent.ACTION_DOWN) Injector.begin(request, event, Hidden.UNTIL_HANDLED);
         else Injector.follow(request, event, Hidden.UNTIL_HANDLED);
     }

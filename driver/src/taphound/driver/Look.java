@@ -24,7 +24,7 @@ final class Look {
         this.after = after;
     }
 
-    /** Looks share the accessibility cache, so an older one could refill what a newer one has cleared. They take turns. */
+    /** Looks take turns, or an older one could refill the cache that a newer one has cleared. */
     static synchronized Look take(UiAutomation automation, Trees trees, String packageName, int after) {
         Look look = new Look(after);
         look.read(automation, trees, packageName);

@@ -67,7 +67,7 @@ final class Screenshots {
     private static Line encode(Bitmap picture, String format) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         Bitmap.CompressFormat kind = format.equals("png") ? Bitmap.CompressFormat.PNG : Bitmap.CompressFormat.JPEG;
-        if (!picture.compress(kind, JPEG_QUALITY, bytes)) throw new Failure("failed", "Android could not encode the picture");
+        if (!picture.compress(kind, JPEG_QUALITY, bytes)) throw new Failure("failed", "Android could not encode it");
         return new Line()
                 .with("format", format)
                 .with("width", picture.getWidth())

@@ -49,7 +49,7 @@ final class Server {
                 request.answer(Look.take(automation, trees, request.text("package", null), lastId).line(true));
                 break;
             case "watch":
-                watch.set(request.text("package", null), request.count("everyMs"), request.count("beatMs"), request.count("forMs"));
+                watch.set(request);
                 request.answer(new Line());
                 break;
             case "mark":

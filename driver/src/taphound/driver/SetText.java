@@ -27,7 +27,7 @@ final class SetText {
         request.sent = true;
         if (field.performAction(AccessibilityNodeInfo.ACTION_SET_TEXT, arguments)) return new Line().with("done", true);
         // An app that wakes up later still sets the text.
-        if (SystemClock.uptimeMillis() - begunAt >= Failure.HUNG_MS) throw new Failure("hung", "the app did not answer");
+        Failure.ifHungSince(begunAt);
         return Server.notDone("declined");
     }
 }

@@ -25,7 +25,7 @@ final class Target {
         if (seen == null) return "forgotten";
         List<Tree.Window> windows = new ArrayList<>();
         for (AccessibilityWindowInfo window : TreeReader.freshWindows(automation)) windows.add(new Tree.Window(window));
-        // Android does not list the windows under a modal one, so a dialog that has opened makes the target's window go.
+        // Android lists no window under a modal one, so under a new dialog the target's window is gone.
         List<Tree.Window> above = above(windows);
         if (above == null || !seen.info.refresh()) return "gone";
 

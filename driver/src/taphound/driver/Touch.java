@@ -30,7 +30,7 @@ final class Touch {
     Touch(Request request) {
         this.request = request;
         gapMs = request.count("gapMs", 0);
-        JSONArray given = request.list("strokes");
+        JSONArray given = Fields.listOf(request.list("strokes"), "strokes");
         for (int at = 0; at < given.length(); at++) strokes.add(pointsOf(Fields.listOf(given.opt(at), "strokes")));
     }
 
@@ -73,7 +73,7 @@ final class Touch {
         return new Line().with("done", true).with("times", times);
     }
 
-    /** Gives the time of the last point. Events carry their planned times, so a late thread does not change a fling's speed. */
+    /** Gives the time of the last point. Events carry their planned times, so that a late one keeps a fling's speed. */
     private long pressAndMove(List<Point> points, long down) {
         Finger.down(request, down, points.get(0).x, points.get(0).y);
         // An app times a long press from when it got the first event.

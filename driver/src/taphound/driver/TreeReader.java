@@ -65,9 +65,9 @@ final class TreeReader {
 
     /** Every fetch runs on the app's main thread, so a hung app would cost 5 s for each node. */
     private AccessibilityNodeInfo inTime(AccessibilityNodeInfo fetched) {
-        long now = SystemClock.uptimeMillis();
-        if (now - fetchedAt >= Failure.HUNG_MS || now - begunAt > MOST_MS) throw new Failure("hung", null);
-        fetchedAt = now;
+        Failure.ifHungSince(fetchedAt);
+        fetchedAt = SystemClock.uptimeMillis();
+        if (fetchedAt - begunAt > MOST_MS) throw new Failure("hung", null);
         return fetched;
     }
 }

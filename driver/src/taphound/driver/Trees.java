@@ -11,7 +11,7 @@ final class Trees {
     private int newest;
     private int nodes;
 
-    /** Gives the tree's number. One that reads like the last takes its place, since other views may now be behind it. */
+    /** Gives the tree's number. One with the last one's XML replaces it, since it may be of other views. */
     synchronized int add(Tree tree) {
         Tree last = kept.get(newest);
         if (last == null || !last.xml.equals(tree.xml)) {

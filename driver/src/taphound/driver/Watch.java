@@ -32,7 +32,11 @@ final class Watch extends Thread {
     }
 
     /** It stays paused until the request has been answered. */
-    void set(String packageName, int everyMs, int beatMs, int forMs) {
+    void set(Request request) {
+        String packageName = request.text("package", null);
+        int everyMs = request.count("everyMs");
+        int beatMs = request.count("beatMs");
+        int forMs = request.count("forMs");
         synchronized (lock) {
             long now = SystemClock.uptimeMillis();
             boolean renews = forMs > 0 && isRunning(now) && Objects.equals(run.packageName, packageName);

@@ -1,0 +1,5 @@
+package android.content.pm;
+
+public class ActivityInfo {
+    public String packageName, name;
+}

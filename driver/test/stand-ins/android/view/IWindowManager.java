@@ -1,0 +1,7 @@
+package android.view;
+
+import standin.Bridge;
+
+public interface IWindowManager {
+    default boolean isKeyguardLocked() { return Bridge.call("display").optBoolean("locked"); }
+}

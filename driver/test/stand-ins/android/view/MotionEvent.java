@@ -1,0 +1,31 @@
+package android.view;
+
+import standin.Bridge;
+
+public final class MotionEvent extends InputEvent {
+    private int action;
+    private long time;
+    private float x, y;
+
+    public static class PointerProperties {
+        public int id, toolType;
+    }
+
+    public static class PointerCoords {
+        public float x, y, pressure, size;
+    }
+
+    public static MotionEvent obtain(long downTime, long time, int action, int count, PointerProperties[] fingers, PointerCoords[] places,
+            int meta, int buttons, float xPrecision, float yPrecision, int device, int edges, int source, int flags) {
+        if (source != InputDevice.SOURCE_TOUCHSCREEN || time < downTime) throw new IllegalArgumentException("not a touch");
+        MotionEvent event = new MotionEvent();
+        event.action = action;
+        event.time = time;
+        event.x = places[0].x;
+        event.y = places[0].y;
+        return event;
+    }
+
+    @Override
+    public boolean inject(int mode) { return Bridge.call("motion", mode, action, time, x, y).optBoolean("delivered"); }
+}
