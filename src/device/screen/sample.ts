@@ -15,6 +15,8 @@ export interface ScreenSample {
   begunAt: number;
   /** A dump waits until the screen has been unchanged this long, and only then reads. 0 for a read taken at once. */
   quietMs: number;
+  /** The backend holds every touch back until its window has slid in. */
+  touchesWaitForSlide?: boolean;
 }
 
 /** The earliest time at which the screen can have been seen. */

@@ -6,11 +6,11 @@ import type { Timeline } from "./timeline.ts";
 const SLIDE_MS = 500;
 
 /**
- * A window that slides in is reported at the place where it will stop, so no sample shows the slide. A tap waits for it
- * on the device, but a gesture does not.
+ * A window that slides in is reported at the place where it will stop, so no sample shows the slide. The resident
+ * helper's taps wait for it on the device, but its gestures do not.
  */
 export function maySlide({ latest, pages }: Timeline): NotYet | undefined {
   const inFrontSince = pages.get(latest.foreground.activity)?.inFrontSince ?? latest.readUntil;
-  if (latest.quietMs > 0 || seenAt(latest) - inFrontSince >= SLIDE_MS) return undefined;
+  if (latest.touchesWaitForSlide || latest.quietMs > 0 || seenAt(latest) - inFrontSince >= SLIDE_MS) return undefined;
   return new NotYet("ACTION_FAILED", "the window to slide in", "it has only just come", { confirming: true });
 }

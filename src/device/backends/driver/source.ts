@@ -61,7 +61,7 @@ export class DriverSource implements ScreenSource {
     }
     this.#driver.origins.set(screen.tree, origin);
     this.#driver.newest = screen.tree;
-    return { foreground, screen, readFrom, readUntil, begunAt: readFrom, quietMs: 0 };
+    return { foreground, screen, readFrom, readUntil, begunAt: readFrom, quietMs: 0, touchesWaitForSlide: true };
   }
 }
 
