@@ -58,3 +58,14 @@ test.concurrent("one command that takes 12 s does not lose a device that still a
   expect((await rig.verify(steps)).verdict).toBe("passed");
   expect(rig.device.faults.has("slow-command")).toBe(false);
 });
+
+test.concurrent.each(["resident", "system-uiautomator"])(
+  "on %s, a tree that waited 12 s for a command is no evidence of the screen after it",
+  async (backend) => {
+    await using rig = await shopRig({ backend, faults: ["slow-command"] });
+    // The item is gone when it is first read, and back long before the command ends.
+    const steps = [click(id("draft_remove"), sees(id("draft_item"), { absent: true }))];
+    const { verdict } = await rig.verify({ launch: { url: "shop://draft?returnMs=900" }, steps });
+    expect(verdict).toStartWith("1 EXPECT_ELEMENT_FAILED");
+  },
+);

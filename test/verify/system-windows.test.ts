@@ -28,6 +28,7 @@ describe.concurrent.each([...ADB_BACKENDS, "appium-uiautomator2"])("on %s", (bac
 
   test.each([
     ["a click", [APPLY]],
+    ["a scroll", [{ action: "scrollTo", locator: id("apply"), optional: true }]],
     ["an absence of what lies under it", [wait(misses(id("newsletter")))]],
     ["an absence of what may have come under it", [wait(misses({ text: "Applied" }))]],
     ["a `when` about what lies under it", [group({ locator: id("apply") }, APPLY)]],
@@ -38,6 +39,7 @@ describe.concurrent.each([...ADB_BACKENDS, "appium-uiautomator2"])("on %s", (bac
     const { verdict } = await rig.verify([open("Options"), TICK, ...steps]);
     expect(verdict).toMatch(/^3 SCREEN_COVERED: .*"Save password\?"/);
     expect(rig.tapped()).toEqual(["open_options", "newsletter"]);
+    expect(rig.device.events("swipe")).toEqual([]);
   });
 
   test.each([

@@ -3,6 +3,7 @@ import { shorten } from "../../platform/text.ts";
 import { TIMEOUT_MARGIN_MS } from "../adb/adb.ts";
 import type { DeviceConnection } from "../connection.ts";
 import { unreadPopups, withPopups } from "../popups.ts";
+import { withoutLag } from "../screen/lag.ts";
 import { singleWindowReader } from "../windows.ts";
 import { AUTOMATION_TAKEN, type Backend, describeBackend, type UiBackend } from "./backend.ts";
 import { shellInput } from "./shell-input.ts";
@@ -41,8 +42,10 @@ async function open({ adb, shell, facts, signal }: DeviceConnection): Promise<Ui
     tellsHints: false,
     input: shellInput(shell, api),
     async read(timeoutMs) {
-      const xml = await dump(timeoutMs);
-      const tree = await toTree(xml);
+      const { xml, tree } = await withoutLag(
+        () => dump(timeoutMs),
+        async (xml) => ({ xml, tree: await toTree(xml) }),
+      );
       if (api < DUMPS_WINDOWS_FROM_API || unreadPopups(tree).length === 0) return tree;
       const later = await dump(timeoutMs, "--windows");
       // A build that does not know the flag gives a plain dump.

@@ -6,12 +6,14 @@ import type { UiBackend } from "../backends/backend.ts";
 import type { Component } from "../parse/activities.ts";
 import { oldestAnswer } from "./answer-age.ts";
 import type { ForegroundProbe } from "./foreground-probe.ts";
+import { withoutLag } from "./lag.ts";
 import { DISPLAY_FRAME_MS, type ScreenSample } from "./sample.ts";
 import type { FailedRead, ScreenSource } from "./source.ts";
 
 /** While trees are being read, the Activity is asked for this often. */
 const ASK_FOREGROUND_EVERY_MS = 280;
 
+type TimedTree = { tree: UiTree } & Pick<ScreenSample, "readFrom" | "readUntil">;
 type Polled = Pick<UiBackend, "read" | "quietMs" | "readEveryMs">;
 
 /** Reads trees back to back, with the slower question of which Activity is in front running beside them. */
@@ -33,18 +35,25 @@ export class PollingSource implements ScreenSource {
 
   async next(after: number, timeoutMs: number): Promise<ScreenSample | FailedRead> {
     await this.#pace(after);
-    const { quietMs } = this.#backend;
-    const readFrom = now();
-    if (quietMs === 0) this.#probe.refresh(readFrom - ASK_FOREGROUND_EVERY_MS);
-    let tree: UiTree;
     try {
-      tree = await this.#backend.read(timeoutMs);
+      return await withoutLag(
+        () => this.#read(timeoutMs),
+        (read) => this.#withForeground(read, after),
+      );
     } catch (error) {
       if (error instanceof Failure && error.code === "UI_SNAPSHOT_FAILED") return { problem: error };
       throw error;
     }
-    const readUntil = now();
+  }
 
+  async #read(timeoutMs: number): Promise<TimedTree> {
+    const readFrom = now();
+    if (this.#backend.quietMs === 0) this.#probe.refresh(readFrom - ASK_FOREGROUND_EVERY_MS);
+    return { tree: await this.#backend.read(timeoutMs), readFrom, readUntil: now() };
+  }
+
+  async #withForeground({ tree, readFrom, readUntil }: TimedTree, after: number): Promise<ScreenSample | FailedRead> {
+    const { quietMs } = this.#backend;
     // A dump shows the screen as it is at the end of its call, so its Activity is asked for after it.
     const oldest = quietMs > 0 ? readUntil : oldestAnswer(this.#last?.screen.tree, tree, { after, readFrom });
     let answer = await this.#probe.since(oldest);

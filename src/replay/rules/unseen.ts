@@ -21,7 +21,7 @@ const ABOUT_ELEMENTS: readonly FailureCode[] = [
 ];
 
 /** These name no element, so nothing says whether they are meant for a dialog or for the app. */
-const UNAIMED: readonly Step["action"][] = ["back", "pressKey", "swipe"];
+const UNAIMED: readonly Step["action"][] = ["back", "pressKey"];
 
 const ANSWER_IT = "Add a `group` that answers the dialog before this step. `taphound observe` shows its buttons.";
 const READ_IT = "Choose a backend that reads every window, or close the popup first.";
@@ -53,6 +53,13 @@ export function whenUnseen(seen: Timeline, { locator, absent }: When): NotYet | 
   const isForAnother = SYSTEM_ID.test(locator.resourceId ?? "") || (page && locate(page, locator).status === "missing");
   if (screen.systemDialog && !absent && isForAnother) return undefined;
   return new NotYet("SCREEN_COVERED", wanted, spot.seen, { hint: spot.hint });
+}
+
+/** A scroll is meant for the app, and so is a swipe that names no element. They wait until a system dialog has gone. */
+export function waitsForApp(step: Step, screen: Screen): NotYet | undefined {
+  const isForApp = step.action === "scrollTo" || (step.action === "swipe" && !step.locator);
+  if (!screen.systemDialog || !isForApp) return undefined;
+  return new NotYet("SCREEN_COVERED", "the app's window", `${dialogOn(screen)} hides it`, { hint: ANSWER_IT });
 }
 
 /** A doubt about an action that is sent while a system dialog has the focus. */

@@ -58,7 +58,7 @@ export class AppSession implements AsyncDisposable {
   readonly changedSettings: ChangedSetting[] = [];
   /** Resolves once an emulator is set up and an attached app's log is followed. Reads may begin before that, but no action. */
   readonly prepared: Promise<unknown>;
-  readonly #dismissals: { doubt?: Failure; at: number }[] = [];
+  readonly #dismissals: (Dismissal & { at: number })[] = [];
   readonly #ended = new AbortController();
   readonly #heartbeat = setInterval(() => this.confirmProcess().catch((error) => this.fail(error)), HEARTBEAT_MS);
   #process: { pids: number[]; since: number } | undefined;
@@ -94,7 +94,7 @@ export class AppSession implements AsyncDisposable {
   }
 
   /** The dialogs that were dismissed: other apps' errors, and Android's warnings. */
-  get dismissals(): readonly { doubt?: Failure; at: number }[] {
+  get dismissals(): readonly (Dismissal & { at: number })[] {
     return this.#dismissals;
   }
 
@@ -172,9 +172,10 @@ export class AppSession implements AsyncDisposable {
     else this.log.adopt(pids);
   }
 
-  async #dismiss({ send, note, doubt }: Dismissal): Promise<void> {
+  async #dismiss(dismissal: Dismissal): Promise<void> {
+    const { send, note } = dismissal;
     await this.send(send);
-    this.#dismissals.push({ doubt, at: now() });
+    this.#dismissals.push({ ...dismissal, at: now() });
     if (!this.notes.includes(note)) this.notes.push(note);
   }
 

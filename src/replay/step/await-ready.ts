@@ -4,6 +4,7 @@ import { foregroundProblem } from "../rules/foreground-check.ts";
 import { NotYet } from "../rules/not-yet.ts";
 import { backClosesKeyboard, type ReachOf, type Target, targetIn } from "../rules/ready.ts";
 import type { Timeline } from "../rules/timeline.ts";
+import { waitsForApp } from "../rules/unseen.ts";
 import { waitAskingKeyboard } from "./await-keyboard.ts";
 import type { StepRun } from "./step-run.ts";
 import { waitFor } from "./wait.ts";
@@ -23,7 +24,7 @@ export function ready<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Pr
         after: { status: "notRun", expected: step.activity?.after },
       };
     }
-    return problem ?? need(seen);
+    return problem ?? waitsForApp(step, seen.latest.screen) ?? need(seen);
   });
 }
 

@@ -26,7 +26,9 @@ export function maskFailure({ secrets }: AppSession, failure: Failure): Failure 
 
 /** Why an action may not have reached the app, if there is a reason. */
 export function doubtAbout({ dismissals }: AppSession, action: LastAction | undefined): Failure | undefined {
-  return action && (action.doubt ?? dismissals.find(({ at, doubt }) => doubt && at >= action.sentAt)?.doubt);
+  const sentIn = action?.before?.latest.foreground.activity;
+  const dismissal = action && dismissals.find(({ at, onlyIn = sentIn }) => at >= action.sentAt && onlyIn === sentIn);
+  return action?.doubt ?? dismissal?.doubt;
 }
 
 /**

@@ -38,8 +38,9 @@ export interface Dismissal {
   send(input: Input): Promise<void>;
   /** For the report. */
   note: string;
-  /** Set if the dialog may have taken an action that was sent before this. */
-  doubt?: Failure;
+  /** The dialog may have taken an action that was sent before this; with `onlyIn`, only one sent in that Activity. */
+  doubt: Failure;
+  onlyIn?: string;
 }
 
 /** Reads until it has a good sample. When reads keep failing, it finds out why. */
@@ -72,7 +73,7 @@ export class Sampler {
       const tree = "screen" in read ? read.screen.tree : read.tree;
       const button = tree && errorDialogButton(tree);
       if ("screen" in read && !button) {
-        if (now() < deadline && (await this.#dismissesWarning(read))) continue;
+        if ((tries === 1 || now() < deadline) && (await this.#dismissesWarning(read))) continue;
         this.#last = read;
         return { sample: read, afterGap: tries > 1 };
       }
@@ -101,15 +102,13 @@ export class Sampler {
     const { focus } = await abortable(findObstruction(device, app?.packageName), signal);
     const warning = warningOn(sample.screen, focus);
     if (!warning || !dismiss) return false;
-    // A warning comes as an Activity starts. Over the Activity that was there before, it may have taken an action.
-    const isUnprompted = last?.foreground.activity === sample.foreground.activity;
     await dismiss({
       // Its first button would make Android remember the answer, and the device is to be left as it was found.
       send: (input) => input.key(KEY_CODES.back),
       note: `Dismissed Android's warning about the app: ${quote(shorten(warning, MAX_WARNING_LENGTH))}`,
-      doubt: isUnprompted
-        ? new Failure("SCREEN_COVERED", "Android's warning about the app may have taken an action.")
-        : undefined,
+      doubt: new Failure("SCREEN_COVERED", "Android's warning about the app may have taken an action."),
+      // A warning comes as an Activity starts, so it cannot have taken the action that led there.
+      onlyIn: sample.foreground.activity,
     });
     await sleep(WARNING_LINGERS_MS, signal);
     return true;

@@ -102,11 +102,11 @@ export class SystemWindows {
 
   private show(dialog: SystemDialog | undefined): void {
     this.dialog = dialog;
-    this.device.display.changed();
+    this.device.display.systemChanged();
   }
 
   private setHeadsUp(shown: boolean): void {
     this.headsUp = shown;
-    this.device.display.changed();
+    this.device.display.systemChanged();
   }
 }

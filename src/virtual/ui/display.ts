@@ -118,6 +118,12 @@ export class Display {
     this.changed();
   }
 
+  /** The system's own windows do not wait for an app that is slow to draw. */
+  systemChanged(): void {
+    this.frozenUntil = Math.min(this.frozenUntil, performance.now());
+    this.changed();
+  }
+
   /** How long ago the last accessibility event was; negative while more are sure to come. */
   quietMs(): number {
     const now = performance.now();
