@@ -74,8 +74,12 @@ describe.concurrent.each([...ADB_BACKENDS, "appium-uiautomator2"])("on %s", (bac
     expect((await other.verify([open("Options"), click(id("tab_privacy"))])).verdict).toMatch(COVERED);
   });
 
-  test.each([28, 34])("on API %d, another app's ANR dialog is dismissed, whatever had focus before", async (api) => {
-    await using rig = await rigWith(["foreign-anr", "second-display"], { api });
+  test.each([
+    [28, []],
+    [34, []],
+    [36, ["second-display"]],
+  ])("on API %d with %j, another app's ANR dialog is dismissed, whatever had focus before", async (api, faults) => {
+    await using rig = await rigWith(["foreign-anr", ...faults], { api });
     const { verdict, report } = await rig.verify([open("Options"), click(id("newsletter"), TICKED)]);
     expect([verdict, report.notes]).toEqual(["passed", [expect.stringContaining("launcher")]]);
   });

@@ -135,7 +135,7 @@ async function open(connection: DeviceConnection, { config }: BackendOptions): P
   return {
     descriptor: describeBackend("appium-uiautomator2", api, SETTINGS),
     quietMs: 0,
-    readEveryMs: 400,
+    readEveryMs: 500,
     tellsHints: true,
     input: shellInput(connection.shell, api),
     read: async (timeoutMs) => toTree(await read(timeoutMs)),

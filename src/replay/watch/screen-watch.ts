@@ -12,8 +12,8 @@ const FRESH_MS = 3 * DISPLAY_FRAME_MS;
 /** Two Activities may really look alike. So after this long, the last one's window counts as the new one's. */
 const FIRST_DRAW_MS = 2_000;
 
-/** A layout that has been unchanged for less is most often on its way to another. */
-const MAY_LAST_MS = 3 * DISPLAY_FRAME_MS;
+/** Most waits end, and most layouts change again, before one has been unchanged for this long. */
+const MAY_LAST_MS = 2 * DISPLAY_FRAME_MS;
 
 /** Keeps the timeline of one device's screen, which the rules judge. */
 export class ScreenWatch {
@@ -119,7 +119,7 @@ export class ScreenWatch {
       countsFrames &&
       sameLayout &&
       !isSettled(previous) &&
-      apart(previous.unchangedSince, sample) >= MAY_LAST_MS
+      apart(previous.unchangedSince, previous.latest) >= MAY_LAST_MS
     ) {
       this.#frames.ask(packageName, Math.max(pollIntervalMs, this.settleMs / 3));
     }
