@@ -100,8 +100,7 @@ export class Android {
   }
 
   setText([tree, at], text) {
-    this.device.input.fill(this.trees[tree][at].placed.view.field, text);
-    return { done: true };
+    return { done: this.device.input.fill(this.trees[tree][at].placed.view.field, text) };
   }
 
   async waitForTransitions() {

@@ -23,7 +23,8 @@ export function testConversations(program) {
 }
 
 export async function play(program, { device: options = {}, first = undefined, steps }) {
-  const device = new Device("emulator-5554", options);
+  // On an emulator, the keyboard's tutorial would take the first tap on a field.
+  const device = new Device("VIRTUAL1001", { phone: true, ...options });
   try {
     const talk = await Conversation.start(program, device);
     await talk.hears({
