@@ -62,6 +62,8 @@ export type Happening =
       labels: readonly string[];
     }
   | { kind: "screenshot" }
+  /** Gboard's "Try out your stylus" came up. */
+  | { kind: "tutorial" }
   | {
       kind: "crash";
       packageName: string;

@@ -53,6 +53,8 @@ const logPatterns = (steps) => steps.flatMap((step) => expectations(step, "logca
 export async function startPeer(deviceOptions, { measure = timed } = {}) {
   const command = peerCommand();
   const virtual = await startTestDevice(deviceOptions);
+  // TapHound does this by itself. Without it, Gboard covers the app with a tutorial.
+  virtual.device.putSetting("secure/stylus_handwriting_enabled", "0");
   const state = join(virtual.home, "agent-device");
   const env = {
     ...Object.fromEntries(Object.entries(virtual.env).filter(([name]) => !name.startsWith("AGENT_DEVICE_"))),

@@ -20,6 +20,8 @@ async function poll(what, look) {
 
 export async function startPlainLoop(deviceOptions) {
   const virtual = await startTestDevice(deviceOptions);
+  // TapHound does this by itself. Without it, Gboard covers the app with a tutorial.
+  virtual.device.putSetting("secure/stylus_handwriting_enabled", "0");
   const { shell } = virtual;
   const dump = async () => (await virtual.adb("exec-out", "uiautomator", "dump", "/dev/tty")).stdout;
   const element = (locator) =>

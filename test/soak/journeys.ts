@@ -11,11 +11,12 @@
 import { FALSE_JOURNEYS } from "./false-journeys.ts";
 import { FALSE_SCROLL_JOURNEYS, TRUE_SCROLL_JOURNEYS } from "./scroll-journeys.ts";
 import { TRUE_JOURNEYS } from "./true-journeys.ts";
+import { TRUE_TYPING_JOURNEYS } from "./typing-journeys.ts";
 import { FALSE_WINDOW_JOURNEYS, TRUE_WINDOW_JOURNEYS } from "./window-journeys.ts";
 
 export const withDefaults = (journey) => ({ catches: {}, favours: [], faults: [], avoids: [], ...journey });
 
-const ALL_TRUE = { ...TRUE_JOURNEYS, ...TRUE_SCROLL_JOURNEYS, ...TRUE_WINDOW_JOURNEYS };
+const ALL_TRUE = { ...TRUE_JOURNEYS, ...TRUE_SCROLL_JOURNEYS, ...TRUE_TYPING_JOURNEYS, ...TRUE_WINDOW_JOURNEYS };
 
 export const JOURNEYS = Object.entries({
   ...ALL_TRUE,

@@ -113,6 +113,8 @@ function environmentFailed({ backend, faults, steps }, { trace }) {
   if (leavesOf(steps).some(({ fields }) => fields.action === "rotate")) fatal.push("settings-refused");
   // A dialog that is there from the start is to be dismissed; a later one may have taken a touch.
   if (faults.some(({ name, touch }) => name === "foreign-anr" && touch)) fatal.push("foreign-anr");
+  // Gboard's tutorial excuses a run only if it showed although the client had tried to keep it away.
+  if (trace.some(({ kind }) => kind === "tutorial")) fatal.push("stylus-tutorial", "settings-refused");
   const dumps = trace.some(({ via }) => via === "uiautomator");
   const neverIdle = trace.some(
     ({ kind, name, activity }) =>

@@ -19,7 +19,7 @@ const SURVIVABLE = [
   ...["heads-up", "old-target-warning", "page-size-warning", "second-display", "vendor-prompt", "one-time-prompt"],
   ...["stale-dump", "null-root", "half-dump", "helper-death", "foreign-crash", "foreign-anr", "old-crash", "old-log"],
   ...["wrong-clock", "log-flood", "slow-nav", "late-redraw", "stalls", "log-lag", "slow-command"],
-  ...["unseen-slide", "cutout", "logcat-ends"],
+  ...["unseen-slide", "cutout", "logcat-ends", "slow-keyboard"],
 ];
 const FATAL = [...FAULTS, ...OWN_FAULTS].filter(
   (name) => ![...SURVIVABLE, ...LAUNCH_FAULTS].includes(name) && name !== "rating-prompt",

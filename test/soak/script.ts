@@ -28,11 +28,12 @@ export const gesture = (kind, target) =>
 export const swipes = { ...once("swipes", ({ kind, window }) => kind === "swipe" && window === "app"), most: 100 };
 export const screenshot = once("a screenshot", ({ kind }) => kind === "screenshot");
 
-/** The helper taps a field itself before it fills it. */
-export const focusing = (field) =>
-  once(`a tap on ${field}`, ({ kind, handled, id }) => kind === "tap" && handled && id === field);
+export const focusing = (field) => ({ ...tapOn(field), pause: undefined });
 
-/** Input that builds up `value` in `field`. Only a field that garbles may hold anything else on the way, or be erased. */
+/**
+ * Input that builds up `value` in `field`. Only a field that garbles may hold anything else on the way, or be erased.
+ * A text may be set only to add characters that have no key, and the helper taps the field to do that.
+ */
 export const typing = (field, value, { garbles = false } = {}) => ({
   name: `${JSON.stringify(value)} in ${field}`,
   least: 1,
@@ -41,6 +42,7 @@ export const typing = (field, value, { garbles = false } = {}) => ({
     if (event.kind === "tap") return event.via === "fill" && event.id === field;
     if (event.kind === "key") return garbles && ERASING_KEYS.includes(event.keyCode);
     if (event.kind !== "text" || event.field !== field) return false;
+    if (event.via === "fill" && /^$|[ -~]$/.test(event.text)) return false;
     return garbles ? event.value.length <= value.length : value.startsWith(event.value);
   },
   completedBy: (event) => event.value === value,

@@ -61,6 +61,12 @@ test.concurrent("the judge finds each kind of fault in a run that was tampered w
   expect(found(fault("slow-first-frame"), failed(1, "APP_LAUNCH_FAILED"))).toEqual(["healthy app blamed"]);
   expect(found(fault("logging-off"), failed(3, "COLLECTION_FAILED"))).toEqual(["gave up without a reason"]);
 
+  const tutorial = (...faults) => ({ trace: [...faults, { kind: "tutorial" }, ...run.trace] });
+  const gaveUp = failed(3, "INPUT_UNAVAILABLE");
+  expect(found(tutorial({ kind: "fault", name: "settings-refused" }), gaveUp)).toEqual([]);
+  expect(found(tutorial(), gaveUp)).toEqual(["gave up without a reason"]);
+  expect(found(fault("stylus-tutorial"), gaveUp)).toEqual(["gave up without a reason"]);
+
   const lostText = [{ kind: "text", text: "x" }, { kind: "key", keyCode: 67 }, { kind: "read" }];
   expect(found(inPlaceOfTap({ kind: "fault", name: "foreign-anr" }, ...lostText, tap))).toEqual([APART.overtaken]);
   expect(found(inPlaceOfTap(...lostText, tap))).toContain("misplaced action");

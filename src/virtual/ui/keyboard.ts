@@ -63,6 +63,7 @@ export class Keyboard {
     const handwriting = api >= 34 && settings.get("secure/stylus_handwriting_enabled") !== "0" && !phone;
     if (this.tutorialSeen || input.headless || !(handwriting || faults.has("stylus-tutorial"))) return;
     this.tutorialSeen = true;
+    this.device.record({ kind: "tutorial" });
     this.tutorial = new Field("handwriting_practice", { hint: "Write here" });
   }
 
