@@ -63,6 +63,20 @@ describe.concurrent.each(BACKENDS)("on %s", (backend) => {
   });
 });
 
+test.concurrent("boxes that a notification comes to cover still get their keys, and are read back", async () => {
+  await using rig = await shopRig({ faults: ["heads-up:1"] });
+  expect((await rig.verify(at("code?handOnMs=40", type("box_1", "4827")))).verdict).toBe("passed");
+  expect(sent(rig)).toEqual(["keys 4", "keys 8", "keys 2", "keys 7"]);
+});
+
+test.concurrent("a long text is typed whole, and cleared in one go", async () => {
+  await using rig = await shopRig();
+  const text = "50%s off; ".repeat(30);
+  const typed = type("note_field", text, says("note_field", text));
+  expect((await rig.verify([open("Note"), typed, clear("note_field")])).verdict).toBe("passed");
+  expect([sent(rig).at(-1), rig.device.events("key"), fieldsOf(rig).note_field]).toEqual(["fill ", [], ""]);
+});
+
 test.concurrent.each(["driver", "system-uiautomator"])(
   "on %s, a tutorial that shows all the same is named, and the app is not blamed",
   async (backend) => {

@@ -2,13 +2,12 @@ import { isTypeable } from "../../device/backends/shell-input.ts";
 import { Failure } from "../../platform/failure.ts";
 import { count, quote, shorten } from "../../platform/text.ts";
 import { maskedText } from "../../screen/node.ts";
-import type { Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
 import type { StepRun } from "../step/step-run.ts";
 import type { Runner } from "./runner.ts";
 import { cannotType, enter, typeKeys } from "./text/enter.ts";
 import { erase } from "./text/erase.ts";
-import { type Field, fieldsOf, focusField, type ReadBack, readBack, readyField } from "./text/field.ts";
+import { type Field, fieldsAround, focusField, type ReadBack, readBack, readyField } from "./text/field.ts";
 import { aroundCursor, tookText, valueAfter } from "./text/field-text.ts";
 
 const MAX_RETYPES = 2;
@@ -30,8 +29,8 @@ export const inputText: Runner<"inputText"> = async (run) => {
   await enter(run, field, text);
   const secret = node.password || secrets.appearsIn(text);
   if (!node.password) run.report.description += ` ${quote(shorten(secrets.mask(text), 60))}`;
-  const arrived = (shown: UiNode, screen: Screen): boolean =>
-    tookText(node, text, valueAfter(node, shown)) || (!shown.focused && isSpreadOver(screen, shown, text));
+  const arrived = (shown: UiNode): boolean =>
+    tookText(node, text, valueAfter(node, shown)) || (!shown.focused && isSpreadOver(shown, text));
 
   let back = await readBack(run, field, arrived);
   for (let retypes = 0; back.node && !back.accepted; retypes++) {
@@ -64,8 +63,8 @@ async function retype(run: StepRun, original: Field, back: ReadBack, text: strin
 }
 
 /** Whether a field and those after it hold the text: a code's boxes hand the focus on as each is filled. */
-function isSpreadOver(screen: Screen, first: UiNode, text: string): boolean {
-  const fields = fieldsOf(screen);
+function isSpreadOver(first: UiNode, text: string): boolean {
+  const fields = fieldsAround(first);
   const boxes = fields.slice(fields.indexOf(first));
   const shown = boxes.map((box) => (box.password === first.password ? (box.text ?? "") : "")).join("");
   return first.password ? shown.length === text.length : shown.startsWith(text);

@@ -6,7 +6,7 @@ import type { Screen } from "../../../screen/screen.ts";
 import type { UiNode } from "../../../screen/tree.ts";
 import type { StepRun } from "../../step/step-run.ts";
 import { waitFor } from "../../step/wait.ts";
-import { type Field, fieldsOf, focusedFieldIn, readBack, sameField, setText } from "./field.ts";
+import { type Field, fieldsAround, focusedFieldIn, readBack, sameField, setText } from "./field.ts";
 import { aroundCursor, tookText } from "./field-text.ts";
 import { graphemesOf, piecesOf } from "./pieces.ts";
 
@@ -87,7 +87,7 @@ function isOneOfBoxes(screen: Screen, field: UiNode): boolean {
   const { left, top, right, bottom } = field.bounds;
   const isBeside = (other: UiNode): boolean =>
     other !== field && other.bounds.top < bottom && other.bounds.bottom > top;
-  return right - left < screen.tree.display.width * BOX_SHARE && fieldsOf(screen).some(isBeside);
+  return right - left < screen.tree.display.width * BOX_SHARE && fieldsAround(field).some(isBeside);
 }
 
 function declined(unchanged: boolean): Failure {

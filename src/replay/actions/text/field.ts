@@ -1,6 +1,7 @@
 import type { ScreenSample } from "../../../device/screen/sample.ts";
 import { fieldsNamedBy } from "../../../screen/fields.ts";
 import type { Locator } from "../../../screen/locator-schema.ts";
+import { isEmpty } from "../../../screen/rect.ts";
 import { focusedFields, type Screen } from "../../../screen/screen.ts";
 import { candidateOf } from "../../../screen/suggest.ts";
 import type { Point, UiNode } from "../../../screen/tree.ts";
@@ -55,7 +56,8 @@ export function focusedFieldIn(seen: Timeline, mustLeave?: Field): Field | NotYe
     new NotYet("ACTION_FAILED", "one focused text field", why, {
       hint: "Give the step a `locator`, or click the field first.",
       candidates: () =>
-        fieldsOf(screen)
+        screen.nodes
+          .filter(({ editable }) => editable)
           .slice(0, MAX_CANDIDATES)
           .map((field) => candidateOf(screen, field)),
     });
@@ -73,7 +75,7 @@ export async function setText(run: StepRun, field: Field, text: string): Promise
   const { replaceText, tapsToReplace } = (await run.app.device.ui).input;
   if (!replaceText) return false;
   if (!tapsToReplace) return run.act(field.seen, () => replaceText(text, undefined));
-  if (!field.node.visible) return false;
+  if (isEmpty(field.node.bounds)) return false;
   const { seen, point } = await pastKeyboard(run, touchableField, (need) =>
     waitAskingKeyboard(run.app, run.app.timeoutMs, need),
   );
@@ -95,22 +97,19 @@ export interface ReadBack {
 }
 
 /** Reads until the field's text is acceptable, or has had time to be. */
-export function readBack(
-  run: StepRun,
-  field: Field,
-  accepts: (node: UiNode, screen: Screen) => boolean,
-): Promise<ReadBack> {
+export function readBack(run: StepRun, field: Field, accepts: (node: UiNode) => boolean): Promise<ReadBack> {
   return watchUntil(run.app.watch, (seen, first) => {
     const node = sameField(field, seen.latest);
-    const accepted = !!node && accepts(node, seen.latest.screen);
+    const accepted = !!node && accepts(node);
     const waited = seen.latest.readUntil - first.readFrom;
     const hadItsTime = isSettled(seen) ? !node || waited >= READ_BACK_MS : waited >= READ_BACK_MS + GIVE_UP_SETTLING_MS;
     return accepted || hadItsTime ? { seen, node, accepted } : undefined;
   });
 }
 
-export function fieldsOf({ nodes }: Screen): UiNode[] {
-  return nodes.filter(({ editable }) => editable);
+/** The fields of a field's window, in order. Android calls those under another window invisible, but they still take keys. */
+export function fieldsAround({ window }: UiNode): UiNode[] {
+  return window.nodes.filter(({ editable, bounds }) => editable && !isEmpty(bounds));
 }
 
 /** Finds a field again in a later sample: by its id, else by its place among its like, else by its focus. */
