@@ -24,13 +24,22 @@ test.concurrent.each([
   expect(virtual.device.processStarts).toHaveLength(count);
 });
 
-test.concurrent.each(["resident", "system-uiautomator", "appium-uiautomator2"])(
+test.concurrent.each([
+  ["driver", TOUR.steps],
+  ["system-uiautomator", TOUR.steps.slice(0, 4)],
+])("on %s, a whole run starts fewer than 10 processes a second", async (backend, steps) => {
+  await using rig = await shopRig({ backend, profile: "emulator", config: { idle: {} } });
+  const from = Date.now();
+  expect((await rig.verify(steps)).verdict).toBe("passed");
+  expect(rateOf(rig.device, from, Date.now())).toBeLessThan(MOST_A_SECOND);
+});
+
+// These backends are polled, and with the 40 or so processes that any run needs, a short run as a whole is over the mark.
+test.concurrent.each(["resident", "appium-uiautomator2"])(
   "on %s, a run starts fewer than 10 processes a second from its first screen to its last",
   async (backend) => {
-    // A dump takes 2 s, so the first steps are enough there.
-    const steps = TOUR.steps.slice(0, backend === "resident" ? undefined : 5);
     await using rig = await shopRig({ backend, appium: true, profile: "emulator", config: { idle: {} } });
-    expect((await rig.verify(steps)).verdict).toBe("passed");
+    expect((await rig.verify(TOUR.steps)).verdict).toBe("passed");
     const shown = rig.device.events("screen", "read");
     expect(rateOf(rig.device, shown.find(({ kind }) => kind === "screen").at, shown.at(-1).at)).toBeLessThan(
       MOST_A_SECOND,
@@ -39,6 +48,7 @@ test.concurrent.each(["resident", "system-uiautomator", "appium-uiautomator2"])(
 );
 
 test.concurrent.each([
+  ["driver", "Player", "hybrid"],
   ["resident", "Cart", "hybrid"],
   ["resident", "Player", "frameStats"],
   ["appium-uiautomator2", "Player", "hybrid"],

@@ -13,7 +13,7 @@ const SHOW_TIP = [open("Options"), { action: "longClick", locator: id("tab_priva
 const TIP = { text: "Privacy options" };
 const COVERED = /^3 SCREEN_COVERED/;
 
-describe.concurrent.each([...ADB_BACKENDS, "appium-uiautomator2"])("on %s", (backend) => {
+describe.concurrent.each([...ADB_BACKENDS, "driver", "appium-uiautomator2"])("on %s", (backend) => {
   const rigWith = (faults, more = {}) => shopRig({ backend, appium: true, faults, ...more });
 
   test.each([
