@@ -31,9 +31,8 @@ export const TRUE_TYPING_JOURNEYS = {
   },
   "mixed-text": {
     launch: CONTACT,
-    backend: "auto",
-    // These leave `auto` with the dump, which has no way to set a text.
-    avoids: ["helper-install-refused", "helper-newer", "helper-install-prompt", "vendor-restricted"],
+    // A dump has no way to set a text, and `auto` may fall back to it.
+    backend: "resident",
     steps: [type("native_name", "Zoë 東京 42")],
     goal: { fields: { native_name: "Zoë 東京 42" } },
   },
