@@ -79,7 +79,7 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
   const ui = inBackground(
     prepared.then(() => {
       if (!choice) throw new Failure("INTERNAL_ERROR", "The device was opened without a backend.");
-      return openBackend(connection, { choice, needsDump, config, keepWarm, mayInstall: !readOnly });
+      return openBackend(connection, { choice, needsDump, config, keepWarm, mayInstall: !readOnly }, progress);
     }),
   );
 

@@ -144,7 +144,7 @@ async function checkAutomation({ shell, journal }: Device): Promise<Finding> {
 }
 
 function checkBackend(device: Device, choice: BackendChoice): Promise<Finding> {
-  return withChosenBackend(device, { choice }, async (id, reason) => {
+  return withChosenBackend({ choice }, async (id, reason) => {
     const remark = await (await loadBackend(id)).check?.(device);
     return { message: `${id} (${reason})${remark ? `; ${remark}` : ""}` };
   });

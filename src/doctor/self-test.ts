@@ -34,7 +34,7 @@ export async function selfTest(
   check: (name: string, look: () => Promise<Finding>) => Promise<boolean>,
 ): Promise<string> {
   const usable = await Promise.all(
-    (["auto", backend] as const).map((choice) => withChosenBackend(checked, { choice }, async (id) => id)),
+    (["auto", backend] as const).map((choice) => withChosenBackend({ choice }, async (id) => id)),
   );
   const transcript: string[] = [];
   for (const id of new Set([FALLBACK_BACKEND, ...usable])) {

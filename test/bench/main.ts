@@ -7,7 +7,7 @@ import { footprint } from "./footprint.ts";
 import { masking } from "./masking.ts";
 import { timed, Unavailable } from "./measure.ts";
 import { printTable, progress } from "./output.ts";
-import { dumpRace, race } from "./race.ts";
+import { deviceRace, dumpRace, race } from "./race.ts";
 import { scale } from "./scale.ts";
 import { agentStep } from "./step.ts";
 import { suiteScaling } from "./suite-scaling.ts";
@@ -15,6 +15,11 @@ import { suiteScaling } from "./suite-scaling.ts";
 const PARTS = {
   race: { about: "verify beside agent-device", runs: 3, measure: (options) => race("emulator", options) },
   slow: { about: "the same on the slow profile", runs: 1, measure: (options) => race("slow", options) },
+  devices: {
+    about: "verify on an emulator, a phone and a remote phone, and with resident",
+    runs: 3,
+    measure: deviceRace,
+  },
   dump: { about: "verify on system-uiautomator beside a plain loop", runs: 1, measure: dumpRace },
   step: { about: "generation step beside agent-device's press, wait and snapshot", runs: 3, measure: agentStep },
   footprint: { about: "start-up and peak memory beside agent-device", runs: 3, measure: footprint },

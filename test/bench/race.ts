@@ -11,6 +11,9 @@ import { startOurs } from "./taphound.ts";
 /** Long enough for the launcher to be at rest again. */
 const REST_MS = 400;
 const SHARE_ABOVE_OWN_TIME = { emulator: 1 / 2, slow: 3 / 4 };
+/** Two runs on the same device differ by this much. */
+const SAME_SPEED = 1.02;
+const OPENING = { name: "opening", steps: TOUR.steps.slice(0, 5) };
 
 /** Times one replay, and audits it. */
 export async function heat({ virtual, replay }, journey) {
@@ -72,8 +75,7 @@ export async function race(profile, { binary, runs, only }) {
     "agent-device, warm": warm,
     ...(stopped && { "agent-device, nothing running": { ...stopped, prepare: stopped.stop } }),
   };
-  const opening = { name: "opening", steps: TOUR.steps.slice(0, 5) };
-  await Promise.all(Object.values(contestants).map((contestant) => heat(contestant, opening)));
+  await Promise.all(Object.values(contestants).map((contestant) => heat(contestant, OPENING)));
 
   const [rows, targets] = [[], []];
   for (const journey of journeys) {
@@ -86,6 +88,31 @@ export async function race(profile, { binary, runs, only }) {
       targets.push(target(`${name}: whole time / agent-device's with nothing running`, oursMs / stoppedMs, 1 / 2));
   }
   printTable(`Race on the ${profile} profile, median of ${runs}`, rows);
+  return targets;
+}
+
+/** The default backend on each kind of device, and `resident` beside it. It needs no peer. */
+export async function deviceRace({ binary, runs, only }) {
+  await using emulator = await startOurs(binary, { profile: "emulator" });
+  await using phone = await startOurs(binary, { profile: "emulator", phone: true });
+  await using remote = await startOurs(binary, { profile: "remote", phone: true });
+  await using resident = await startOurs(binary, { profile: "emulator" }, { backend: "resident" });
+  const contestants = {
+    "an emulator": emulator,
+    "a phone": phone,
+    "a remote phone": remote,
+    "an emulator, with `resident`": resident,
+  };
+  await Promise.all(Object.values(contestants).map((contestant) => heat(contestant, OPENING)));
+  const [rows, targets] = [[], []];
+  for (const journey of matching(RACE_JOURNEYS, only)) {
+    const [emulatorMs, phoneMs, , residentMs] = await compete(journey, contestants, runs, rows);
+    targets.push(
+      target(`verify, ${journey.name}: a phone / an emulator`, phoneMs / emulatorMs, SAME_SPEED),
+      target(`verify, ${journey.name}: the driver / resident`, emulatorMs / residentMs, 1),
+    );
+  }
+  printTable(`The default backend on each kind of device, median of ${runs}`, rows);
   return targets;
 }
 

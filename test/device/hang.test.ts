@@ -7,6 +7,7 @@ const config = { ui: { snapshotTimeoutMs: 2000 } };
 const STEPS = [open("Options"), click(id("newsletter"), says("orientation", "Saved"))];
 
 test.concurrent.each([
+  ["driver", 34],
   ["resident", 34],
   ["system-uiautomator", 26],
   ["appium-uiautomator2", 36],

@@ -63,7 +63,7 @@ test.concurrent.each([
 });
 
 test.concurrent("one command that takes 12 s does not lose a device that still answers", async () => {
-  await using rig = await shopRig({ faults: ["slow-command"] });
+  await using rig = await shopRig({ backend: "resident", faults: ["slow-command"] });
   const steps = [open("Options"), click(id("newsletter")), wait(says("orientation", "Portrait"))];
   expect((await rig.verify(steps)).verdict).toBe("passed");
   expect(rig.device.faults.has("slow-command")).toBe(false);

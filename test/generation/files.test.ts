@@ -70,7 +70,7 @@ test.concurrent("a step's hint gives --backend as a flag of start", async () => 
   await using rig = await inProcessRig();
   await rig.start("--backend", "system-uiautomator", "--base-flow", "search/open");
   const { failure } = await rig.propose(type("search_field", "靴"));
-  expect(failure.hint).toStartWith("Use `generation start --backend resident`");
+  expect(failure.hint).toStartWith("Use `generation start --backend driver`");
 });
 
 test.concurrent("without a config, the hint names --package only to a command that has it", async () => {

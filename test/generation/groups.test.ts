@@ -13,7 +13,7 @@ test.concurrent("a rotation in a group that ran outlasts the helper, and one in 
     await rig.virtual.shell(`am force-stop ${HELPER.packageName}`);
     expect(rig.device.truth().rotation).toBe(0);
   };
-  await rig.start();
+  await rig.start("--backend", "resident");
   await rig.add(open("Options"), group("newsletter", rotate("landscape")), group("nothing", rotate("portrait")));
   await expireHelper();
   await rig.add(wait(says("orientation", "Landscape")));

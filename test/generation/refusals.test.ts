@@ -121,11 +121,11 @@ test.concurrent("list shows every session, a damaged one too, and archive frees 
   await rig.start();
   await rig.add({ action: "rotate", orientation: "landscape" });
   await rig.do("observe", "--compact");
-  expect(rig.device.truth()).toMatchObject({ helperRunning: true, forwards: [], rotation: 1 });
-  expect(rig.device.events("helper").filter(({ command }) => command === "started")).toHaveLength(1);
+  expect(rig.device.truth()).toMatchObject({ driverRunning: true, forwards: [], rotation: 1 });
+  expect(rig.device.events("driver").filter(({ op }) => op === "started")).toHaveLength(1);
   expect((await rig.do("recover", "--decision", "retry")).verdict).toMatch(/INVALID_TRANSITION/);
   expect((await rig.do("archive")).verdict).toBe("archived");
-  expect(rig.device.truth()).toMatchObject({ helperRunning: false, rotation: 0 });
+  expect(rig.device.truth()).toMatchObject({ driverRunning: false, rotation: 0 });
   expect((await rig.do("observe")).verdict).toMatch(/INVALID_TRANSITION: .*archived/);
 
   rig.project.write(".taphound/build/generations/.broken.work/state.json", '{"version":');
@@ -141,7 +141,8 @@ test.concurrent("list shows every session, a damaged one too, and archive frees 
 
 test.concurrent("a step starts the helper again when the warm one has expired, turns the device back, and acts once", async () => {
   await using rig = await inProcessRig();
-  await rig.start();
+  // The later commands name no backend, and go on with the one that the session began on.
+  await rig.start("--backend", "resident");
   await rig.add({ action: "rotate", orientation: "landscape" });
   await rig.virtual.shell(`am force-stop ${HELPER.packageName}`);
   expect(rig.device.truth()).toMatchObject({ helperRunning: false, rotation: 0 });
@@ -152,7 +153,7 @@ test.concurrent("a step starts the helper again when the warm one has expired, t
   expect(rig.device.truth()).toMatchObject({ helperRunning: false, rotation: 0 });
 });
 
-test.concurrent("a popup that takes no focus blocks proposals on an old uiautomator dump, and the helper reads it", async () => {
+test.concurrent("a popup that takes no focus blocks proposals on an old uiautomator dump, and the driver reads it", async () => {
   await using rig = await inProcessRig({ api: 29 });
   const showTip = [open("Options"), { action: "longClick", locator: id("tab_privacy") }];
   await rig.start();
@@ -183,5 +184,5 @@ test.concurrent("a Base Flow that fails names its step and report, and makes no 
   expect(rig.read(failure.details.reportPath).primaryFailure.code).toBe("EXPECT_ELEMENT_FAILED");
   expect((await rig.start("--base-flow", "none")).verdict).toMatch(/2 FLOW_INVALID/);
   expect((await rig.run(["generation", "list"])).sessions).toEqual([]);
-  expect(rig.device.truth().helperRunning).toBe(false);
+  expect(rig.device.truth().driverRunning).toBe(false);
 });

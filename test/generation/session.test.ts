@@ -39,7 +39,7 @@ test.concurrent("an agent generates, confirms a delete, bridges, finalizes detac
   const { bundlePath, journeyPath, metaPath, replayed } = rig.read(detached.outputPath);
   expect(replayed).toBe(true);
   expect(readFileSync(detached.progressPath, "utf8")).toContain("6/6 click");
-  expect(rig.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+  expect(rig.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
 
   expect(rig.read(journeyPath)).toMatchObject({ name: "new", launch: { clearState: true } });
   expect(rig.read(metaPath)).toMatchObject({ generationId: rig.id, manualOverrideStepIndexes: [1] });

@@ -86,7 +86,7 @@ test.concurrent("record builds a Journey with suggested expectations and a secre
   expect(steps[0]).toMatchObject({ ...open("Login"), expect: { locator: id("email") } });
   expect(steps[3].expect).toEqual({ type: "element", locator: id("login_status"), text: "Welcome, ada@example.com" });
   expect(user.screen()).not.toContain("hunter-22");
-  expect(rig.device.truth().helperRunning).toBe(false);
+  expect(rig.device.truth().driverRunning).toBe(false);
   rig.env.TAPHOUND_VAR_PASSWORD = "hunter-22";
   expect((await rig.run(["verify", "--journey", OUTPUT])).status).toBe("passed");
 });

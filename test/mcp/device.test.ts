@@ -44,5 +44,5 @@ test.concurrent.each([
   await leave(mcp, cancel);
   await call;
   (await takeLock(60_000))();
-  expect(virtual.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+  expect(virtual.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
 });

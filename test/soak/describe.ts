@@ -1,12 +1,12 @@
 // A run in words, for the person who has to find out what went wrong.
 import { SHOP } from "../support/virtual.ts";
 
-function describePlan({ name, journey, features, backend, profile, api, bug, pauses, faults }) {
+function describePlan({ name, journey, features, backend, profile, phone, api, bug, pauses, faults }) {
   const named = faults.map(
     ({ name, touch, delayMs }) => `${name}${touch ? `:${touch}` : ""}${delayMs ? `+${delayMs}ms` : ""}`,
   );
   const app = `bug ${bug ?? "none"}, faults ${[...named, ...(pauses ? ["pauses"] : [])].join(" ") || "none"}`;
-  return `${name}: ${journey.name}, ${backend}, ${profile}, API ${api}, ${app}; with ${features.join(", ") || "no more features"}`;
+  return `${name}: ${journey.name}, ${backend}, ${profile}${phone ? ", a phone" : ""}, API ${api}, ${app}; with ${features.join(", ") || "no more features"}`;
 }
 
 export function describeResult({ plan, run, findings }) {
@@ -26,6 +26,7 @@ export function describeTrace({ run }) {
   for (const event of run.trace) {
     if (
       ["service", "command"].includes(event.kind) ||
+      (event.kind === "driver" && /^(watch|mark|hello|read)$/.test(event.op)) ||
       (event.kind === "helper" && !/started|ended/.test(event.command))
     )
       continue;

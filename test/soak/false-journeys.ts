@@ -109,7 +109,7 @@ export const FALSE_JOURNEYS = {
   },
   "save-is-taken-back-late": {
     // On Android a dump waits for a second without a change, so it could never show this "Saved".
-    backend: "resident",
+    backend: "driver",
     launch: draft("failMs", 900),
     steps: [refused(ELEMENT, saveDraft(), "none")],
     endsHere: true,

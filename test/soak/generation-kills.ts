@@ -121,7 +121,7 @@ async function killFinalize(rig, aim) {
   expect([again.verdict, again.replayed]).toEqual(["verified", !published]);
   expectWhole(rig, output);
   expect(readdirSync(join(rig.project.path, ".taphound/journeys")).filter((name) => name.startsWith("."))).toEqual([]);
-  expect(rig.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+  expect(rig.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
   return hit && reads;
 }
 

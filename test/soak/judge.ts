@@ -1,7 +1,7 @@
 // Judges a run by what happened on the device. The verdict is the thing on trial, never evidence.
 import { isDeath, judgeInput, struck } from "./judge-input.ts";
 import { launchCauses, launchExcuses, launchForbidsPass } from "./launching.ts";
-import { DEVICE_LOST } from "./plan.ts";
+import { DEVICE_LOST, DRIVER_LOST, NO_DRIVER } from "./plan.ts";
 import { RUN_LIMIT_MS } from "./run.ts";
 import { leavesOf, scriptOf } from "./steps.ts";
 import { wasCovered } from "./window-journeys.ts";
@@ -104,10 +104,13 @@ function refusalReached(steps, failure, done) {
   return failure?.stepIndex === outermost ? leaves[at].refusal : [];
 }
 
-function environmentFailed({ backend, faults, steps }, { trace }) {
+function environmentFailed({ backend, faults, steps }, { trace, failure }) {
   const fatal = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", "automation-held", "app-missing"];
   // A backend that was named is never swapped.
   if (backend === "resident") fatal.push("helper-install-refused", "helper-newer");
+  if (backend === "driver") fatal.push(...NO_DRIVER);
+  // A driver that is lost in a read must be started again. Only in an action may it end the run.
+  if (/during an action/.test(failure?.message)) fatal.push(...DRIVER_LOST);
   // A helper that dies in a touch leaves its outcome unknown.
   if (trace.some(({ via }) => via === "helper")) fatal.push("helper-death");
   if (leavesOf(steps).some(({ fields }) => fields.action === "rotate")) fatal.push("settings-refused");

@@ -37,7 +37,8 @@ export function launchExcuses({ steps, backend }, { trace, failure }) {
     APP_NOT_INSTALLED: struck(trace, ["other-user-only"]),
     COLLECTION_FAILED: (struck(trace, NO_LOG) || mayLoseLines) && readsLog(steps),
     DEVICE_UNAVAILABLE: struck(trace, ["vendor-restricted"]) && ran("grant", "revoke"),
-    INPUT_UNAVAILABLE: struck(trace, ["vendor-restricted"]) && ran("input"),
+    INPUT_UNAVAILABLE:
+      struck(trace, ["vendor-restricted"]) && (ran("input") || trace.some(({ op }) => /^(touch|keys|type)$/.test(op))),
     UI_BACKEND_UNAVAILABLE: backend === "resident" && struck(trace, ["helper-install-prompt"]),
   };
   return Boolean(reasons[failure?.code]);

@@ -39,7 +39,7 @@ export function measureMovement({ display }) {
 
   return (event) => {
     if (event.kind === "read") {
-      lastRead = display.frame();
+      lastRead = event.via === "driver" ? display.restingFrame() : display.frame();
       readSinceSwipe = true;
       if (lastTap && hasLeft(lastTap.aimed, lastTap.event)) lastTap.event.shifted = true;
       lastTap = undefined;

@@ -1,6 +1,6 @@
 // What a seed stands for: a Journey with features mixed in, a device, its faults and perhaps a bug.
 import { BUGS, FAULTS, LAUNCH_FAULTS, TOUCH_FAULTS } from "../../src/virtual/options.ts";
-import { ADB_BACKENDS } from "../support/journeys.ts";
+import { EVERY_ADB_BACKEND } from "../support/journeys.ts";
 import { combine, STEP_FEATURES } from "./combine.ts";
 import { OWN_FAULTS } from "./faults.ts";
 import { JOURNEYS } from "./journeys.ts";
@@ -11,12 +11,20 @@ import { scriptOf } from "./steps.ts";
 import { VARIABLE_FEATURES } from "./variables.ts";
 
 export const FEATURES = [...STEP_FEATURES, ...FILE_FEATURES, ...VARIABLE_FEATURES];
-export const BACKENDS = ["auto", ...ADB_BACKENDS];
+export const BACKENDS = ["auto", ...EVERY_ADB_BACKEND];
+/** `auto` takes the driver, which so gets more than half of the runs. */
+const BACKEND_DRAW = [...BACKENDS, "auto", "auto", "system-uiautomator"];
+const PROFILE_DRAW = ["instant", "instant", "emulator", "emulator", "slow"];
+
+/** With these the driver cannot be used, and `auto` must do without it. */
+export const NO_DRIVER = ["driver-broken", "driver-misreads", "push-refused"];
+export const DRIVER_LOST = ["driver-death", "driver-hang"];
 
 export const DEVICE_LOST = ["offline", "unplugged", "unauthorized", "adb-hang", "device-hang"];
 const STRIKE_ANY_TIME = [...DEVICE_LOST, "screen-off", "locked", "dying-dumps", "foreign-anr", "foreign-crash"];
 const SURVIVABLE = [
   ...["heads-up", "old-target-warning", "page-size-warning", "second-display", "vendor-prompt", "one-time-prompt"],
+  ...[...DRIVER_LOST, "vendor-noise"],
   ...["stale-dump", "null-root", "half-dump", "helper-death", "foreign-crash", "foreign-anr", "old-crash", "old-log"],
   ...["wrong-clock", "log-flood", "slow-nav", "late-redraw", "stalls", "log-lag", "slow-command"],
   ...["unseen-slide", "cutout", "logcat-ends", "slow-keyboard"],
@@ -35,6 +43,7 @@ export function planOf(seed) {
   const journey = random.pick(bug ? JOURNEYS.filter(({ catches }) => bug in catches) : WEIGHTED);
   const features = new Set();
   const combined = combine(journey, { bug, random, features });
+  const backend = journey.backend ?? random.pick(BACKEND_DRAW);
   return {
     name: `seed ${seed}`,
     seed,
@@ -42,9 +51,9 @@ export function planOf(seed) {
     steps: combined.steps,
     project: projectOf(journey, combined, random, features),
     features: [...features],
-    // `auto` reads as `resident` does, so this gives each way of reading half of the runs.
-    backend: journey.backend ?? random.pick([...BACKENDS, "system-uiautomator"]),
-    profile: random.pick(["instant", "instant", "emulator", "emulator", "slow"]),
+    backend,
+    profile: random.pick(backend === "auto" || backend === "driver" ? [...PROFILE_DRAW, "remote"] : PROFILE_DRAW),
+    phone: random.chance(0.5),
     api: random.between(26, 36),
     bug,
     pauses: random.chance(0.6),
@@ -61,6 +70,11 @@ function faultsOf(journey, steps, bug, random) {
   const touches = scriptOf(steps).filter(({ name }) => /^a (tap|long|drag)/.test(name)).length;
   return [...names].map((name) => {
     const touch = 1 + random.below(touches);
+    if (DRIVER_LOST.includes(name))
+      return random.pick([
+        { name, touch },
+        { name, touch, delayMs: random.between(1, 400) },
+      ]);
     if (TOUCH_FAULTS.includes(name)) return { name, touch };
     if (!STRIKE_ANY_TIME.includes(name)) return { name };
     return random.pick([{ name }, { name, touch }, { name, touch, delayMs: random.between(1, 400) }]);

@@ -12,12 +12,13 @@ export const RUN_LIMIT_MS = 240_000;
 const CLEAN_UP_MS = 5_000;
 
 export async function runPlan(plan) {
-  const { seed, api, profile, bug, faults, backend, project } = plan;
+  const { seed, api, profile, phone, bug, faults, backend, project } = plan;
   const known = faults.filter(({ name, delayMs }) => !OWN_FAULTS.includes(name) && !delayMs);
   await using virtual = await startTestDevice({
     seed,
     api,
     profile,
+    phone,
     bugs: bug ? [bug] : [],
     faults: known.map(({ name, touch }) => (touch ? `${name}:${touch}` : name)),
   });
@@ -67,12 +68,13 @@ async function resolveAndVerify({ source, journey, flags }, context) {
 function leftovers(found, device) {
   // Nothing can be asked of a device that hangs, and no setting can be put back on one that has gone.
   if (device.hanging) return [];
-  const { helperRunning, forwards, settings, openStreams } = device.truth();
+  const { helperRunning, driverRunning, forwards, settings, openStreams } = device.truth();
   const changed = Object.keys({ ...found.settings, ...settings }).filter(
     (name) => settings[name] !== found.settings[name],
   );
   return [
     helperRunning && "the helper runs",
+    driverRunning && "the driver runs",
     forwards.length > 0 && "a forward is open",
     openStreams > 0 && "an adb client is connected",
     device.state === "device" && changed.length > 0 && `${changed.join(" and ")} changed`,

@@ -11,7 +11,16 @@ import { leavesOf } from "./steps.ts";
 import { sweepPlans } from "./sweep.ts";
 
 const PLANS = Array.from({ length: 2_000 }, (_, at) => planOf(at + 1));
-const SLOW_FAULTS = ["hang", "adb-hang", "device-hang", "dying-dumps", "automation-held", "log-flood", "stalls"];
+const SLOW_FAULTS = [
+  "hang",
+  "driver-hang",
+  "adb-hang",
+  "device-hang",
+  "dying-dumps",
+  "automation-held",
+  "log-flood",
+  "stalls",
+];
 
 // The others take many seconds of waiting or of CPU, or need two taps within 300 ms, which a busy machine cannot promise.
 const isQuick = ({ profile, journey, steps, faults }) =>

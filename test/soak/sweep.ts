@@ -1,6 +1,6 @@
 // The sweep: a row moves a set time after it loads, and is clicked as soon as it can be.
 import { PROFILES } from "../../src/virtual/options.ts";
-import { ADB_BACKENDS } from "../support/journeys.ts";
+import { EVERY_ADB_BACKEND } from "../support/journeys.ts";
 import { launchOf } from "./combine.ts";
 import { withDefaults } from "./journeys.ts";
 import { plainProject } from "./project.ts";
@@ -35,7 +35,7 @@ export function sweepPlans() {
   };
   return DELAYS_MS.flatMap((delayMs) =>
     PROFILES.flatMap((profile) =>
-      ADB_BACKENDS.flatMap((backend) => ROWS.map((row) => planFor(profile, backend, row, delayMs))),
+      EVERY_ADB_BACKEND.flatMap((backend) => ROWS.map((row) => planFor(profile, backend, row, delayMs))),
     ),
   );
 }

@@ -5,6 +5,8 @@ import { BACKENDS, FEATURES } from "./plan.ts";
 const FACTS = {
   runs: () => true,
   ...Object.fromEntries(BACKENDS.map((backend) => [backend, ({ plan }) => plan.backend === backend])),
+  "read by the driver": ({ run }) => run.report?.environment.uiBackend?.id === "driver",
+  "on a phone": ({ plan }) => plan.phone,
   "with faults": ({ plan }) => plan.faults.length > 0,
   "app paused": ({ run }) => run.trace.some(({ kind }) => kind === "pause"),
   "false Journey": ({ plan }) => !plan.journey.isTrue,

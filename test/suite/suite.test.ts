@@ -45,8 +45,8 @@ test.concurrent("it runs what the tags select, longest first, and reports in eve
   expect((await project.run(["inspect", answer.directory])).ok).toBe(true);
   expect(readFileSync(answer.junitPath, "utf8")).toMatch(/name="Broken" classname="cart.b".*\n<failure/);
   expect(readFileSync(env.GITHUB_STEP_SUMMARY, "utf8")).toMatch(/^Earlier\n\n### .*FAILED: 1 failed, 2 passed/);
-  expect(virtual.device.events("command").filter(({ argv }) => argv.includes("instrument")).length).toBe(1);
-  expect(virtual.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+  expect(virtual.device.events("command").filter(({ argv }) => argv[0] === "app_process").length).toBe(1);
+  expect(virtual.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
 });
 
 test.concurrent("every bad file is named before a device is touched", async () => {
@@ -137,7 +137,7 @@ test.concurrent.skipIf(process.platform === "win32")("Ctrl-C keeps the results s
   expect(answer.report.counts.passed).toBeGreaterThan(0);
   expect(answer.report.counts.notRun).toBeGreaterThan(0);
   expect(existsSync(answer.htmlPath)).toBe(true);
-  expect(virtual.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+  expect(virtual.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
 });
 
 test.concurrent("text that the app shows stays text in the terminal and in every report", async () => {

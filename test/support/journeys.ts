@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { answerOf, startTaphound, tempFolder } from "./cli.ts";
 import { SHOP, startTestDevice } from "./virtual.ts";
 
-export const ADB_BACKENDS = ["resident", "system-uiautomator"];
+/** The two that `auto` may take. */
+export const ADB_BACKENDS = ["driver", "system-uiautomator"];
+/** For what each backend does in its own way. */
+export const EVERY_ADB_BACKEND = [...ADB_BACKENDS, "resident"];
 
 /** Only a failure waits this long, and it is ample for a busy machine. */
 export const PATIENCE_MS = 4_000;
@@ -38,7 +41,7 @@ export const ADD_TO_CART = [
 ];
 
 /** A virtual device and a project for the shop, on which `verify` runs through the real command line. */
-export async function shopRig({ backend = "resident", config = {}, ...deviceOptions } = {}) {
+export async function shopRig({ backend = "driver", config = {}, ...deviceOptions } = {}) {
   const virtual = await startTestDevice({ profile: "instant", ...deviceOptions });
   const project = tempFolder({
     ".taphound/config.json": {

@@ -226,7 +226,7 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
       [{ ...auto, flow: "camera/photo-capture", triggerLocator: id("newsletter") }, "1 BRIDGE_NO_ESCAPE", "Options"],
       [bridge, "1 MANUAL_STEP_REQUIRED"],
     ]
-      .slice(0, backend === "resident" ? undefined : 1)
+      .slice(0, backend === "driver" ? undefined : 1)
       .map((row) => [row]),
   )("bridge %#", async ([step, verdict, screen = "Profile"]) => {
     await using rig = await shopRig({ backend });

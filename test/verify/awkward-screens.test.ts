@@ -37,8 +37,8 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
   test("text outside ASCII arrives whole or not at all", async () => {
     await using rig = await shopRig({ backend });
     const { verdict } = await rig.verify([open("Sell"), type("title_field", "Zoë 東京 🙂")]);
-    expect(verdict).toMatch(backend === "resident" ? /^passed/ : /^3 INPUT_UNAVAILABLE: Nothing was typed/);
-    expect(rig.device.truth().fields.title_field).toBe(backend === "resident" ? "Used Zoë 東京 🙂" : "Used ");
+    expect(verdict).toMatch(backend === "driver" ? /^passed/ : /^3 INPUT_UNAVAILABLE: Nothing was typed/);
+    expect(rig.device.truth().fields.title_field).toBe(backend === "driver" ? "Used Zoë 東京 🙂" : "Used ");
   });
 
   test("an element off screen is not seen and not touched, until it is scrolled to", async () => {
@@ -90,7 +90,7 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
   test("a screen that never settles is read, or named as the cause", async () => {
     await using rig = await shopRig({ backend, config: { ui: { snapshotTimeoutMs: 4000 } } });
     const { verdict } = await rig.verify([open("Player"), click({ text: "Pause" }, says("player_state", "Paused"))]);
-    expect(verdict).toMatch(backend === "resident" ? /^passed/ : /^3 UI_SNAPSHOT_FAILED.*never settles/);
+    expect(verdict).toMatch(backend === "driver" ? /^passed/ : /^3 UI_SNAPSHOT_FAILED.*never settles/);
   });
 
   test("two matches get no touch, and a suggested locator picks the button", async () => {

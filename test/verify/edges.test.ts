@@ -48,7 +48,9 @@ test.concurrent.each([
   ["drag", { action: "drag", locator: id("drag_source"), to: id("drop_zone") }],
   ["swipe", { action: "swipe", locator: id("pager"), direction: "left" }],
 ])("a %s waits for a window whose slide the layout does not show", async (kind, step) => {
-  await using rig = await shopRig({ faults: ["unseen-slide"] });
-  expect((await rig.verify([{ ...open("Gestures"), expect: sees(id("pager")) }, step])).verdict).toBe("passed");
-  expect(rig.device.events(kind).map(({ moving }) => moving)).toEqual([false]);
+  for (const backend of ["driver", "resident"]) {
+    await using rig = await shopRig({ backend, faults: ["unseen-slide"] });
+    expect((await rig.verify([{ ...open("Gestures"), expect: sees(id("pager")) }, step])).verdict).toBe("passed");
+    expect(rig.device.events(kind).map(({ moving }) => moving)).toEqual([false]);
+  }
 });

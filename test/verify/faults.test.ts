@@ -71,7 +71,7 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
     child.kill(signal);
     const answer = answerOf(await done);
     expect([answer.exitCode, answer.report.primaryFailure.code]).toEqual([4, "INTERRUPTED"]);
-    expect(rig.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+    expect(rig.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
     expect((await rig.virtual.shell("settings get system user_rotation")).trim()).not.toBe("1");
     for (const pid of children) expect(() => process.kill(Number(pid), 0)).toThrow();
   });
@@ -79,7 +79,7 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
 
 describe.concurrent("the helper", () => {
   test("that dies is started again or ends the run, and no tap is repeated", async () => {
-    await using rig = await shopRig({ faults: ["helper-death:2"] });
+    await using rig = await shopRig({ backend: "resident", faults: ["helper-death:2"] });
     const { verdict, report } = await rig.verify(TOUR);
     expect(verdict).toMatch(/^(passed|3 UI_BACKEND_UNAVAILABLE)/);
     expect(report.environment.uiBackend.id).toBe("resident");
@@ -87,12 +87,12 @@ describe.concurrent("the helper", () => {
   });
 
   test("that will not install is exit 3 when it was named", async () => {
-    await using rig = await shopRig({ faults: ["helper-install-refused"] });
+    await using rig = await shopRig({ backend: "resident", faults: ["helper-install-refused"] });
     expect((await rig.verify(TOUR)).verdict).toMatch(/^3 UI_BACKEND_UNAVAILABLE.*INSTALL_FAILED/);
   });
 
   test("ends after SIGKILL, and the next run clears the forward and the rotation", async () => {
-    await using rig = await shopRig();
+    await using rig = await shopRig({ backend: "resident" });
     const { child, done } = rig.start([{ action: "rotate", orientation: "landscape" }, ...FOREVER.slice(1)]);
     await until(() => rig.device.events("setting").length >= 2);
     child.kill("SIGKILL");

@@ -90,6 +90,7 @@ describe.concurrent("what is started", () => {
 
   test.each([
     [26, undefined],
+    [29, undefined],
     [33, ".Icon"],
     [36, ".SplashActivity"],
   ])("may be an alias, and either name holds for its Activity (API %d, run.activity %p)", async (api, name) => {
@@ -148,13 +149,13 @@ describe.concurrent("a vendor that forbids `pm grant`", () => {
 });
 
 test.concurrent("an install of the helper that waits for a person is the backend's failure, and not the device's", async () => {
-  await using rig = await shopRig({ faults: ["helper-install-prompt"] });
+  await using rig = await shopRig({ backend: "resident", faults: ["helper-install-prompt"] });
   expect((await rig.verify(AT_HOME)).verdict).toMatch(/^3 UI_BACKEND_UNAVAILABLE: .*may be asking/);
 });
 
 test.concurrent.each([30, 36])("a foldable's screenshot is of the display that is on (API %d)", async (api) => {
   const shotOf = async (faults) => {
-    await using rig = await shopRig({ api, faults });
+    await using rig = await shopRig({ backend: "system-uiautomator", api, faults });
     return (await rig.verify(AT_HOME)).file("screenshot.png");
   };
   const [foldable, plain] = await Promise.all([shotOf(["two-displays"]), shotOf([])]);

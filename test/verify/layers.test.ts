@@ -7,7 +7,7 @@ const back = (expect) => ({ action: "back", expect });
 const text = (text) => ({ text });
 
 const DEVICES = [
-  ["the resident helper", { backend: "resident" }],
+  ["the driver", { backend: "driver" }],
   ["a dump with drawing-order", { backend: "system-uiautomator", api: 35 }],
   ["a dump without it", { backend: "system-uiautomator", api: 31 }],
 ];

@@ -13,7 +13,7 @@ describe.concurrent("observe", () => {
     expect(report).toMatchObject({
       packageName: "com.example.shop",
       foreground: { packageName: "com.android.launcher3" },
-      uiBackend: { id: "system-uiautomator" },
+      uiBackend: { id: "driver" },
     });
     expect(report.activity).toBeUndefined();
     expect(changes(rig)).toEqual([]);
@@ -24,13 +24,13 @@ describe.concurrent("observe", () => {
     await using rig = await shopRig({ backend: "auto", faults: ["foreign-crash"] });
     await rig.verify([open("Login"), type("password", "hunter2")]);
     const { report } = await call(rig, "observe", "--logcat-lines", "50");
-    expect([report.activity, report.uiBackend.id]).toEqual([activity("Login"), "resident"]);
+    expect([report.activity, report.uiBackend.id]).toEqual([activity("Login"), "driver"]);
     expect(JSON.stringify(report.layout)).toContain('"resourceId":"sign_in"');
     expect(JSON.stringify(report)).not.toMatch(/hunter2|FATAL/);
     expect(report.logcat.join()).toContain("home shown");
     const { stdout } = await taphound(["observe"], { cwd: rig.project.path, env: rig.virtual.env });
     expect(stdout).toMatch(/^\{"resourceId":"sign_in"\}.*Sign in/m);
-    expect(rig.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+    expect(rig.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
   });
 
   test.each([
@@ -51,7 +51,7 @@ describe.concurrent("doctor", () => {
     await using rig = await shopRig({ backend: "auto" });
     const answer = await call(rig, "doctor");
     expect(answer).toMatchObject({ ok: true, status: "passed", exitCode: 0 });
-    expect(named(answer).backend.message).toStartWith("resident");
+    expect(named(answer).backend.message).toBe("driver (auto: the driver passed its self-check)");
     expect(named(answer).app.status).toBe("passed");
     expect(changes(rig)).toEqual([]);
   });
@@ -73,11 +73,11 @@ describe.concurrent("doctor", () => {
     const answer = await call(rig, "doctor", "--self-test");
     expect(answer.checks.slice(-2)).toMatchObject([
       { name: "self-test system-uiautomator", status: "passed" },
-      { name: "self-test resident", status: "passed" },
+      { name: "self-test driver", status: "passed" },
     ]);
     expect(rig.device.events("tap")).toHaveLength(2);
     expect(readFileSync(answer.transcriptPath, "utf8")).toMatch(
-      /uiautomator dump[\s\S]*<hierarchy[\s\S]*am instrument/,
+      /uiautomator dump[\s\S]*<hierarchy[\s\S]*app_process[\s\S]*"op":"touch"/,
     );
   });
 });

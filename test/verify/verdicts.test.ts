@@ -35,7 +35,7 @@ describe.concurrent("an absence", () => {
     expect(await verdictOf(searchFor("gloves"), { profile: "emulator" })).toBe("passed");
   });
 
-  test.each(["resident", "system-uiautomator"])("is not met by a dialog in front, on %s", async (backend) => {
+  test.each(["driver", "system-uiautomator"])("is not met by a dialog in front, on %s", async (backend) => {
     const inCart = [ADD, click(id("view_cart"), sees(id("cart_item")))];
     const asking = await run(
       { launch: PRODUCT, steps: [...inCart, click(id("delete_all"), gone("cart_item"))] },
@@ -207,7 +207,7 @@ describe.concurrent("a touch", () => {
       return { exitCode, saysDoubt: /doubt/i.test(output), touched: touched(rig.device) };
     }
 
-    test.each(["resident", "system-uiautomator"])(
+    test.each(["driver", "system-uiautomator"])(
       "is in doubt if it moved after the last read, on %s",
       async (backend) => {
         const inDoubt = { exitCode: 3, saysDoubt: true, touched: ["Find stores", "Bergen"] };
@@ -216,12 +216,12 @@ describe.concurrent("a touch", () => {
     );
 
     test("is in doubt if it fell on the banner, which is no control", async () => {
-      expect(await withBannerAtTheTouch(choose("Bergen"), "resident")).toMatchObject({ exitCode: 3, saysDoubt: true });
+      expect(await withBannerAtTheTouch(choose("Bergen"), "driver")).toMatchObject({ exitCode: 3, saysDoubt: true });
     });
 
     test("spares the app a failure of the next step too", async () => {
       const steps = [click(id("pickup_find")), click({ text: "Oslo" }), wait(says("pickup_choice", "Store: Oslo"))];
-      expect(await withBannerAtTheTouch(steps, "resident")).toMatchObject({ exitCode: 3, saysDoubt: true });
+      expect(await withBannerAtTheTouch(steps, "driver")).toMatchObject({ exitCode: 3, saysDoubt: true });
     });
 
     test("is no excuse for an app that answers a sure touch wrongly", async () => {
@@ -237,7 +237,7 @@ describe.concurrent("a touch", () => {
 describe.concurrent.each([
   ["system-uiautomator", 28],
   ["system-uiautomator", 34],
-  ["resident", 28],
+  ["driver", 28],
 ])("clearText on %s, API %d", (backend, api) => {
   test("does not take text that was just typed for a hint", async () => {
     const steps = [type("draft_code", "shoes"), { action: "clearText", locator: id("draft_code") }];

@@ -3,10 +3,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { taphoundJson, tempFolder } from "../support/cli.ts";
 import {
-  ADB_BACKENDS,
   ADD_TO_CART,
   activity,
   click,
+  EVERY_ADB_BACKEND,
   id,
   logs,
   open,
@@ -18,7 +18,7 @@ import {
 import { SHOP, simulatedApk } from "../support/virtual.ts";
 
 describe.concurrent("a passing run", () => {
-  test.each([...ADB_BACKENDS, "appium-uiautomator2"])(
+  test.each([...EVERY_ADB_BACKEND, "appium-uiautomator2"])(
     "on %s does each action once, and leaves the device as it was",
     async (backend) => {
       await using rig = await shopRig({ backend, appium: backend.startsWith("appium") });
@@ -30,7 +30,7 @@ describe.concurrent("a passing run", () => {
         "result_row",
         "add_to_cart",
       ]);
-      expect(rig.device.truth()).toMatchObject({ helperRunning: false, forwards: [] });
+      expect(rig.device.truth()).toMatchObject({ automation: undefined, forwards: [] });
       expect(rig.device.events("unknown")).toEqual([]);
       expect(report.environment.uiBackend.id).toBe(backend);
       expect(new Set(Object.values(report.layers))).toEqual(new Set(["passed"]));
@@ -95,15 +95,21 @@ describe.concurrent("a passing run", () => {
 
 describe.concurrent("auto", () => {
   test.each([
-    [{}, "resident", "emulator"],
-    [{ phone: true }, "system-uiautomator", "not an emulator"],
-    [{ faults: ["helper-install-refused"] }, "system-uiautomator", "could not be installed"],
-    [{ faults: ["helper-newer"] }, "system-uiautomator", "newer build"],
+    [{}, "driver", "passed its self-check"],
+    [{ phone: true, api: 26 }, "driver", "passed its self-check"],
+    [{ faults: ["driver-broken"] }, "system-uiautomator", /did not start: .*NoSuchMethod.*--backend resident/],
+    [
+      { faults: ["driver-misreads"] },
+      "system-uiautomator",
+      /self-check: it sees .* but dumpsys says .*--backend resident/,
+    ],
+    [{ faults: ["push-refused"] }, "system-uiautomator", /could not be put on the device: .*Permission denied/],
   ])("on %j takes %s", async (options, backend, reason) => {
     await using rig = await shopRig({ backend: "auto", ...options });
     const { verdict, report } = await rig.verify([open("Cart")]);
     expect([verdict, report.environment.uiBackend.id]).toEqual(["passed", backend]);
-    expect(report.environment.uiBackendReason).toContain(reason);
+    expect(report.environment.uiBackendReason).toMatch(reason);
+    expect(rig.device.events("install", "forward")).toEqual([]);
   });
 
   test("replays version 1 evidence with a dump, and fails on other content without a touch", async () => {

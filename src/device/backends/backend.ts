@@ -1,10 +1,8 @@
 import { canonicalHash } from "../../platform/hash.ts";
-import type { Env } from "../../platform/runtime.ts";
 import { parseTree } from "../../screen/parse-tree.ts";
 import type { Point, UiNode, UiTree } from "../../screen/tree.ts";
 import type { Change } from "../changes/change.ts";
 import type { DeviceConnection } from "../connection.ts";
-import type { DeviceFacts } from "../facts.ts";
 import type { ScreenSource, WatchedApp } from "../screen/source.ts";
 import type { BackendDescriptor, BackendId } from "./index.ts";
 
@@ -86,8 +84,6 @@ export interface BackendOptions {
 
 /** The default export of a backend's file. */
 export interface Backend {
-  /** Whether `auto` should take it on this device, and why. Without this, only its name selects it. */
-  suitsAuto?(facts: DeviceFacts, env: Env): { suits: boolean; reason: string };
   /** Fails with UI_BACKEND_UNAVAILABLE if it cannot start. It deals with its own `leftover` first. */
   open(connection: DeviceConnection, options: BackendOptions): Promise<UiBackend>;
   /** What it notes in the journal while it runs, so that a later command can clean up. */
@@ -97,7 +93,7 @@ export interface Backend {
     name: string;
     version(config: BackendConfig | undefined, signal: AbortSignal): Promise<string | undefined>;
   };
-  /** For `doctor`: fails as `open` would, but changes nothing. It may give a remark. */
+  /** For `doctor`: fails as `open` would, but installs nothing and changes no setting. It may give a remark. */
   check?(connection: DeviceConnection): Promise<string | undefined>;
 }
 

@@ -1,8 +1,17 @@
+import type { Progress } from "../../platform/ask.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Change } from "../changes/change.ts";
 import type { DeviceConnection } from "../connection.ts";
 import type { Backend, BackendOptions, UiBackend } from "./backend.ts";
-import { BACKEND_IDS, BACKENDS, type BackendChoice, type BackendId, FALLBACK_BACKEND, isAuto } from "./index.ts";
+import {
+  AUTO_BACKEND,
+  BACKEND_IDS,
+  BACKENDS,
+  type BackendChoice,
+  type BackendId,
+  FALLBACK_BACKEND,
+  isAuto,
+} from "./index.ts";
 
 export interface BackendRequest {
   choice: BackendChoice;
@@ -24,39 +33,37 @@ export async function leftoversOf(ids: readonly BackendId[]): Promise<Change[]> 
 }
 
 /**
- * Calls `use` with the backend that was named. For `auto` it goes down the table, past each backend that does not
- * suit the device or for which `use` fails with UI_BACKEND_UNAVAILABLE, and ends at the fallback.
+ * Calls `use` with the backend that was named. For `auto` that is the driver, and if `use` then fails with
+ * UI_BACKEND_UNAVAILABLE, the fallback.
  */
 export async function withChosenBackend<T>(
-  connection: DeviceConnection,
   { choice, needsDump }: BackendRequest,
   use: (id: BackendId, reason: string) => Promise<T>,
+  warn?: (message: string) => void,
 ): Promise<T> {
   if (!isAuto(choice)) return use(choice, "it was named");
-  const facts = await connection.facts;
-  let against = needsDump;
-  for (const id of needsDump ? [] : BACKEND_IDS) {
-    const opinion = (await loadBackend(id)).suitsAuto?.(facts, connection.env);
-    if (!opinion) continue;
-    against = opinion.reason;
-    try {
-      if (opinion.suits) return await use(id, `auto: ${opinion.reason}`);
-    } catch (error) {
-      if (!(error instanceof Failure) || error.code !== "UI_BACKEND_UNAVAILABLE") throw error;
-      against = error.message;
-    }
+  if (needsDump) return use(FALLBACK_BACKEND, `auto: ${needsDump}`);
+  try {
+    return await use(AUTO_BACKEND, "auto: the driver passed its self-check");
+  } catch (error) {
+    if (!(error instanceof Failure) || error.code !== "UI_BACKEND_UNAVAILABLE") throw error;
+    const why = [error.message, error.hint].filter(Boolean).join(" ");
+    warn?.(`Reading with ${FALLBACK_BACKEND}, which is slow. ${why}`);
+    return use(FALLBACK_BACKEND, `auto: ${why}`);
   }
-  return use(FALLBACK_BACKEND, `auto: ${against}`);
 }
 
 /** Opens one backend for good: nothing is swapped in later. */
 export function openBackend(
   connection: DeviceConnection,
   request: BackendRequest & BackendOptions,
+  progress: Progress,
 ): Promise<ChosenBackend> {
-  return withChosenBackend(connection, request, async (id, reason) => {
+  const open = async (id: BackendId, reason: string): Promise<ChosenBackend> => {
     // Android has one UiAutomation connection, and a backend that an earlier command left running still holds it.
-    await connection.journal.undo(connection, await leftoversOf(BACKEND_IDS.filter((other) => other !== id)));
+    const others = connection.journal.isEmpty ? [] : BACKEND_IDS.filter((other) => other !== id);
+    await connection.journal.undo(connection, await leftoversOf(others));
     return { ...(await (await loadBackend(id)).open(connection, request)), reason };
-  });
+  };
+  return withChosenBackend(request, open, (message) => progress(message, "warn"));
 }

@@ -9,7 +9,7 @@ interface Row {
   load(): Loading;
 }
 
-/** Every way to read the screen, in the order in which `auto` considers them. */
+/** Every way to read the screen. */
 export const BACKENDS = {
   driver: { readsEveryWindow: true, load: (): Loading => import("./driver/backend.ts") },
   resident: { readsEveryWindow: true, load: (): Loading => import("./resident/backend.ts") },
@@ -21,7 +21,9 @@ export type BackendId = keyof typeof BACKENDS;
 
 export const BACKEND_IDS = Object.keys(BACKENDS) as BackendId[];
 
-/** What `auto` takes when no other backend will do. It needs nothing on the device. */
+export const AUTO_BACKEND: BackendId = "driver";
+
+/** What `auto` takes when the driver will not do. It needs nothing on the device. */
 export const FALLBACK_BACKEND: BackendId = "system-uiautomator";
 
 /** What a user may ask for. `android-cli`, from the original TapHound's configs, reads as `auto`. */

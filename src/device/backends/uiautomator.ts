@@ -64,7 +64,7 @@ function explain(output: string): Failure {
   if (output.includes("could not get idle state")) {
     return failed(
       "could not read the screen, because it never settles (an endless animation or a ticking text)",
-      "Use `--backend resident`, which reads a moving screen, or stop the animation.",
+      "Stop the animation, or use a backend that reads a moving screen: `--backend driver` or `--backend resident`.",
     );
   }
   if (output.includes("null root node")) return failed("found no window");

@@ -31,7 +31,7 @@ export function checkAgainstSnapshot(step: Step, { activity, windowHierarchy }: 
   if (windowHierarchy.status !== "incomplete" || definitionOf(step).needsNoTarget) return;
   const { diagnostics, recovery } = windowHierarchy;
   throw new Failure("WINDOW_HIERARCHY_INCOMPLETE", diagnostics.map(({ message }) => message).join(" "), {
-    hint: "Observe again once the popup has gone, or use `generation start --backend resident`. A `back` step closes a field's suggestions, but behind other popups it reaches the Activity.",
+    hint: "Observe again once the popup has gone, or use `generation start --backend driver`. A `back` step closes a field's suggestions, but behind other popups it reaches the Activity.",
     details: { diagnostics, recovery },
   });
 }

@@ -9,6 +9,6 @@ export const doubleClick: Runner<"doubleClick"> = (run) =>
     const { least, most } = DOUBLE_TAP_MS;
     const message = `The two taps may not have been ${least} to ${most} ms apart, as a double tap must be.`;
     run.doubt(
-      new Failure("INPUT_UNAVAILABLE", message, { hint: "Use `--backend resident`, on a machine that is less busy." }),
+      new Failure("INPUT_UNAVAILABLE", message, { hint: "Use `--backend driver`, on a machine that is less busy." }),
     );
   });

@@ -18,7 +18,7 @@ export const inputText: Runner<"inputText"> = async (run) => {
   const { secrets, device } = run.app;
   const { input, descriptor } = await device.ui;
   if (!isTypeable(text) && !input.replaceText) {
-    const hint = "Use `--backend resident`, which sets any Unicode text.";
+    const hint = "Use `--backend driver` or `--backend resident`, which set any Unicode text.";
     throw cannotType(`the ${descriptor.id} backend types only printable ASCII`, hint);
   }
   const target = await readyField(run, locator);

@@ -1,6 +1,6 @@
 import type { Frame, Window } from "../ui/display.ts";
 import { contains, formatBox, type Placed, reportedChildren } from "../ui/view.ts";
-import { type Attributes, cached, helperAttributes, reportedWindows, WINDOW_TYPES } from "../ui/xml.ts";
+import { type Attributes, cached, helperAttributes, reportedWindows, typeOf } from "../ui/xml.ts";
 
 const MAX_NODES = 20_000;
 const MAX_DEPTH = 500;
@@ -66,7 +66,7 @@ export function treeOf(frame: Frame): { xml: string; nodes: Node[] } | undefined
       nodes.push({ placed, window, inWindow: windowId(window), attributes });
       const ofWindow = depth === 0 && {
         "window-id": windowId(window),
-        "window-type": WINDOW_TYPES[window.kind],
+        "window-type": typeOf(window),
         "window-focused": window === frame.active,
         "window-bounds": formatBox(placed.shown ?? placed.box),
       };

@@ -73,7 +73,7 @@ function dumpAttributes(node: Placed, index: number, window: Window, frame: Fram
 }
 
 /** Accessibility takes a window of the type PHONE for an app's. */
-function typeOf({ kind, type }: Window): number {
+export function typeOf({ kind, type }: Window): number {
   return type === "PHONE" ? WINDOW_TYPES.app : WINDOW_TYPES[kind];
 }
 

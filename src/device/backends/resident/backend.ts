@@ -2,7 +2,6 @@ import { Failure } from "../../../platform/failure.ts";
 import { now } from "../../../platform/time.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
 import type { UiTree } from "../../../screen/tree.ts";
-import { adbServer } from "../../adb/adb.ts";
 import type { DeviceConnection } from "../../connection.ts";
 import {
   AUTOMATION_TAKEN,
@@ -22,13 +21,8 @@ const SELF_CHECK_TIMEOUT_MS = 10_000;
 const MAX_RESTARTS_A_MINUTE = 2;
 const MINUTE_MS = 60_000;
 
-/** Reads and acts through a helper app that stays running on the device. */
+/** Reads and acts through a helper app that stays running on the device. Any program can connect to it, so it must be named. */
 export default {
-  // The helper takes any connection, so `auto` keeps it to an emulator on this machine.
-  suitsAuto({ emulator }, env) {
-    if (adbServer(env).remote) return { suits: false, reason: "the adb server is remote" };
-    return { suits: emulator, reason: `the device is ${emulator ? "" : "not "}an emulator` };
-  },
   async open(connection, options) {
     const helper = await connectHelper(connection, options);
     const { api } = await connection.facts.catch(async (error) => {
