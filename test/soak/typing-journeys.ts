@@ -33,6 +33,7 @@ export const TRUE_TYPING_JOURNEYS = {
     launch: CONTACT,
     // A dump has no way to set a text, and `auto` may fall back to it.
     backend: "resident",
+    alone: true,
     steps: [type("native_name", "Zoë 東京 42")],
     goal: { fields: { native_name: "Zoë 東京 42" } },
   },

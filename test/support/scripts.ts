@@ -73,7 +73,7 @@ export function firstAnswer(script, rule, options = {}) {
 /** The real check of an expectation. `log` writes a line of the app's. */
 export async function checkOf(expectation) {
   let take;
-  const listen = async (listener) => {
+  const listen = async (_filter, listener) => {
     take = listener;
     return { heard: () => true, stop() {} };
   };
