@@ -66,8 +66,10 @@ function withDetours({ steps, endsHere }, random, features) {
 }
 
 function withGroups(steps, depth, random, features) {
-  // After Home the app has no screen on which a condition could be judged.
-  const starts = [...steps.keys()].filter((at) => at === 0 || leavesOf([steps[at - 1]]).at(-1) !== home);
+  // After Home, and under a system dialog, the app has no screen on which a condition could be judged.
+  const starts = [...steps.keys()].filter(
+    (at) => at === 0 || (leavesOf([steps[at - 1]]).at(-1) !== home && !steps[at].underDialog),
+  );
   const start = random.pick(starts);
   const end = random.between(start + 1, steps.length);
   features.add(depth > 1 ? "nested group" : "group");

@@ -4,6 +4,7 @@
 //   inner     the steps of a group
 //   refusal   it asks for something false or impossible, so the run must fail here with one of these codes
 //   attached  it relies on what the step before left, so no step may be put between them
+//   underDialog  a system dialog hides the app when it begins, so no group may begin with it
 import { activity, id } from "../support/journeys.ts";
 import { focusing, key, tapOn, typing } from "./script.ts";
 

@@ -14,9 +14,12 @@ export const TRUE_WINDOW_JOURNEYS = {
     steps: [
       open("Options"),
       click("newsletter"),
-      attached(
-        group({ locator: id("autofill_save_no"), timeoutMs: 5_000 }, [click("autofill_save_no", { expect: TICKED })]),
-      ),
+      {
+        ...attached(
+          group({ locator: id("autofill_save_no"), timeoutMs: 5_000 }, [click("autofill_save_no", { expect: TICKED })]),
+        ),
+        underDialog: true,
+      },
       click("apply", { expect: says("options_status", "Applied") }),
     ],
     app({ kind, id: target }, { systemWindows }) {
