@@ -24,24 +24,34 @@ test.concurrent("the shop's Context is valid, and is what its sources give today
   expect(generated).toMatchObject({ indexHash: contextSelection.indexHash, notes: [] });
 });
 
+/** These screens imitate other toolkits and awkward devices. Only a link reaches them, and the example has no sources for them. */
+const IMITATIONS = {
+  files: ["shop-edges.ts", "shop-lists.ts", "shop-typing.ts"],
+  activities: ["Address", "Code", "Contact", "Feed", "Tabs"].map((name) => `.${name}Activity`),
+};
+
 test("the shop's sources and the virtual device's app have the same Activities, ids and log tags", () => {
   const summaries = textsIn(join(EXAMPLE_PROJECT, ".taphound/context/modules")).map((text) => JSON.parse(text).summary);
   const named = (list, key) => new Set(summaries.flatMap((summary) => summary[list].map((item) => item[key])));
   const apps = join(import.meta.dirname, "../../src/virtual/apps");
   const simulated = readdirSync(apps)
-    .filter((name) => name.startsWith("shop"))
+    .filter((name) => name.startsWith("shop") && !IMITATIONS.files.includes(name))
     .map((name) => readFileSync(join(apps, name), "utf8"))
     .join("\n");
   const found = (pattern) => new Set([...simulated.matchAll(pattern)].map(([, name]) => name));
 
   expect(named("activities", "name")).toEqual(
-    new Set(Object.keys(SHOP.activities).map((name) => SHOP.packageName + name)),
+    new Set(
+      Object.keys(SHOP.activities)
+        .filter((name) => !IMITATIONS.activities.includes(name))
+        .map((name) => SHOP.packageName + name),
+    ),
   );
   expect(named("logcat", "tag")).toEqual(found(/\.log\("([\w.]+)"/g));
   const simulatedIds = found(/(?:(?:label|[bB]utton|status|field|list|listRow)\(\s*|id: )"(\w+)"/g);
   const ids = named("elements", "resourceId");
-  // These are inside a web page, or a library's own.
-  expect([...simulatedIds.difference(ids)].sort()).toEqual(["company", "imprint", "snackbar"]);
+  // These are inside a web page, a library's own, or another toolkit's.
+  expect([...simulatedIds.difference(ids)].sort()).toEqual(["company", "drag_card", "imprint", "snackbar"]);
   expect([...ids.difference(simulatedIds)].filter((id) => !/^(open|tab)_/.test(id))).toEqual([]);
 });
 

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { ProgressNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { catalogue } from "../../src/commands/list.ts";
 import { ECHO, HANG, manifest, untilEnded, workplace } from "../harness/support.ts";
 import { until } from "../support/virtual.ts";
@@ -41,7 +42,9 @@ test.concurrent("results are structured, failures are errors, and progress arriv
   using place = project();
   await using mcp = await connect(place.path);
   const progress = [];
-  const said = await mcp.result("demo__say", { text: "hi" }, { onprogress: ({ message }) => progress.push(message) });
+  // The client drops a call's own progress if it comes in one chunk with the result, so this listens for all of it.
+  mcp.client.setNotificationHandler(ProgressNotificationSchema, ({ params }) => progress.push(params.message));
+  const said = await mcp.result("demo__say", { text: "hi" }, { onprogress() {} });
   expect(said).toMatchObject({ isError: false, structuredContent: { ok: true, data: { output: { args: ["hi"] } } } });
   expect(JSON.parse(said.content[0].text)).toEqual(said.structuredContent);
   expect(progress).toEqual(["Running demo.say"]);
