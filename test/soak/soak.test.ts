@@ -31,7 +31,10 @@ const isQuick = ({ profile, journey, steps, faults }) =>
 
 test.concurrent("a slice of the soak has no finding", async () => {
   const results = [];
-  await soak(PLANS.filter(isQuick).slice(0, 24), 24, (result) => void results.push(result));
+  const quick = PLANS.filter(isQuick);
+  // Each new fault changes the draw, so the first seeds need not have an exit 3.
+  const withoutApp = quick.findLast(({ faults }) => faults.some(({ name }) => name === "app-missing"));
+  await soak([...quick.slice(0, 23), withoutApp], 24, (result) => void results.push(result));
   const failing = results.filter(({ findings }) => findings.length > 0);
   expect(failing.map((result) => `${describeResult(result)}\n${describeTrace(result)}`).join("\n\n")).toBe("");
   expect(new Set(results.map(({ run }) => run.exitCode))).toEqual(new Set([0, 1, 3]));
