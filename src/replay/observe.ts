@@ -60,7 +60,7 @@ export async function observe(flags: ObserveFlags, context: CommandContext): Pro
   });
   await requireAwake(device.shell);
   const app = project && { packageName: project.packageName, onPids: () => {} };
-  const watch = new ScreenWatch({ device, config, signal, app });
+  const watch = new ScreenWatch({ device, config, signal, app, secrets });
   const { sample, settled } = await settle(watch);
   const { foreground, screen } = sample;
   const packageName = project?.packageName ?? foreground.packageName;

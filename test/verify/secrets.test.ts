@@ -80,6 +80,20 @@ describe.concurrent("a run", () => {
     expect(filesHolding(report.artifacts.directory, "k9Xw27Lm")).toEqual([]);
   });
 
+  test("masks a code that is spread over one-character boxes", async () => {
+    await using rig = await shopRig();
+    const env = { TAPHOUND_VAR_CODE: "4827" };
+    const journey = { launch: { url: "shop://code" }, variables: secret("CODE"), steps: [type("box_1", "${CODE}")] };
+    const { verdict, report } = await rig.verify(journey, { env });
+    expect([verdict, rig.device.truth().fields.box_4]).toEqual(["passed", "7"]);
+    const { directory } = report.artifacts;
+    expect(filesHolding(directory, '"text":"8"')).toEqual([]);
+    expect(isBlack(join(directory, "screenshot.png"), boundsIn(join(directory, "layout.json"), "box_2"))).toBe(true);
+    const { stdout } = await run(rig, ["observe"], env);
+    expect(stdout).toContain("box_2");
+    expect(stdout).not.toContain('"8"');
+  });
+
   test("masks once, though the secret is part of its own name", async () => {
     await using rig = await shopRig();
     const journey = { variables: secret("PASSWORD"), steps: [open("Login"), type("password", "${PASSWORD}")] };

@@ -2,6 +2,8 @@ import { looksSame, type ScreenSample } from "../../device/screen/sample.ts";
 import { captureScreen } from "../../device/screenshot.ts";
 import { Failure } from "../../platform/failure.ts";
 import { inBackground } from "../../platform/time.ts";
+import type { UiTree } from "../../screen/tree.ts";
+import { markSecretBoxes } from "../../secrets/boxes.ts";
 import { maskPicture, type Picture, secretBounds, type WordMap, wordMapOf } from "../../secrets/picture.ts";
 import type { Timeline } from "../rules/timeline.ts";
 import type { AppSession } from "../step/app-session.ts";
@@ -30,11 +32,12 @@ export async function takeScreenshot(
     return maskPicture({ png: await (begun?.image ?? captureScreen(device)), words }, secrets);
   }
   const backend = await device.ui;
+  const read = async (): Promise<UiTree> => markSecretBoxes(await backend.read(READ_TIMEOUT_MS), secrets);
   const placesIn = (words: WordMap): string => JSON.stringify(secretBounds(words, secrets));
-  let before = wordMapOf(known ?? (await backend.read(READ_TIMEOUT_MS)));
+  let before = wordMapOf(known ?? (await read()));
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const png = await ((tries === 0 && begun?.image) || captureScreen(device));
-    const words = wordMapOf(await backend.read(READ_TIMEOUT_MS));
+    const words = wordMapOf(await read());
     if (placesIn(before) === placesIn(words)) return maskPicture({ png, words }, secrets);
     before = words;
   }

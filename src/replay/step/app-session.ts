@@ -80,6 +80,7 @@ export class AppSession implements AsyncDisposable {
       device,
       config,
       signal: this.signal,
+      secrets: this.secrets,
       app: { packageName, onPids: (pids, askedAt) => this.#checkProcess(pids, askedAt) },
       dismiss: (dismissal) => this.#dismiss(dismissal),
     });

@@ -1,6 +1,8 @@
 import type { Component } from "../../device/parse/activities.ts";
 import { apart, DISPLAY_FRAME_MS, looksSame, type ScreenSample } from "../../device/screen/sample.ts";
 import { now } from "../../platform/time.ts";
+import { markSecretBoxes } from "../../secrets/boxes.ts";
+import type { Secrets } from "../../secrets/secrets.ts";
 import { showsLeftWindow } from "../rules/change.ts";
 import { isSettled, settleTime } from "../rules/settle.ts";
 import { type Drawing, extend, type Timeline } from "../rules/timeline.ts";
@@ -15,9 +17,13 @@ const FIRST_DRAW_MS = 2_000;
 /** Most waits end, and most layouts change again, before one has been unchanged for this long. */
 const MAY_LAST_MS = 2 * DISPLAY_FRAME_MS;
 
+interface WatchOptions extends SamplerOptions {
+  secrets?: Secrets;
+}
+
 /** Keeps the timeline of one device's screen, which the rules judge. */
 export class ScreenWatch {
-  readonly #options: SamplerOptions;
+  readonly #options: WatchOptions;
   readonly #sampler: Sampler;
   readonly #listeners = new Set<(seen: Timeline) => void>();
   #frames: FrameCounter | undefined;
@@ -25,7 +31,7 @@ export class ScreenWatch {
   #last: ScreenSample | undefined;
   #actedAt = 0;
 
-  constructor(options: SamplerOptions) {
+  constructor(options: WatchOptions) {
     this.#options = options;
     this.#sampler = new Sampler(options);
   }
@@ -90,6 +96,7 @@ export class ScreenWatch {
     for (;;) {
       const { sample, afterGap: failed } = await this.#sampler.next(() => this.#actedAt);
       afterGap ||= failed;
+      if (this.#options.secrets) markSecretBoxes(sample.screen.tree, this.#options.secrets);
       if (this.#last && showsLeftWindow(this.#last, sample)) {
         doubtedSince ??= sample.readUntil;
         if (sample.readUntil - doubtedSince + sample.quietMs < FIRST_DRAW_MS) continue;
