@@ -6,6 +6,8 @@ import { leavesOf, scriptOf } from "./steps.ts";
 
 /** The end of a slide creeps by a pixel or two. */
 const STILL_PIXELS = 4;
+/** Over a remote link, a request that arrives this soon after a read began was sent before its answer came. */
+const REMOTE_READ_MS = 125;
 const TAKE_THE_SCREEN = ["screen-off", "locked", "foreign-anr", "save-password"];
 
 export const isDeath = ({ kind, packageName }) => kind === "crash" && packageName === SHOP;
@@ -17,9 +19,9 @@ export const struck = (trace, names) => trace.find(({ kind, name }) => kind === 
  *   overtaken  the app died or was covered between the last read and the input
  *   displaced  the target moved between the last read and the touch
  */
-export function judgeInput({ steps }, { trace }) {
+export function judgeInput({ steps, profile }, { trace }) {
   const script = scriptOf(steps);
-  const { events: received, blind } = inputOf(trace, script);
+  const { events: received, blind } = inputOf(trace, script, profile === "remote" ? REMOTE_READ_MS : 0);
   const events = withoutLostText(received, blind);
   const { done, stray } = follow(script, events);
   const due = script[done];
@@ -42,22 +44,25 @@ export function judgeInput({ steps }, { trace }) {
 }
 
 /** The events that stand for steps, and those among them that came after the screen was taken and before a new read. */
-function inputOf(trace, script) {
+function inputOf(trace, script, readLagMs) {
   const lastMove = trace.findLast(({ kind }) => kind === "read" || INPUT.includes(kind));
   const dismissal = struck(trace, ["foreign-anr"]) && trace.find(({ id }) => id === "aerr_wait");
   let runGoesOn = lastMove !== undefined;
-  let screenTaken = false;
+  /** From when input can have been sent in knowledge that the screen was taken. */
+  let knownAt = -Infinity;
+  let requestedAt;
   const events = [];
   const blind = new Set();
   for (const event of trace) {
-    if (event.kind === "read") screenTaken = false;
-    else if (isDeath(event) || struck([event], TAKE_THE_SCREEN)) screenTaken = true;
+    if (event.kind === "read") knownAt = Math.min(knownAt, readLagMs ? event.at + readLagMs : -Infinity);
+    else if (isDeath(event) || struck([event], TAKE_THE_SCREEN)) knownAt = Infinity;
+    if (event.kind === "driver") requestedAt = event.at;
     if (event === lastMove) runGoesOn = false;
     // A screenshot that no read or input follows is the run's evidence, and no step's.
     const isStep = event.kind === "screenshot" && runGoesOn && script[follow(script, events).done]?.accepts(event);
     if (event === dismissal || event.systemDialog === "warning" || !(INPUT.includes(event.kind) || isStep)) continue;
     events.push(event);
-    if (screenTaken) blind.add(event);
+    if ((requestedAt ?? event.at) < knownAt) blind.add(event);
   }
   return { events, blind };
 }

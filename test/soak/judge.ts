@@ -24,6 +24,7 @@ export const APART = { overtaken: "input overtaken by a fault", inDoubt: "touch 
 const LOST_DEVICE_MS = 20_000;
 /** Below the default time-outs, so that a wait which a crash fails to end shows. */
 const CRASH_MS = 8_000;
+const SLOW_COMMAND_MS = 12_000;
 const ANR_MS = 5_000;
 /** A hang that Android has not noticed shows only once reads have failed for all of their time-out. */
 const FAILING_READS_MS = 15_000;
@@ -132,7 +133,10 @@ function environmentFailed({ backend, faults, steps }, { trace, failure }) {
 function judgeTime({ trace, startedAt, endedAt }) {
   const lost = struck(trace, DEVICE_LOST);
   const death = lost ? undefined : trace.find(isDeath);
-  const unseenMs = (death?.cause === "anr" ? ANR_MS : 0) + (struck(trace, ["hang"]) ? FAILING_READS_MS : 0);
+  const unseenMs =
+    (death?.cause === "anr" ? ANR_MS : 0) +
+    (struck(trace, ["hang"]) ? FAILING_READS_MS : 0) +
+    (struck(trace, ["slow-command"]) ? SLOW_COMMAND_MS : 0);
   const after = ({ at }) => endedAt - Math.max(at, startedAt);
   return [
     endedAt - startedAt >= RUN_LIMIT_MS && `no verdict in ${RUN_LIMIT_MS} ms`,

@@ -34,6 +34,8 @@ export interface Proof {
   begunAt: number;
   /** The first sample with the right Activity in front. Expectations' time-outs count from it. */
   arrival: ScreenSample | undefined;
+  /** The first sample begun after the time for a settle has run out. */
+  firstLate: ScreenSample | undefined;
   foregroundProblem: NotYet | undefined;
   expectations: readonly Progress[];
   /** The first of the latest samples in which the Activity and every expectation held. */
@@ -53,6 +55,7 @@ export function beginProof({ checks, before }: Goal, begunAt: number): Proof {
   return {
     begunAt,
     arrival: undefined,
+    firstLate: undefined,
     foregroundProblem: undefined,
     expectations,
     allHoldingSince: undefined,
@@ -74,10 +77,12 @@ export function advance(goal: Goal, proof: Proof, seen: Timeline): Proof {
     const since = proof.arrival ? sample : seen.unchangedSince;
     return { ...progress, holdingSince: progress.holdingSince ?? since, problem };
   });
+  const isLate = !!proof.arrival && sample.begunAt >= proof.arrival.readUntil + goal.afterTimeoutMs;
   const allHold = !wrongPlace && expectations.every(({ problem }) => !problem);
   return {
     begunAt: proof.begunAt,
     arrival: proof.arrival ?? (wrongPlace ? undefined : sample),
+    firstLate: proof.firstLate ?? (isLate ? sample : undefined),
     foregroundProblem: wrongPlace,
     expectations,
     allHoldingSince: allHold ? (proof.allHoldingSince ?? sample) : undefined,

@@ -37,6 +37,11 @@ describe("a target", () => {
     ["is ready after two frames at the same place", { 0: page("Oslo") }, "ready at 40"],
     ["gets 15 s to come", { 0: page("Bergen") }, "LOCATOR_NOT_FOUND at 15020: no element matches."],
     ["that came in time gets its second look", { 0: page("Bergen"), 15020: page("Oslo") }, "ready at 15060"],
+    [
+      "gets it even if reads failed until long after",
+      { 0: page("Oslo"), 20: null, 20000: page("Oslo") },
+      "ready at 20040",
+    ],
     ["must be the only match", { 0: page("Oslo", "Oslo") }, "LOCATOR_AMBIGUOUS at 15020: 2 elements match."],
     [
       "must be enabled",

@@ -301,8 +301,13 @@ describe("a step that sends nothing", () => {
 describe("a screen that never settles", () => {
   const script = { [BEFORE]: page("Home"), 0: video };
   table([
-    ["fails a bare wait", { script, acted: false, settle: "required" }, "neverSettled at 15020"],
-    ["and a count", { script, expect: sees("Home", { count: 1 }) }, "neverSettled at 15020"],
+    ["fails a bare wait", { script, acted: false, settle: "required" }, "neverSettled at 17320"],
+    ["and a count", { script, expect: sees("Home", { count: 1 }) }, "neverSettled at 17320"],
+    [
+      "is not one that could not be read",
+      { script: { ...script, 100: null, 20000: page("Home") }, settle: "required" },
+      "settled at 20300",
+    ],
     ["holds any other step for 2 s", { script }, "gaveUp at 2300"],
     ["or for its giveUpAfterMs", { script, acted: false, settle: "wanted", giveUpAfterMs: 500 }, "gaveUp at 500"],
   ]);

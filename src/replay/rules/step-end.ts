@@ -48,7 +48,8 @@ export function stepEnd(goal: Goal, ending: Ending, proof: Proof, seen: Timeline
 
   if (isSettled(seen)) return "settled";
   if (!proof.screenChanged && !required && !ending.settle) return "unchanged";
-  if (required) return sample.begunAt >= arrival.readUntil + goal.afterTimeoutMs ? "neverSettled" : undefined;
+  // Reads may have failed up to the deadline, so the screen gets one more chance from the first sample after it.
+  if (required) return proof.firstLate && givesUpSettling(proof.firstLate, seen) ? "neverSettled" : undefined;
   const { giveUpAfterMs } = ending;
   const givesUp = giveUpAfterMs
     ? apart(allHoldingSince, sample) >= giveUpAfterMs

@@ -1,7 +1,7 @@
 import type { ScreenSample } from "../../device/screen/sample.ts";
 import { now } from "../../platform/time.ts";
 import { NotYet, type Reasons, timedOut, withReason } from "../rules/not-yet.ts";
-import { GIVE_UP_SETTLING_MS, givesUpSettling, isSettled } from "../rules/settle.ts";
+import { givesUpSettling, isSettled } from "../rules/settle.ts";
 import type { Timeline } from "../rules/timeline.ts";
 import type { ScreenWatch } from "../watch/screen-watch.ts";
 
@@ -32,14 +32,16 @@ export async function waitFor<T>(
 ): Promise<T> {
   let reasons: Reasons = [];
   let confirming = false;
+  let firstLate: ScreenSample | undefined;
   const judge = (seen: Timeline, first: ScreenSample): { result: T } | undefined => {
     const result = rule(seen);
     if (!(result instanceof NotYet)) return { result };
     reasons = withReason(reasons, result);
     confirming = !!result.extra.confirming;
-    // The deadline is for something to come. What came in time may finish proving that it stays.
-    const overtime = seen.latest.begunAt - (first.readUntil + timeoutMs);
-    if (overtime < (result.extra.confirming ? GIVE_UP_SETTLING_MS : 0)) return undefined;
+    if (seen.latest.begunAt < first.readUntil + timeoutMs) return undefined;
+    // The deadline is for something to come. What has come may finish proving that it stays, even if reads failed until now.
+    firstLate ??= seen.latest;
+    if (confirming && !givesUpSettling(firstLate, seen)) return undefined;
     throw timedOut(result, now() - first.readUntil, reasons);
   };
   return (await watchUntil(watch, judge, () => confirming)).result;

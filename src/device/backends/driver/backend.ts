@@ -14,6 +14,8 @@ import { awaitTransitions } from "./transitions.ts";
 import { WARM_DRIVER } from "./warm.ts";
 
 const SCREENSHOT_TIMEOUT_MS = 10_000;
+/** A driver that does not answer a request for nothing in this time is hung, and `screencap` will be quicker. */
+const SIGN_OF_LIFE_MS = 1_500;
 
 /** Reads and acts through TapHound's own program on the device, which installs nothing and opens no port. */
 export default {
@@ -77,7 +79,12 @@ async function screenshot(driver: Driver, signal: AbortSignal): Promise<Uint8Arr
   try {
     const running = await driver.running();
     const waitMs = await awaitTransitions(running);
-    const answer = await abortable(running.conversation.ask("screenshot", { waitMs }, SCREENSHOT_TIMEOUT_MS), signal);
+    const alive = running.conversation.ask("mark", {}, SIGN_OF_LIFE_MS);
+    const shot = running.conversation.ask("screenshot", { waitMs }, SCREENSHOT_TIMEOUT_MS);
+    const answer = await abortable(
+      alive.then((sign) => sign && shot),
+      signal,
+    );
     return answer?.ok ? Buffer.from(answer.data, "base64") : undefined;
   } catch {
     // Whatever is wrong with the driver, `screencap` may still work, and fails with the reason if it does not.
