@@ -1,11 +1,11 @@
 import { Failure } from "../../platform/failure.ts";
 import { now, sleep } from "../../platform/time.ts";
-import { type Screen, screenOf } from "../../screen/screen.ts";
 import type { UiTree } from "../../screen/tree.ts";
 import type { UiBackend } from "../backends/backend.ts";
 import type { Component } from "../parse/activities.ts";
 import { oldestAnswer } from "./answer-age.ts";
 import type { ForegroundProbe } from "./foreground-probe.ts";
+import { frontScreen } from "./front-screen.ts";
 import { withoutLag } from "./lag.ts";
 import { DISPLAY_FRAME_MS, type ScreenSample } from "./sample.ts";
 import type { FailedRead, ScreenSource } from "./source.ts";
@@ -57,25 +57,14 @@ export class PollingSource implements ScreenSource {
     // A dump shows the screen as it is at the end of its call, so its Activity is asked for after it.
     const oldest = quietMs > 0 ? readUntil : oldestAnswer(this.#last?.screen.tree, tree, { after, readFrom });
     let answer = await this.#probe.since(oldest);
-    let screen = this.#screenOf(tree, answer.foreground);
-    if (!screen) {
+    let front = frontScreen(tree, answer.foreground, this.#last?.screen);
+    if ("problem" in front) {
       answer = await this.#probe.since(readFrom);
-      screen = this.#screenOf(tree, answer.foreground);
+      front = frontScreen(tree, answer.foreground, this.#last?.screen);
     }
-    const { foreground, askedAt } = answer;
-    if (!foreground || !screen) {
-      const problem = foreground ? `no window of ${foreground.packageName} could be read` : "no Activity is in front";
-      return { problem: new Failure("UI_SNAPSHOT_FAILED", problem), tree };
-    }
-    this.#last = { foreground, screen, readFrom, readUntil, begunAt: Math.min(readFrom, askedAt), quietMs };
+    if ("problem" in front) return front;
+    this.#last = { ...front, readFrom, readUntil, begunAt: Math.min(readFrom, answer.askedAt), quietMs };
     return this.#last;
-  }
-
-  /** The same tree gives the same Screen object, so that what was worked out about it is not worked out again. */
-  #screenOf(tree: UiTree, foreground: Component | undefined): Screen | undefined {
-    const known = this.#last?.screen;
-    if (known?.tree === tree && known.packageName === foreground?.packageName) return known;
-    return foreground && screenOf(tree, foreground.packageName);
   }
 
   /** Polls once in a display frame at most, but the first time after an action at once. */

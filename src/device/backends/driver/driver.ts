@@ -4,12 +4,10 @@ import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
 import type { UiTree } from "../../../screen/tree.ts";
 import type { DeviceConnection } from "../../connection.ts";
 import { rememberingParser } from "../backend.ts";
+import { restartLimit } from "../restarts.ts";
 import type { Look } from "./protocol.ts";
 import { type Running, startDriver, unavailable } from "./start.ts";
 import type { TimedLook } from "./watch.ts";
-
-const MAX_RESTARTS_A_MINUTE = 2;
-const MINUTE_MS = 60_000;
 
 /** A look at a hung app takes seconds, but the driver gives it up after 10. */
 const HUNG_AFTER_MS = 12_000;
@@ -36,7 +34,7 @@ export class Driver {
   readonly #keepWarm: boolean;
   readonly #parse = rememberingParser();
   #running: Promise<Running>;
-  #deaths: number[] = [];
+  readonly #mayRestart = restartLimit();
   #closed = false;
 
   constructor(connection: DeviceConnection, running: Running, keepWarm: boolean) {
@@ -97,8 +95,7 @@ export class Driver {
   async #restart(): Promise<Running> {
     if (this.#closed) throw unavailable("has been closed");
     await this.checkDevice();
-    this.#deaths = [...this.#deaths.filter((at) => now() - at < MINUTE_MS), now()];
-    if (this.#deaths.length > MAX_RESTARTS_A_MINUTE) throw unavailable("keeps dying");
+    if (!this.#mayRestart()) throw unavailable("keeps dying");
     return startDriver(this.#connection, this.#keepWarm);
   }
 }

@@ -1,9 +1,10 @@
 import { Failure } from "../../../platform/failure.ts";
 import { now } from "../../../platform/time.ts";
-import { type Screen, screenOf } from "../../../screen/screen.ts";
+import type { Screen } from "../../../screen/screen.ts";
 import type { Shell } from "../../adb/shell.ts";
 import { locked } from "../../app.ts";
 import type { Component } from "../../parse/activities.ts";
+import { frontScreen } from "../../screen/front-screen.ts";
 import type { ScreenSample } from "../../screen/sample.ts";
 import type { FailedRead, ScreenSource, WatchedApp } from "../../screen/source.ts";
 import { ActivityNames } from "./activity-names.ts";
@@ -50,18 +51,12 @@ export class DriverSource implements ScreenSource {
   async #sampleOf(origin: Origin): Promise<ScreenSample | FailedRead> {
     const { readFrom, readUntil } = origin.look;
     const tree = this.#driver.treeOf(origin.look);
-    const foreground = await this.#names.of(origin);
-    // The same tree gives the same Screen object, so that what was worked out about it is not worked out again.
-    if (this.#screen?.tree !== tree || this.#screen.packageName !== foreground?.packageName)
-      this.#screen = foreground && screenOf(tree, foreground.packageName);
-    const screen = this.#screen;
-    if (!foreground || !screen) {
-      const problem = foreground ? `no window of ${foreground.packageName} could be read` : "no Activity is in front";
-      return { problem: new Failure("UI_SNAPSHOT_FAILED", problem), tree };
-    }
-    this.#driver.origins.set(screen.tree, origin);
-    this.#driver.newest = screen.tree;
-    return { foreground, screen, readFrom, readUntil, begunAt: readFrom, quietMs: 0, touchesWaitForSlide: true };
+    const front = frontScreen(tree, await this.#names.of(origin), this.#screen);
+    if ("problem" in front) return front;
+    this.#screen = front.screen;
+    this.#driver.origins.set(front.screen.tree, origin);
+    this.#driver.newest = front.screen.tree;
+    return { ...front, readFrom, readUntil, begunAt: readFrom, quietMs: 0, touchesWaitForSlide: true };
   }
 }
 

@@ -1,5 +1,4 @@
 import { Failure } from "../../../platform/failure.ts";
-import { now } from "../../../platform/time.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
 import type { UiTree } from "../../../screen/tree.ts";
 import type { DeviceConnection } from "../../connection.ts";
@@ -11,6 +10,7 @@ import {
   rememberingParser,
   type UiBackend,
 } from "../backend.ts";
+import { restartLimit } from "../restarts.ts";
 import { INPUT_TIMEOUT_MS } from "../shell-input.ts";
 import { clearHelper, type Helper, RUNNING_HELPER, reachWarmHelper, startHelper } from "./helper.ts";
 import { residentInput } from "./input.ts";
@@ -18,8 +18,6 @@ import { ensureHelper, HELPER, needsInstall } from "./install.ts";
 import type { Reply } from "./protocol.ts";
 
 const SELF_CHECK_TIMEOUT_MS = 10_000;
-const MAX_RESTARTS_A_MINUTE = 2;
-const MINUTE_MS = 60_000;
 
 /** Reads and acts through a helper app that stays running on the device. Any program can connect to it, so it must be named. */
 export default {
@@ -69,7 +67,7 @@ function residentBackend(
 ): UiBackend {
   const parse = rememberingParser();
   let helper = connected;
-  let deaths: number[] = [];
+  const mayRestart = restartLimit();
   let closed = false;
   let restarting: Promise<void> | undefined;
 
@@ -85,9 +83,7 @@ function residentBackend(
   const restart = async (): Promise<void> => {
     await checkDevice();
     if ((await selfCheck(helper)) === undefined) return;
-    deaths = [...deaths.filter((at) => now() - at < MINUTE_MS), now()];
-    if (deaths.length > MAX_RESTARTS_A_MINUTE)
-      throw new Failure("UI_BACKEND_UNAVAILABLE", "The resident helper keeps dying.");
+    if (!mayRestart()) throw new Failure("UI_BACKEND_UNAVAILABLE", "The resident helper keeps dying.");
     await helper.stop();
     helper = await connectHelper(connection, options);
   };
