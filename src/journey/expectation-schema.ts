@@ -27,7 +27,6 @@ type EntriesOf<Definition> = Definition extends { entries: infer Entries extends
 export type Expectation = v.InferOutput<Schema>;
 export type ExpectationOf<Type extends ExpectationType> = Extract<Expectation, { type: Type }>;
 export type ElementExpectation = ExpectationOf<"element">;
-export type LogcatExpectation = ExpectationOf<"logcat">;
 
 const schemas = Object.entries(EXPECTATION_DEFINITIONS).map(([type, { entries }]) =>
   strict({ type: v.literal(type), ...entries, ...common }),

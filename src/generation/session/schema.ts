@@ -156,6 +156,5 @@ export type Attempt = v.InferOutput<typeof AttemptSchema>;
 export type AttemptEnd = v.InferOutput<typeof AttemptEndSchema>;
 export type Passed = v.InferOutput<typeof PassedSchema>;
 export type Destination = v.InferOutput<typeof DestinationSchema>;
-export type BaseFlow = v.InferOutput<typeof BaseFlowSchema>;
 export type BoundFlow = v.InferOutput<typeof BoundFlowSchema>;
 export type DeviceState = v.InferOutput<typeof DeviceStateSchema>;

@@ -18,8 +18,8 @@ const stateOf = ({ enabled, focused, selected, checked }: UiNode): string =>
   [enabled, focused, selected, checked].join();
 const keyOf = ({ className, resourceId, bounds }: UiNode): string => `${className} ${resourceId} ${bounds.top}`;
 
-/** The elements of two samples side by side, if both show the same Activity with the same structure. */
-export function pairOff(a: ScreenSample, b: ScreenSample): [UiNode, UiNode][] | undefined {
+/** The elements of two samples side by side, if both have the same structure. */
+function pairOff(a: ScreenSample, b: ScreenSample): [UiNode, UiNode][] | undefined {
   if (structureKey(a.screen) !== structureKey(b.screen)) return undefined;
   return a.screen.nodes.map((node, at) => [node, b.screen.nodes[at] ?? node]);
 }

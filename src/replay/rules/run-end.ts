@@ -1,8 +1,8 @@
-import { type ScreenSample, seenAt } from "../../device/screen/sample.ts";
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Check } from "./check.ts";
 import { givesUpSettling, isSettled } from "./settle.ts";
-import { NO_PROOF_MS } from "./step-end.ts";
+import { hadTimeToReact } from "./step-end.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** An expectation that a step met, and the sample in which it did. */
@@ -12,8 +12,8 @@ export interface Met {
 }
 
 /**
- * What earlier steps met, and a step that sends nothing hands on. If it `awaited` something itself, as "Done" after
- * "Loading", then what no longer holds by its end was meant to change.
+ * The earlier expectations that must still hold after a step that sent nothing. A step that `awaited` something of its
+ * own, such as "Done" after "Loading", drops those that no longer hold, since they were meant to change.
  */
 export function stillExpected(met: readonly Met[], awaited: boolean, seen: Timeline): readonly Met[] {
   return awaited ? met.filter(({ check }) => !check.problem(seen)) : met;
@@ -21,8 +21,7 @@ export function stillExpected(met: readonly Met[], awaited: boolean, seen: Timel
 
 /** Whether the latest sample is the run's final screen. `first` is the sample with which the final watch began. */
 export function isFinalScreen(first: ScreenSample, seen: Timeline): boolean {
-  if (seenAt(seen.latest) < seen.actedAt + NO_PROOF_MS) return false;
-  return isSettled(seen) || givesUpSettling(first, seen);
+  return hadTimeToReact(seen) && (isSettled(seen) || givesUpSettling(first, seen));
 }
 
 /** Fails if the final screen contradicts the expectation, as when "Saved" has become "Save failed". Gives a note if it has only gone. */

@@ -1,4 +1,3 @@
-import { seenAt } from "../../device/screen/sample.ts";
 import type { StepOf } from "../../journey/step-schema.ts";
 import { isLoading, isLoadingSign } from "../../screen/loading.ts";
 import { dependsOnOrder, describeLocator, locate } from "../../screen/locate.ts";
@@ -14,7 +13,7 @@ import { NotYet, timedOut } from "./not-yet.ts";
 import { moving, onlyMatch } from "./ready.ts";
 import { isSettled, notSettled } from "./settle.ts";
 import { maySlide } from "./slide.ts";
-import { NO_PROOF_MS } from "./step-end.ts";
+import { hadTimeToReact } from "./step-end.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** Successive views must overlap, or a row could pass unseen. */
@@ -77,7 +76,7 @@ export function nextMove(seen: Timeline, step: StepOf<"scrollTo">, scroll: Scrol
   const loading = isLoading(screen, container, area);
   const hasLoaded = !!last?.wasLoading && !loading;
   const missed = content === last?.content && !hasLoaded;
-  if (missed && seenAt(seen.latest) - seen.actedAt < NO_PROOF_MS) return waitingFor("the list to move", "it has not");
+  if (missed && !hadTimeToReact(seen)) return waitingFor("the list to move", "it has not");
   if (missed && node) return { next: "stop" };
 
   const misses = missed ? scroll.misses + 1 : 0;

@@ -18,7 +18,8 @@ export function isSettled({ latest, unchangedSince, idle, drawing }: Timeline): 
   if (!drawing) return byLayout;
   if (idle.strategy === "frameStats") return drawing.unchangedFor >= needed;
   // A single redraw starts the wait again. An endless animation would never let it end, so then the layout decides.
-  return byLayout && (drawing.endless || latest.readUntil - (drawing.changedAt ?? -needed) >= needed);
+  const justRedrawn = drawing.changedAt !== undefined && latest.readUntil - drawing.changedAt < needed;
+  return byLayout && (drawing.endless || !justRedrawn);
 }
 
 /** `purpose` ends the sentence "Waited for the screen to settle". */

@@ -7,7 +7,12 @@ import { givesUpSettling, isSettled, settleTime } from "./settle.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** An app may take most of a second to react. So where nothing proves that it has, it is given this long. */
-export const NO_PROOF_MS = 1_000;
+const NO_PROOF_MS = 1_000;
+
+/** Whether the latest sample was seen at least that long after the last action. */
+export function hadTimeToReact({ latest, actedAt }: Timeline): boolean {
+  return seenAt(latest) >= actedAt + NO_PROOF_MS;
+}
 
 /** What, besides its expectations, decides when a step ends. */
 export interface Ending {
@@ -42,7 +47,7 @@ export function stepEnd(goal: Goal, ending: Ending, proof: Proof, seen: Timeline
   const required = ending.settle === "required" || goal.checks.some(({ needsSettle }) => needsSettle);
   const arrived = isProven(ending, proof) || showsArrival(goal, ending, proof, sample);
   const mayYetReact = !arrived && (!proof.screenChanged || wasChanging(goal.before));
-  if (mayYetReact && seenAt(sample) < seen.actedAt + NO_PROOF_MS) return undefined;
+  if (mayYetReact && !hadTimeToReact(seen)) return undefined;
   if (!arrived && mayYetRedraw(goal, seen)) return undefined;
   if (arrived && !required && !ending.settle) return "arrived";
 
@@ -57,7 +62,7 @@ export function stepEnd(goal: Goal, ending: Ending, proof: Proof, seen: Timeline
   return givesUp ? "gaveUp" : undefined;
 }
 
-/** An earlier step's proof counts only if this step did not have to wait: what it waited for came after that proof. */
+/** If this step had to wait for something, the app was still at work after an earlier step's proof, so that does not count. */
 export function isProven({ provenEarlier }: Ending, { expectations, hadToWait }: Proof): boolean {
   return expectations.some(turnedTrue) || (provenEarlier && !hadToWait);
 }

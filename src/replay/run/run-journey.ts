@@ -72,7 +72,7 @@ async function replay(
   const { launch, steps } = plan.journey;
   let entries: Component[] = [];
   const prepare = async (): Promise<void> => {
-    await checkInstalled(app, plan);
+    await checkApk(app, plan);
     [entries] = await Promise.all([prepareLaunch(app), app.device.restore()]);
   };
   const notLaunched =
@@ -95,13 +95,11 @@ async function replay(
   }
   // In the middle of a Journey, what a step expected is free to change afterwards.
   const last = continued ? { ...handover, met: [] } : handover;
-  return attempt(
-    app,
-    "replay",
-    () => watchFinalScreen(app, last, (seen) => continued || early.see(seen)),
-    steps.length - 1,
-    last,
-  );
+  const watchEnd = (): Promise<void> =>
+    watchFinalScreen(app, last, (seen) => {
+      if (!continued) early.see(seen);
+    });
+  return attempt(app, "replay", watchEnd, steps.length - 1, last);
 }
 
 /** Gives the cause if `work` fails. */
@@ -144,7 +142,8 @@ async function finalScreenshot(
   }
 }
 
-async function checkInstalled(app: AppSession, { apk }: RunPlan): Promise<void> {
+/** With `--apk`, fails unless the device holds that very build. */
+async function checkApk(app: AppSession, { apk }: RunPlan): Promise<void> {
   if (apk) {
     const { versionName, lastUpdateTime } = await app.installed;
     const installed = await abortable(apkHashes(app.device.shell, app.packageName), app.signal);

@@ -89,14 +89,8 @@ async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUp
   const { app, step, options, handover, expectations: checks } = run;
   const activity = step.activity?.after;
   const leftApp = carriesOn ? handover.leftApp : leavesApp(step);
-  // An external step may end the other app's task, so then any package will do unless it names one.
-  const packageName = options.externalPackage
-    ? expectationsOf(step).find(({ packageName }) => packageName)?.packageName
-    : leftApp
-      ? undefined
-      : app.packageName;
   const goal = {
-    foreground: { packageName, activity },
+    foreground: { packageName: packageAfter(run, leftApp), activity },
     afterTimeoutMs: app.timeoutMs,
     escapeTimeoutMs: options.escapeTimeoutMs ?? app.timeoutMs,
     checks,
@@ -119,6 +113,13 @@ async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUp
     activity: activity ?? (carriesOn ? handover.activity : undefined),
     met,
   });
+}
+
+/** The package that must be in front after the step. Undefined lets any be. */
+function packageAfter({ app, step, options }: StepRun, leftApp: boolean): string | undefined {
+  // An external step may end the other app's task, so any package will do unless an expectation names one.
+  if (options.externalPackage) return expectationsOf(step).find(({ packageName }) => packageName)?.packageName;
+  return leftApp ? undefined : app.packageName;
 }
 
 function withPromptHint({ watch }: AppSession, error: unknown): unknown {
