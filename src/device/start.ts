@@ -5,10 +5,17 @@ import { type Component, parseLauncherEntries, parseStartError } from "./parse/a
 
 const LAUNCHER = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"];
 
+export const VIEW = "android.intent.action.VIEW";
+
 export interface Intent {
   packageName: string;
-  /** An Activity to start by name, as its icon does if it is a `launcher` entry; or a link to open. */
-  target: { activity: string; launcher: boolean } | { url: string };
+  /** Without it, Android picks the package's Activity whose filter matches. */
+  activity?: string;
+  /** Start the Activity as its icon does. */
+  launcher?: boolean;
+  action?: string;
+  type?: string;
+  data?: string;
   extras?: Record<string, string | number | boolean>;
 }
 
@@ -31,13 +38,16 @@ export async function launcherEntries(shell: Shell, packageName: string): Promis
 /** Starts an Activity, and waits for its first frame, but no longer than any command may take. */
 export async function startActivity(
   shell: Shell,
-  { packageName, target, extras = {} }: Intent,
+  { packageName, activity, launcher, action, type, data, extras = {} }: Intent,
   timeoutMs: number,
 ): Promise<StartAnswer> {
-  const aim =
-    "url" in target
-      ? ["-a", "android.intent.action.VIEW", "-d", target.url, "-p", packageName]
-      : [...(target.launcher ? LAUNCHER : []), "-n", `${packageName}/${target.activity}`];
+  const aim = [
+    ...(launcher ? LAUNCHER : []),
+    ...(action ? ["-a", action] : []),
+    ...(type ? ["-t", type] : []),
+    ...(data ? ["-d", data] : []),
+    ...(activity ? ["-n", `${packageName}/${activity}`] : ["-p", packageName]),
+  ];
   const values = Object.entries(extras).flatMap(([name, value]) => [extraFlag(value), name, String(value)]);
   const limit = Math.ceil(Math.min(COMMAND_TIMEOUT_MS, timeoutMs) / 1000);
   // `cmd` hands its output to the system, which keeps it open until the first frame, even after `cmd` has been killed.

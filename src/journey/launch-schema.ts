@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { TextSchema } from "../platform/fields.ts";
+import { ActivityNameSchema, TextSchema } from "../platform/fields.ts";
 import { strict } from "../platform/validate.ts";
 
 const PermissionSchema = v.pipe(
@@ -7,7 +7,8 @@ const PermissionSchema = v.pipe(
   v.regex(/^\w+(\.\w+)*$/, "must be a permission such as android.permission.CAMERA, CAMERA or all"),
 );
 
-export const LaunchSchema = strict({
+/** The keys that a `relaunch` step shares with `launch`. */
+export const START_ENTRIES = {
   clearState: v.optional(v.boolean()),
   /** A list grants; a map grants (`allow`) or revokes (`deny`). `all` stands for every runtime permission requested. */
   permissions: v.optional(
@@ -15,11 +16,22 @@ export const LaunchSchema = strict({
   ),
   extras: v.optional(v.record(TextSchema, v.union([v.string(), v.number(), v.boolean()]))),
   url: v.optional(TextSchema),
-});
+  intent: v.optional(strict({ action: TextSchema, type: v.optional(TextSchema), data: v.optional(TextSchema) })),
+};
+
+export const URL_OR_INTENT = "url is an intent too, so it excludes intent; give the link as intent.data";
+
+export const LaunchSchema = v.pipe(
+  strict({ ...START_ENTRIES, activity: v.optional(ActivityNameSchema) }),
+  v.check(({ url, intent }) => !(url && intent), URL_OR_INTENT),
+);
 
 export type Launch = v.InferOutput<typeof LaunchSchema>;
 
-export const LAUNCH_TEXTS = { extras: "text", url: "text" } as const;
+/** What a `relaunch` step can say too. */
+export type Start = Pick<Launch, keyof typeof START_ENTRIES>;
+
+export const LAUNCH_TEXTS = { extras: "text", url: "text", intent: "text" } as const;
 
 /** Each permission by its full name, or `all`, with its answer. */
 export function permissionAnswers(permissions: Launch["permissions"] = []): [string, "allow" | "deny"][] {

@@ -79,6 +79,7 @@ async function runJob(work: Work, device: Device, job: Job): Promise<Cause | und
 
 /** Whether running it again could do something twice. A plain launch is harmless, but a link may do anything. */
 function mayHaveActed({ report }: FinishedRun, plan: RunPlan): boolean {
-  const openedLink = plan.journey.launch?.url !== undefined && report.primaryFailure?.phase !== "install";
+  const { url, intent } = plan.journey.launch ?? {};
+  const openedLink = (url ?? intent) !== undefined && report.primaryFailure?.phase !== "install";
   return openedLink || report.steps.some(({ acted }) => acted);
 }

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { Forwards } from "./adb/forwards.ts";
+import { POSTCARD } from "./apps/postcard.ts";
 import { SHOP } from "./apps/shop.ts";
 import { systemApps } from "./apps/system-apps.ts";
 import type { Driver } from "./driver/driver.ts";
@@ -101,7 +102,7 @@ export class Device {
     this.timing = new Timing(options.profile ?? "instant", options.seed);
     setMaxListeners(0, this.power.signal);
     const apps = [SHOP, ...systemApps(this.api)];
-    this.packages = new Packages(this, apps);
+    this.packages = new Packages(this, [...apps, POSTCARD]);
     for (const app of apps) this.packages.preinstall(app.packageName);
     this.activities.boot();
     this.faults.plan(options.faults ?? []);

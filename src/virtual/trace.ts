@@ -50,6 +50,7 @@ export type Happening =
       state: "COLD" | "WARM" | "HOT";
       pid: number;
       action?: string | undefined;
+      type?: string | undefined;
       url?: string | undefined;
       extras: Extras;
     }

@@ -1,18 +1,20 @@
 import * as v from "valibot";
-import { LAUNCH_TEXTS, LaunchSchema } from "../launch-schema.ts";
+import { LAUNCH_TEXTS, START_ENTRIES, URL_OR_INTENT } from "../launch-schema.ts";
 import { defineAction } from "./definition.ts";
 
 export const relaunch = defineAction({
   summary: "restart the app",
-  entries: { ...LaunchSchema.entries, keepRunning: v.optional(v.boolean()) },
-  rule: ({ keepRunning, clearState }) =>
-    keepRunning && clearState ? "clearState stops the app, so it excludes keepRunning" : undefined,
+  entries: { ...START_ENTRIES, keepRunning: v.optional(v.boolean()) },
+  rule: ({ keepRunning, clearState, url, intent }) => {
+    if (keepRunning && clearState) return "clearState stops the app, so it excludes keepRunning";
+    return url && intent ? URL_OR_INTENT : undefined;
+  },
   describe: ({ clearState }) => (clearState ? "with cleared data" : undefined),
   texts: LAUNCH_TEXTS,
   policy: "allow",
-  countsAs: ({ clearState, url }) => [
+  countsAs: ({ clearState, url, intent }) => [
     ...(clearState ? (["clearState"] as const) : []),
-    ...(url ? (["openLink"] as const) : []),
+    ...(url || intent ? (["openLink"] as const) : []),
   ],
   bringsAppBack: true,
   needsNoTarget: true,

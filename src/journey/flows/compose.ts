@@ -64,9 +64,10 @@ function expand(top: DocumentFile, load: FlowLoader, code: FailureCode): Documen
     // Every document has a step, so this also bounds the depth.
     stepCount += flattenSteps(file.document.steps).length;
     if (stepCount > MAX_STEPS) throw new Failure(code, `${top.path} expands to more than ${MAX_STEPS} steps.`);
-    if (file.document.launch?.url && parts[0]) {
-      throw new Failure(code, `${file.path} starts from launch.url, but ${parts[0].path} would run before it.`, {
-        hint: "Include it first, or give it an openLink step instead.",
+    const start = (["url", "intent", "activity"] as const).find((key) => file.document.launch?.[key]);
+    if (start && parts[0]) {
+      throw new Failure(code, `${file.path} starts from launch.${start}, but ${parts[0].path} would run before it.`, {
+        hint: `Include it first, or give it ${start === "url" ? "an openLink" : "a relaunch"} step instead.`,
       });
     }
     for (const name of file.document.includes) {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { permissionAnswers } from "../launch-schema.ts";
 import type { Journey, Launch, Variables } from "../schema.ts";
@@ -22,7 +23,7 @@ export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode)
         if (value === undefined) continue;
         const earlier = first.get(key);
         if (!earlier) first.set(key, { value, path });
-        else if (earlier.value !== value) {
+        else if (!isDeepStrictEqual(earlier.value, value)) {
           throw new Failure(code, `${earlier.path} and ${path} give ${place(key)} different values.`, {
             hint: "Make them agree, or set it in only one of them.",
           });
@@ -43,7 +44,11 @@ export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode)
       "extras",
       agreed(launchKey("extras."), ({ launch }) => Object.entries(launch?.extras ?? {})),
     ),
-    ...agreed(launchKey(""), ({ launch }) => [["url", launch?.url]]),
+    ...agreed(launchKey(""), ({ launch }) => [
+      ["url", launch?.url],
+      ["activity", launch?.activity],
+    ]),
+    ...agreed(launchKey(""), ({ launch }) => [["intent", launch?.intent]]),
   });
 
   const defaults = agreed(

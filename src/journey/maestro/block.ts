@@ -1,4 +1,4 @@
-import type { Launch } from "../schema.ts";
+import type { Start } from "../launch-schema.ts";
 import type { Step } from "../step-schema.ts";
 import { type Place, Refusal } from "./problem.ts";
 
@@ -43,7 +43,7 @@ export class Block {
     this.#stop ??= { place, cleared: false, onlyKilled: true };
   }
 
-  start(launch: Launch, keepRunning: boolean): void {
+  start(launch: Start, keepRunning: boolean): void {
     const clearState = this.#stop?.cleared || launch.clearState;
     if (this.#stop?.onlyKilled && keepRunning && !clearState) this.#requireRunning();
     const stays = keepRunning && !this.#stop && !clearState;

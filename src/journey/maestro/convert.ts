@@ -3,7 +3,8 @@ import * as v from "valibot";
 import { Failure } from "../../platform/failure.ts";
 import { mapStrings } from "../../platform/map-strings.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
-import { type Launch, parseJourney } from "../schema.ts";
+import type { Start } from "../launch-schema.ts";
+import { parseJourney } from "../schema.ts";
 import { Block, type DraftStep } from "./block.ts";
 import { COMMANDS } from "./commands.ts";
 import { ConditionSchema, conditionsOf, type When } from "./condition.ts";
@@ -89,7 +90,7 @@ class Converter {
     const { name, tags } = read("the header", HeaderSchema, file.header);
     const start = file.placeOf(file.commands, 0);
     const [first] = steps;
-    let launch: Launch | undefined;
+    let launch: Start | undefined;
     if (first?.action === "relaunch") {
       const { action: _, keepRunning: __, ...settings } = first;
       launch = settings;

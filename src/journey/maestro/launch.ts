@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Launch } from "../schema.ts";
+import type { Start } from "../launch-schema.ts";
 import { unsupported } from "./problem.ts";
 import { Flag, mapOf, options, read, Text, TextMap } from "./values.ts";
 
@@ -35,7 +35,7 @@ const LaunchAppSchema = options({
   arguments: mapOf(v.union([v.string(), v.number(), v.boolean()])),
 });
 
-export function readLaunchApp(value: unknown): { appId: string | undefined; launch: Launch; keepRunning: boolean } {
+export function readLaunchApp(value: unknown): { appId: string | undefined; launch: Start; keepRunning: boolean } {
   const {
     appId,
     clearState,
@@ -43,7 +43,7 @@ export function readLaunchApp(value: unknown): { appId: string | undefined; laun
     permissions,
     arguments: extras,
   } = read("launchApp", LaunchAppSchema, value, "appId");
-  const launch: Launch = {
+  const launch: Start = {
     ...(clearState && { clearState }),
     permissions: permissionsOf(permissions ?? { all: "allow" }),
     ...(extras && { extras }),

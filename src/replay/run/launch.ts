@@ -1,10 +1,11 @@
 import { activityRecords, clearAppData, pidsOf, requireAwake, stopApp } from "../../device/app.ts";
 import type { Component } from "../../device/parse/activities.ts";
-import { type Intent, launcherEntries } from "../../device/start.ts";
+import { type Intent, launcherEntries, VIEW } from "../../device/start.ts";
 import { permissionAnswers } from "../../journey/launch-schema.ts";
 import type { Launch } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { abortable, now, sleep } from "../../platform/time.ts";
+import { fullActivityName } from "../../workspace/config.ts";
 import { activityToStart, ownEntries } from "../rules/launcher-entry.ts";
 import type { AppSession } from "../step/app-session.ts";
 import { KILLS_NEW_PROCESS_API, type Started, startAndAwaitFrame } from "./first-frame.ts";
@@ -51,7 +52,7 @@ export async function startApp(app: AppSession, entries: readonly Component[], l
     await stopApp(shell, packageName);
     started = await startAndAwaitFrame(app, intent);
   }
-  requireStarted(started, intent, entries);
+  requireStarted(started, intent, entries, launch);
   app.watch.launched();
   const pids = (await pidsOf(shell, packageName)) ?? [];
   app.expectProcess(pids);
@@ -75,9 +76,9 @@ export async function resumeApp(app: AppSession, { permissions, ...launch }: Lau
     app.expectProcess([]);
   }
   await applyPermissions(app, permissions);
-  const entries = launch.url ? [] : await launcherEntries(device.shell, packageName);
+  const entries = launch.url || launch.intent ? [] : await launcherEntries(device.shell, packageName);
   const intent = intentOf(app, entries, launch);
-  requireStarted(await startAndAwaitFrame(app, intent), intent, entries);
+  requireStarted(await startAndAwaitFrame(app, intent), intent, entries, launch);
   if (!mayBeKilled) return;
   app.expectProcess((await pidsOf(device.shell, packageName)) ?? []);
   if (app.pid !== pid)
@@ -87,21 +88,26 @@ export async function resumeApp(app: AppSession, { permissions, ...launch }: Lau
 function intentOf(
   { options, packageName }: AppSession,
   entries: readonly Component[],
-  { url, extras }: Launch,
+  { activity, url, intent = url ? { action: VIEW, data: url } : undefined, extras }: Launch,
 ): Intent {
-  const target = url ? { url } : activityToStart(packageName, entries, options.project.launchActivity);
-  return { packageName, target, extras };
+  const named = activity && fullActivityName(packageName, activity);
+  if (intent) return { packageName, activity: named, ...intent, extras };
+  return { packageName, ...activityToStart(packageName, entries, named ?? options.project.launchActivity), extras };
 }
 
-function requireStarted(started: Started, { packageName, target }: Intent, entries: readonly Component[]): void {
+function requireStarted(started: Started, intent: Intent, entries: readonly Component[], launch: Launch): void {
   if (started.status !== "refused") return;
-  const others = "url" in target || target.launcher ? [] : ownEntries(entries).map(({ activity }) => activity);
-  throw new Failure("APP_LAUNCH_FAILED", `${packageName} did not start: ${started.reason}`, {
-    hint:
-      others.length > 0
-        ? `Check \`run.activity\` in the config. The app's icon starts ${others.join(" or ")}.`
-        : undefined,
+  throw new Failure("APP_LAUNCH_FAILED", `${intent.packageName} did not start: ${started.reason}`, {
+    hint: hintFor(intent, entries, launch),
   });
+}
+
+function hintFor({ action, launcher }: Intent, entries: readonly Component[], launch: Launch): string | undefined {
+  if (launch.activity) return 'Check `launch.activity`. adb can start only an Activity with android:exported="true".';
+  if (launch.intent) return "An Activity of the app needs a filter for this intent, with the category DEFAULT.";
+  const others = action || launcher ? [] : ownEntries(entries).map(({ activity }) => activity);
+  if (others.length === 0) return undefined;
+  return `Check \`run.activity\` in the config. The app's icon starts ${others.join(" or ")}.`;
 }
 
 /**

@@ -71,17 +71,26 @@ export function resolve(
     const { app } = installed;
     if (!app || (packageName && packageName !== app.packageName)) continue;
     if (!device.packages.isForOwner(app.packageName)) continue;
+    const filters = Object.entries(app.filters ?? {});
     if (name) {
       const className = fullClassName(app.packageName, name);
       const entry = entryOf(app);
       // An Activity whose intent filter has moved to an alias need not be exported itself.
       if (className === (aliasOf(app, entry, device) ?? entry)) return { installed, className: entry, exported: true };
       const exists = Object.keys(app.activities).some((each) => fullClassName(app.packageName, each) === className);
-      return exists ? { installed, className, exported: false } : undefined;
+      const exported = filters.some(([each]) => fullClassName(app.packageName, each) === className);
+      return exists ? { installed, className, exported } : undefined;
     }
-    const opensSettings =
-      options.get("-a") === "android.settings.SETTINGS" && app.packageName === "com.android.settings";
-    if (url ? app.links?.test(url) : opensSettings || (packageName && app.launchable))
+    const [action, type] = [options.get("-a"), options.get("-t")];
+    const [taker] =
+      filters.find(([, taken]) =>
+        taken.some((each) => each.action === action && (each.type ? each.type.test(type ?? "") : !type && !url)),
+      ) ?? [];
+    if (taker) return { installed, className: fullClassName(app.packageName, taker), exported: true };
+    if (type) continue;
+    const opensSettings = action === "android.settings.SETTINGS" && app.packageName === "com.android.settings";
+    const opensIcon = packageName && app.launchable && (!action || action === "android.intent.action.MAIN");
+    if (url ? app.links?.test(url) : opensSettings || opensIcon)
       return { installed, className: entryOf(app), exported: true };
   }
   return undefined;
@@ -93,6 +102,7 @@ function describe({ options, url, extras }: Request, flags?: string): string {
     act: options.get("-a"),
     cat: category && `[${category}]`,
     dat: url?.replace(/^(\w[\w+.-]*:\/\/[^/?]*).+/, "$1/..."),
+    typ: options.get("-t"),
     flg: flags,
     pkg: options.get("-p"),
     cmp: options.get("-n"),
@@ -128,7 +138,12 @@ async function start(args: string[], io: Io, device: Device): Promise<number> {
       `java.lang.SecurityException: Permission Denial: starting ${describe(request, "0x10000000")} from null (pid=${device.nextPid()}, uid=2000) not exported from uid ${installed.uid}`,
     );
   }
-  const launch = device.activities.launch(installed, className, { action: options.get("-a"), url, extras });
+  const launch = device.activities.launch(installed, className, {
+    action: options.get("-a"),
+    type: options.get("-t"),
+    url,
+    extras,
+  });
   if (launch.state === "HOT") {
     const why = launch.wasOnTop
       ? "intent has been delivered to currently running top-most instance."

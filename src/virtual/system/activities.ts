@@ -53,7 +53,7 @@ export class Activities {
     const { packageName } = installed;
     const running = this.processes.has(packageName);
     const task = this.stack.find((each) => each.app.packageName === packageName)?.task;
-    const state = !running ? "COLD" : task === undefined || intent.url ? "WARM" : "HOT";
+    const state = !running ? "COLD" : task === undefined || intent.url || intent.type ? "WARM" : "HOT";
     const { timing, launching } = this.device;
     const durationMs =
       state === "HOT" ? 0 : running ? timing.latency("warmLaunch") : launching.firstFrameMs(packageName);

@@ -28,17 +28,20 @@ export interface Screen {
 export interface App {
   packageName: string;
   label: string;
-  /** By class name; a leading dot stands for the package. The first is the only exported one. */
+  /** By class name; a leading dot stands for the package. The first is exported, as are those in `filters`. */
   activities: Record<string, (activity: Activity) => Screen>;
   launchable: boolean;
   /** With the fault `launcher-alias`: the alias through which an Activity is started, by its full name. */
   aliases?: Record<string, string>;
   links?: RegExp;
+  /** Further exported Activities, each with the intents that it takes without being named. */
+  filters?: Record<string, { action: string; type?: RegExp }[]>;
   runtimePermissions?: string[];
 }
 
 export interface Intent {
   action?: string | undefined;
+  type?: string | undefined;
   url?: string | undefined;
   extras: Extras;
 }
