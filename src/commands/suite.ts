@@ -18,7 +18,7 @@ export default defineCommand({
     ),
     retries: optional(
       v.pipe(WholeNumberSchema, v.maxValue(10, "must be at most 10")),
-      "Run a failed Journey again, this many times at most; a pass is then flaky",
+      "Run a failed Journey again, this many times at most, but never after a crash or an ANR; a pass is then flaky",
     ),
     bail: toggle("Begin nothing more once a Journey has failed"),
     device: optional(v.array(TextSchema), "A device's serial (default: ANDROID_SERIAL, or the only one)"),

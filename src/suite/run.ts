@@ -1,6 +1,6 @@
 import { type Device, openDevice } from "../device/open.ts";
 import type { CommandContext } from "../platform/command-context.ts";
-import { exitCodeOf, toFailure } from "../platform/failure.ts";
+import { exitCodeOf, type FailureCode, toFailure } from "../platform/failure.ts";
 import { seconds } from "../platform/time.ts";
 import { type FinishedRun, runJourney } from "../replay/index.ts";
 import { saveRun } from "../report/run-folder.ts";
@@ -131,7 +131,7 @@ export class SuiteRun {
     const run = runSummaryOf(report, { repetition, attempt });
     this.#runs.set(job.path, [...(this.#runs.get(job.path) ?? []), run]);
     const { failure } = run;
-    const retry = failure && attempt <= this.policy.retries && mayPassNextTime(failure);
+    const retry = failure && attempt <= this.policy.retries && deservesRetry(failure);
     if (!retry) this.#done++;
 
     const position = `[${this.#done}/${this.journeys.length * this.policy.repeat}]`;
@@ -150,6 +150,14 @@ export class SuiteRun {
   }
 }
 
-function mayPassNextTime({ code }: Cause): boolean {
-  return code !== "MANUAL_STEP_REQUIRED" && [1, 3].includes(exitCodeOf(code));
+/** A crash or an ANR is a bug of the app however seldom it comes, and a pass on the next try would only hide it. */
+const NEVER_RETRIED: readonly FailureCode[] = [
+  "APP_CRASHED",
+  "APP_NOT_RESPONDING",
+  "MANUAL_STEP_REQUIRED",
+  "BASELINE_MISSING",
+];
+
+function deservesRetry({ code }: Cause): boolean {
+  return !NEVER_RETRIED.includes(code) && [1, 3].includes(exitCodeOf(code));
 }

@@ -118,6 +118,23 @@ test.concurrent.each([
   expect(readFileSync(answer.junitPath, "utf8")).toContain(element);
 });
 
+test.concurrent.each([
+  ["crash", "APP_CRASHED", "FATAL EXCEPTION"],
+  ["anr", "APP_NOT_RESPONDING", "ANR in"],
+])("--retries does not forgive a %s that would not come again", async (fault, code, logged) => {
+  await using virtual = await startTestDevice({ profile: "instant", faults: [`${fault}:1`] });
+  using project = projectOf({ a: passing("First"), b: passing("Second") });
+  const answer = await project.run(["suite", "--retries", "1"], virtual.env);
+  expect([answer.exitCode, answer.failure.code, statuses(answer)]).toEqual([
+    1,
+    code,
+    { First: "failed", Second: "passed" },
+  ]);
+  const [run, ...retries] = answer.report.results[0].runs;
+  expect(retries).toEqual([]);
+  expect(readFileSync(join(answer.directory, run.directory, "logcat.txt"), "utf8")).toContain(logged);
+});
+
 test.concurrent("--bail begins nothing after a failure", async () => {
   await using virtual = await startTestDevice();
   using project = projectOf({ a: failing("First"), b: passing("Second") });
