@@ -10,6 +10,7 @@ const LAYERS = [
   ["commands"],
   ["generation", "suite", "doctor", "harness"],
   ["replay", "context"],
+  ["baselines"],
   ["device", "report", "workspace"],
   ["secrets"],
   ["journey"],

@@ -1,4 +1,5 @@
 import type { Command } from "../platform/command.ts";
+import baselineApprove from "./baseline/baseline-approve.ts";
 import briefValidate from "./brief/brief-validate.ts";
 import contextGenerate from "./context/context-generate.ts";
 import contextList from "./context/context-list.ts";
@@ -69,7 +70,7 @@ export const TOPICS = {
     journeyResolve,
     schema,
   ],
-  "RUN THEM": [verify, suite, reportMerge, inspect],
+  "RUN THEM": [verify, suite, reportMerge, baselineApprove, inspect],
   "CODING AGENTS": [init, briefValidate, ...generation],
   "MAP THE APP": [
     projectDescribe,

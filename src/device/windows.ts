@@ -1,8 +1,9 @@
+import { Failure } from "../platform/failure.ts";
 import { withCoveringWindows } from "../screen/parse-tree.ts";
 import type { UiTree, UiWindow } from "../screen/tree.ts";
 import type { Shell } from "./adb/shell.ts";
 import { rememberingParser } from "./backends/backend.ts";
-import { parseDisplaySize, parseFocus, parseWindows, type WindowRecord } from "./parse/windows.ts";
+import { parseDensity, parseDisplaySize, parseFocus, parseWindows, type WindowRecord } from "./parse/windows.ts";
 
 const COVERING: Record<string, UiWindow["kind"]> = {
   INPUT_METHOD: "keyboard",
@@ -33,6 +34,12 @@ export async function focusedWindow(shell: Shell, api: number): Promise<string |
 
 export async function naturalDisplay(shell: Shell): Promise<UiTree["display"] | undefined> {
   return parseDisplaySize(await shell.run("wm size"));
+}
+
+export async function densityOf(shell: Shell): Promise<number> {
+  const dpi = parseDensity(await shell.run("wm density"));
+  if (!dpi) throw new Failure("COLLECTION_FAILED", "The device does not give its display's density.");
+  return dpi;
 }
 
 /** The windows that take touches meant for the active one, which belongs to `owner`. */

@@ -1,13 +1,12 @@
 import { ALLOW_ADB_CONTROL } from "../device/app.ts";
 import { AppLog } from "../device/app-log.ts";
 import type { Device } from "../device/open.ts";
-import { parseDisplaySize } from "../device/parse/windows.ts";
+import { DPI_OF_ONE_DP, parseDensity, parseDisplaySize } from "../device/parse/windows.ts";
 import { Failure } from "../platform/failure.ts";
 import type { Finding } from "./environment.ts";
 
 /** The smallest common phones. An AVD that was made without a device profile is 320 × 640 dp. */
 const SMALLEST_PHONE_DP = { short: 360, long: 640 };
-const DPI_OF_ONE_DP = 160;
 const HANDWRITING_FROM_API = 34;
 
 export async function checkLog(device: Device, packageName: string): Promise<Finding> {
@@ -27,10 +26,10 @@ export async function checkDisplay({ shell, facts }: Device): Promise<Finding> {
   return displayFinding(size, density, (await facts).emulator);
 }
 
-/** Judges the output of `wm size` and `wm density`. In both, an override comes last and wins. */
+/** Judges the output of `wm size` and `wm density`. */
 export function displayFinding(size: string, density: string, emulator: boolean): Finding {
   const pixels = parseDisplaySize(size);
-  const dpi = Number(density.match(/(?<=density: )\d+/g)?.at(-1));
+  const dpi = parseDensity(density);
   if (!pixels || !dpi) return { status: "notRun", message: "The device does not give its display's size." };
   const [width, height] = [pixels.width, pixels.height].map((side) => Math.round((side * DPI_OF_ONE_DP) / dpi)) as [
     number,

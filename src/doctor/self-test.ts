@@ -57,9 +57,14 @@ export async function selfTest(
   return saveTemporaryFile("self-test.txt", `${transcript.join("\n")}\n`);
 }
 
-async function driveSettings(device: Device, { signal, progress }: CommandContext): Promise<string> {
+async function driveSettings(device: Device, { signal, progress, cwd }: CommandContext): Promise<string> {
   const begun = now();
-  const project = { packageName: SETTINGS_APP, launchActivity: undefined, config: defaultConfig(SETTINGS_APP) };
+  const project = {
+    root: cwd,
+    packageName: SETTINGS_APP,
+    launchActivity: undefined,
+    config: defaultConfig(SETTINGS_APP),
+  };
   await using app = new AppSession(device, { project, signal, progress });
   const perform = async (step: Step): Promise<void> => {
     const { failure } = await executeStep(app, step, firstHandover(), { index: 0 });

@@ -16,7 +16,9 @@ export type LocatorRole =
   | "goal"
   /** Runs or not by whether it is there. */
   | "condition"
-  | "expectation";
+  | "expectation"
+  /** Leaves it out of a screenshot's comparison, if it is there. */
+  | "ignored";
 
 /** What a string in a step is. Variables are filled into, and secrets are taken out of, every kind but `name`. */
 export type TextKind =
@@ -34,7 +36,7 @@ type KeysWhere<T, Holds extends "locator" | "text"> = {
 
 type Content<Value> = string extends Value | keyof Value
   ? "text"
-  : keyof Locator extends keyof Value
+  : keyof Locator extends keyof (Value extends readonly (infer Item)[] ? Item : Value)
     ? "locator"
     : never;
 
@@ -69,6 +71,7 @@ type Fields = Record<string, unknown>;
 export function locatorsIn<T extends object>(holder: T, { locators = {} }: KeyTables<T>): PlacedLocator[] {
   return Object.entries(locators).flatMap(([path, role]) => {
     const locator = path.split(".").reduce<unknown>((value, key) => (value as Fields | undefined)?.[key], holder);
+    if (Array.isArray(locator)) return locator.map((each, at) => ({ path: `${path}.${at}`, locator: each, role }));
     return locator ? [{ path, locator: locator as Locator, role }] : [];
   });
 }

@@ -17,6 +17,8 @@ export const FAILURES = {
   ACTIVITY_AFTER_MISMATCH: [1, "The step led to another Activity than `activity.after`.", "Fix the app's navigation; change the Journey only if the requirement changed."],
   EXPECT_ACTIVITY_FAILED: [1, "The expected Activity did not come to the front.", "Fix the app's navigation; change the Journey only if the requirement changed."],
   EXPECT_ELEMENT_FAILED: [1, "An element expectation did not hold.", "Compare with what the failure saw; change the Journey only if the requirement changed."],
+  EXPECT_SCREENSHOT_FAILED: [1, "The screen does not look like its baseline.", "Look at the difference in the report. If the change is meant, the user can accept it: `taphound baseline approve RUN_FOLDER`."],
+  BASELINE_MISSING: [1, "A screenshot has no baseline for this size and density of display.", "Look at the picture in a `verify` run's report. If it is right, the user can accept it: `taphound baseline approve RUN_FOLDER`."],
   EXPECT_LOGCAT_FAILED: [1, "The app did not log the expected line, or logged a forbidden one.", "Read the step's log in the report; tag and level must match exactly."],
   PACKAGE_ESCAPE: [1, "Another app came to the front.", "Use a `bridge` step for an action that leaves the app."],
   BRIDGE_NO_ESCAPE: [1, "The bridge's trigger did not open another app.", "Check the trigger's locator, or raise `escapeTimeoutMs`."],

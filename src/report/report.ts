@@ -36,6 +36,23 @@ export interface ExpectationReport {
   message?: string;
 }
 
+/** How a `screenshot` expectation fared. */
+export interface Comparison {
+  name: string;
+  /** The baseline's path from the project. */
+  baseline: string;
+  status: "same" | "different" | "missing";
+  /** The share of the pixels that differ, and the share that may. */
+  share?: number;
+  tolerance: number;
+  /** The baseline's size and the screenshot's, if those differ. */
+  sizes?: string[];
+  /** Kept only where it failed. The difference is red marks on a clear ground. */
+  actualPath?: string;
+  expectedPath?: string;
+  differencePath?: string;
+}
+
 export interface Checkpoint {
   status: Result;
   expected?: string;
@@ -77,6 +94,7 @@ export interface StepReport {
   expectation?: ExpectationReport;
   /** All of them, when the step has a list. */
   expectations?: ExpectationReport[];
+  comparisons?: Comparison[];
   /** A group's steps, or a bridge's external steps. */
   steps?: StepReport[];
   escapedPackageName?: string;

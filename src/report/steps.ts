@@ -18,9 +18,14 @@ export function allSteps(steps: readonly StepReport[]): StepReport[] {
   return numberedSteps(steps).map(({ step }) => step);
 }
 
-/** The innermost step that ended the run, if a step did. */
-export function failedStep(report: Pick<Report, "steps">): NumberedStep | undefined {
-  return numberedSteps(report.steps).findLast(({ step }) => ["failed", "manualRequired"].includes(step.status));
+/** The innermost step that the run's failure is about, if it is about one. */
+export function failedStep({
+  steps,
+  primaryFailure,
+}: Pick<Report, "steps" | "primaryFailure">): NumberedStep | undefined {
+  // A run goes on after a screenshot that differs, so several steps may have failed.
+  const blamed = steps.filter(({ index }) => index === primaryFailure?.stepIndex);
+  return numberedSteps(blamed).findLast(({ step }) => ["failed", "manualRequired"].includes(step.status));
 }
 
 export function expectationReports(step: StepReport): ExpectationReport[] {

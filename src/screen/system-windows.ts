@@ -10,6 +10,11 @@ function isBar({ display }: UiTree, { bounds }: UiWindow): boolean {
   return Math.min(widthOf(bounds), heightOf(bounds)) <= Math.max(display.width, display.height) * THICKEST_BAR;
 }
 
+/** The status bar, the navigation bar or a tablet's taskbar. */
+export function isDisplayBar(tree: UiTree, window: UiWindow): boolean {
+  return window.kind === "system" && !window.focused && isBar(tree, window);
+}
+
 /** A window of Android's own that has taken the focus, such as "Save password?". The app stays resumed under it. */
 export function isSystemDialog(tree: UiTree, window: UiWindow): boolean {
   if (!window.focused || window.nodes.length === 0) return false;

@@ -97,6 +97,7 @@ export const BUGS = [
   "forgetful-cart",
   "rejected-login",
   "garbled-price",
+  "wrong-colour",
   "ignored-extras",
   "broken-link",
   "ignored-permission",

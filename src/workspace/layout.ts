@@ -10,6 +10,7 @@ export const WORKSPACE = {
   flows: ".taphound/flows",
   sources: ".taphound/sources",
   journeys: ".taphound/journeys",
+  baselines: ".taphound/baselines",
   tools: ".taphound/tools",
   build: ".taphound/build",
   runs: ".taphound/build/runs",

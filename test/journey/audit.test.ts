@@ -105,3 +105,30 @@ test.concurrent("an unknown ref is the caller's mistake, not a pass", async () =
     failure: { message: expect.stringContaining('"nope"') },
   });
 });
+
+test.concurrent("a changed or removed baseline fails, as do a higher tolerance and more to ignore", async () => {
+  using repo = await repository();
+  const baseline = (name) => `app/.taphound/baselines/1080x2400-420dpi/${name}.png`;
+  const looks = (more) => journey("Looks", { action: "wait", expect: { type: "screenshot", name: "kept", ...more } });
+  for (const name of ["kept", "changed", "removed"]) repo.write(baseline(name), name);
+  const oid = new Bun.CryptoHasher("sha256").update("large").digest("hex");
+  repo.write(baseline("large"), `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize 5\n`);
+  repo.write(`${JOURNEYS}/looks.json`, looks({ tolerance: 0.01, ignore: [{ text: "9:30" }, { text: "Ad" }] }));
+  await repo.git("add", ".");
+  await repo.git("commit", "-m", "baselines");
+
+  repo.write(baseline("large"), "large");
+  repo.write(baseline("new"), "new");
+  repo.write(`${JOURNEYS}/looks.json`, looks({ ignore: [{ text: "Ad" }] }));
+  expect(brief(await repo.audit("HEAD"))).toEqual([]);
+
+  repo.write(baseline("changed"), "another");
+  rmSync(join(repo.path, baseline("removed")));
+  repo.write(`${JOURNEYS}/looks.json`, looks({ tolerance: 0.02, ignore: [{ text: "Total" }] }));
+  expect(brief(await repo.audit("HEAD"))).toEqual([
+    "looks.json loosened steps.0.expect.ignore",
+    "looks.json loosened steps.0.expect.tolerance",
+    "changed.png changed",
+    "removed.png removed",
+  ]);
+});

@@ -8,7 +8,7 @@ import { configFlags, optional, required } from "../flags.ts";
 
 export default defineCommand({
   name: "journey audit",
-  summary: "Fail if a Journey, a Flow or the config was removed or loosened since a commit",
+  summary: "Fail if a Journey, a Flow, a baseline or the config was removed or loosened since a commit",
   input: v.strictObject({
     paths: optional(v.array(PathSchema), "Files or folders (default: the journeys, flows and sources of .taphound)"),
     since: required(TextSchema, "The git branch, tag or commit to compare with"),

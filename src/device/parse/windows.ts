@@ -81,6 +81,13 @@ export function parseDisplaySize(text: string): { width: number; height: number 
   return size && { width: Number(size[1]), height: Number(size[2]) };
 }
 
+export const DPI_OF_ONE_DP = 160;
+
+/** Reads `wm density`. An override comes last, and wins. */
+export function parseDensity(text: string): number | undefined {
+  return Number(text.match(/(?<=density: )\d+/g)?.at(-1)) || undefined;
+}
+
 /** Reads `dumpsys gfxinfo PKG`. */
 export function parseFrameCount(text: string): number | undefined {
   const frames = /Total frames rendered: (\d+)/.exec(text)?.[1];

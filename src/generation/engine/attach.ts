@@ -35,6 +35,7 @@ export function newApp(
     project,
     // Even without a terminal, the agent can ask its user to work the other app of a manual bridge.
     attended: true,
+    unfinished: true,
     secrets: variables.secrets,
     launch: variables.fill(launch),
     attach,

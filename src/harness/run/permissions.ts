@@ -13,6 +13,7 @@ export interface Permissions {
 }
 
 export const CONFIRM_CHALLENGE = "taphound.generation-confirm";
+const APPROVE_BASELINE = "taphound.baseline-approve";
 
 /** The one gate before every capability: gives the input that it may run with, or throws. */
 export async function authorize(
@@ -37,6 +38,7 @@ export async function authorize(
     const message = "The self-test acts on the device, and this capability promises no side effect.";
     throw new Failure("SIDE_EFFECT_NOT_ALLOWED", message, { hint: "Run `taphound doctor --self-test` in a terminal." });
   }
+  if (id === APPROVE_BASELINE) await askAboutBaselines(input, askUser);
   if (id !== CONFIRM_CHALLENGE || input.decision !== "approve" || riskApproval) return input;
   if (!askUser) {
     throw new Failure(
@@ -49,4 +51,17 @@ export async function authorize(
   }
   // Without a decision the command puts the challenge to the user itself.
   return { ...input, decision: undefined };
+}
+
+/** An agent that could approve its own screenshots could make any screen pass. */
+async function askAboutBaselines({ folder, name }: Input, askUser: Ask | undefined): Promise<void> {
+  const which = Array.isArray(name) ? `the screenshots ${name.join(", ")}` : "every new or changed screenshot";
+  const question = `Accept ${which} of ${folder} as the way that the app should look? Its report.html shows them.`;
+  if (await askUser?.confirm(printable(question))) return;
+  const message = askUser
+    ? "The user did not approve the screenshots."
+    : "Only the user can approve a screenshot, and this client cannot ask.";
+  throw new Failure("SIDE_EFFECT_NOT_ALLOWED", message, {
+    hint: "Show the user the run's report.html. They can run `taphound baseline approve RUN_FOLDER` in a terminal.",
+  });
 }

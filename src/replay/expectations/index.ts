@@ -13,12 +13,14 @@ import { activity } from "./activity.ts";
 import { element } from "./element.ts";
 import { logcat } from "./logcat.ts";
 import type { ExpectationRunner, Listener } from "./runner.ts";
+import { screenshot } from "./screenshot.ts";
 
 /** One row for each definition in journey/expectations/. */
 const RUNNERS: { [Type in ExpectationType]: ExpectationRunner<Type> } = {
   activity,
   element,
   logcat,
+  screenshot,
 };
 
 /** One expectation of a running step. */

@@ -119,5 +119,5 @@ function layerOf({ code }: ReportFailure): keyof Report["layers"] {
   if (code === "COLLECTION_FAILED") return "collection";
   if (code.startsWith("APP_") || exitCodeOf(code) !== 1) return "run";
   if (code.startsWith("ACTIVITY_")) return "activityCheckpoint";
-  return code.startsWith("EXPECT_") ? "explicitExpect" : "structural";
+  return code.startsWith("EXPECT_") || code === "BASELINE_MISSING" ? "explicitExpect" : "structural";
 }

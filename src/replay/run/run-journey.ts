@@ -4,6 +4,7 @@ import type { Component } from "../../device/parse/activities.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
+import { failedComparisons, failureOfComparison } from "../../report/comparisons.ts";
 import type { Phase, ReportFailure, StepReport } from "../../report/report.ts";
 import type { Picture } from "../../secrets/picture.ts";
 import { Secrets } from "../../secrets/secrets.ts";
@@ -45,7 +46,13 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const { project, journey } = plan;
   const history: RunHistory = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
   const secrets = new Secrets(plan.secrets, plan.passwords);
-  await using app = new AppSession(device, { ...options, project, launch: journey.launch, secrets });
+  await using app = new AppSession(device, {
+    ...options,
+    unfinished: options.continued,
+    project,
+    launch: journey.launch,
+    secrets,
+  });
   const early = new EarlyScreenshot(app);
 
   const failure = await replay(app, plan, history, { continued: !!options.continued, early });
@@ -58,6 +65,11 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const lastIndex = journey.steps.length - 1;
   const lateFailure = failure ? undefined : await attempt(app, "collection", () => app.confirmHealth(), lastIndex);
   if (lateFailure) history.failures.push(lateFailure);
+  for (const step of history.steps) {
+    history.failures.push(
+      ...failedComparisons(step).map((each) => reportOf(failureOfComparison(each), "replay", step.index)),
+    );
+  }
   if (!options.continued) await device.restore().catch((error) => app.notes.push(toFailure(error).message));
   return buildRecord(app, plan, history);
 }
@@ -89,7 +101,7 @@ async function replay(
     history.steps.push(report);
     const time = report.status === "skipped" ? "skipped" : seconds(report.durationMs);
     const line = `${index + 1}/${steps.length} ${app.secrets.mask(report.description)} (${time})`;
-    app.options.progress(line, failure ? "fail" : "pass");
+    app.options.progress(line, failure || report.status === "failed" ? "fail" : "pass");
     if (failure) return reportOf(failure, "replay", index);
     handover = outcome.handover;
   }

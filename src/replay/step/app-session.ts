@@ -26,11 +26,13 @@ const CRASH_REPORTER_MS = 4_000;
 const LINES_LOST = "Logcat ended during the run and was started again, so logcat.txt may lack some lines.";
 
 export interface AppSessionOptions {
-  project: Pick<Project, "packageName" | "launchActivity" | "config">;
+  project: Pick<Project, "root" | "packageName" | "launchActivity" | "config">;
   signal: AbortSignal;
   progress: Progress;
   /** A person is there to work the other app of a manual bridge. */
   attended?: boolean;
+  /** The Journey is still being made, so a baseline that is missing is only a note. */
+  unfinished?: boolean;
   secrets?: Secrets;
   /** The starting state, which a `relaunch` step sets up again. */
   launch?: Launch;

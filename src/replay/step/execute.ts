@@ -5,6 +5,7 @@ import type { Step } from "../../journey/step-schema.ts";
 import { leavesApp } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import { now } from "../../platform/time.ts";
+import { failedComparisons, failureOfComparison } from "../../report/comparisons.ts";
 import type { StepReport } from "../../report/report.ts";
 import { runnerOf } from "../actions/index.ts";
 import type { Performed } from "../actions/runner.ts";
@@ -35,7 +36,8 @@ export async function executeStep(
   previous: Handover,
   options: StepOptions,
 ): Promise<StepOutcome> {
-  const { report, failure, ...rest } = await runStep(app, step, previous, options);
+  const { report, failure: cause, ...rest } = await runStep(app, step, previous, options);
+  const failure = cause ?? failedComparisons(report).map(failureOfComparison)[0];
   return { ...rest, report: app.secrets.maskData(report), failure: failure && maskFailure(app, failure) };
 }
 
@@ -54,7 +56,7 @@ export async function runStep(
     const performed = await perform(run);
     await run.approval();
     await prove(run, performed);
-    if (report.status !== "skipped") report.status = "passed";
+    if (report.status !== "skipped") report.status = failedComparisons(report).length > 0 ? "failed" : "passed";
   } catch (error) {
     if (report.locator?.status === "failed" && error instanceof Error) report.locator.message = error.message;
     const doubt = doubtAbout(app, run.handover.lastAction) ?? doubtAbout(app, previous.lastAction);
@@ -96,15 +98,17 @@ async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUp
     checks,
     before: handover.lastAction?.before,
   };
+  const comparesPixels = checks.some(({ type }) => type === "screenshot");
   const ending = {
     acted: run.actedItself,
     provenEarlier: handover.lastAction?.proven ?? false,
     readBack,
     nextTarget: options.nextTarget,
-    settle: settle ?? (options.alwaysSettle ? ("wanted" as const) : undefined),
+    settle: settle ?? (options.alwaysSettle || comparesPixels ? ("wanted" as const) : undefined),
     giveUpAfterMs,
   };
   const { proof, seen } = await awaitProof(run, goal, ending);
+  if (comparesPixels) await (await import("./compare-screenshots.ts")).compareScreenshots(run);
   const earlier = run.actedItself ? [] : stillExpected(handover.met, checks.length > 0 && !carriesOn, seen);
   const met = [...earlier, ...checks.map((check) => ({ check, sample: seen.latest }))];
   run.changeLastAction({ proven: isProven(ending, proof) });

@@ -65,6 +65,7 @@ export function offers(activity: Activity): Screen {
   const periodMs = activity.device.timing.paced(1000);
   const tick = (): number => Math.floor(performance.now() / periodMs);
   const end = tick() + 3599;
+  const claimColour = activity.bug("wrong-colour") ? 0xb0d8d8 : 0xb0d8b0;
   let outcome = "";
   const say = (text: string) => (): void => {
     outcome = text;
@@ -74,7 +75,7 @@ export function offers(activity: Activity): Screen {
     views: () => [
       compose([
         label("offer_clock", `Ends in ${new Date(Math.max(0, end - tick()) * 1000).toISOString().slice(14, 19)}`),
-        composeButton("claim_offer", "Show code", say("Code: SPRING")),
+        { ...composeButton("claim_offer", "Show code", say("Code: SPRING")), colour: claimColour },
         composeButton("remove_offer", "Remove offer", say("Offer removed")),
         status("offer_status", outcome),
       ]),

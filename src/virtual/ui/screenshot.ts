@@ -60,7 +60,8 @@ function draw({ view, box }: Placed, shown: Box): Stroke[] {
     if (clipped) strokes.push({ box: clipped, colour });
   };
   const isButton = view.className.endsWith("Button") && textOf(view) !== undefined;
-  if (view.opaque) fill(box, COLOURS.bar);
+  if (view.colour !== undefined) fill(box, view.colour);
+  else if (view.opaque) fill(box, COLOURS.bar);
   else if (isButton) fill(box, view.disabled ? COLOURS.faint : COLOURS.accent);
   else if (view.float && view.children && view.onClick) fill(box, COLOURS.line);
   else if (view.field || view.onClick)

@@ -27,6 +27,8 @@ export interface View {
   recycles?: boolean;
   /** It has a background, which hides what lies under it. No tree says so. */
   opaque?: boolean;
+  /** Its background, as 0xRRGGBB, where it is not the theme's. No tree says so. */
+  colour?: number;
   /** It is drawn and takes touches, but is hidden from accessibility. */
   unreported?: boolean;
   /** Its children are reported by position, as Android does it. For the others that is the order that they are in. */

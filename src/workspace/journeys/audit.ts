@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import { auditDocument, type Document } from "../../journey/audit/documents.ts";
@@ -8,6 +8,7 @@ import { parseJourney } from "../../journey/schema.ts";
 import { listAssets, readAsset } from "../../platform/assets.ts";
 import { Failure } from "../../platform/failure.ts";
 import { portablePath } from "../../platform/files.ts";
+import { sha256 } from "../../platform/hash.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { validate } from "../../platform/validate.ts";
 import { type Config, fullActivityName, launchTimeoutOf, parseConfig } from "../config.ts";
@@ -44,10 +45,21 @@ export async function auditProject(
     ? flags.paths.map(inProject)
     : [WORKSPACE.journeys, WORKSPACE.flows, WORKSPACE.sources];
   const isAudited = (path: string): boolean =>
-    path === configPath || places.includes(path) || (/\.json$/i.test(path) && !isHidden(path, places));
-  const { commit, files } = await filesSince(root, flags.since, [configPath, ...places], isAudited, context);
+    path === configPath ||
+    isBaseline(path) ||
+    places.includes(path) ||
+    (/\.json$/i.test(path) && !isHidden(path, places));
+  const { commit, files } = await filesSince(
+    root,
+    flags.since,
+    [configPath, WORKSPACE.baselines, ...places],
+    isAudited,
+    context,
+  );
   const oldConfig = files.get(configPath);
   files.delete(configPath);
+  const oldBaselines = [...files].filter(([path]) => isBaseline(path));
+  for (const [path] of oldBaselines) files.delete(path);
 
   const present = places.map((place) => join(root, place)).filter((place) => existsSync(place));
   if (files.size === 0 && present.length === 0) {
@@ -100,6 +112,11 @@ export async function auditProject(
     report(path, now instanceof Failure ? [invalid(now)] : now ? compare(was, now) : successorOf(path, was));
   }
 
+  for (const [path, bytes] of oldBaselines) {
+    audit.compared++;
+    report(path, auditBaseline(bytes, join(root, path)));
+  }
+
   const was = oldConfig && attempt(() => parseConfig(jsonOf(oldConfig, configPath), configPath));
   if (was && !(was instanceof Failure)) {
     audit.compared++;
@@ -112,6 +129,18 @@ export async function auditProject(
 /** `suite` passes over names that start with a dot. */
 function isHidden(path: string, places: readonly string[]): boolean {
   return places.every((place) => /(^|\/)\./.test(portablePath(place, path)));
+}
+
+function isBaseline(path: string): boolean {
+  return path.startsWith(`${WORKSPACE.baselines}/`) && path.endsWith(".png");
+}
+
+function auditBaseline(was: Uint8Array, file: string): Finding[] {
+  if (!existsSync(file)) return [{ kind: "removed", path: "", message: "the baseline was removed" }];
+  // Of a file in Git LFS, git keeps only a few lines that give its hash.
+  const [, pointedAt] = /^version \S+\noid sha256:(\w+)/.exec(new TextDecoder().decode(was.subarray(0, 200))) ?? [];
+  if ([pointedAt, sha256(was)].includes(sha256(readFileSync(file)))) return [];
+  return [{ kind: "changed", path: "", message: "the baseline is another picture" }];
 }
 
 function auditConfig(was: Config, now: Config): Finding[] {
