@@ -69,6 +69,10 @@ test.each([
   ["", "sort_order", false],
   ["Yesterday", "order_date", false],
   ["Skip", "login_skip", false],
+  ["Account", "open_login", false],
+  ["Sign in", "open_login", true],
+  ["", "nav_logout", true],
+  ["Backspace", "keypad_delete", false],
 ])("the label %j with the id %j is risky: %j", (label, id, risky) => {
   expect(rate(button(label, id)) !== undefined).toBe(risky);
 });

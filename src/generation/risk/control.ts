@@ -1,7 +1,7 @@
 /** Whether pressing a control is risky, by what the control says and by the question that it answers. */
 import { quote } from "../../platform/text.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import { clickableOf, shortId } from "../../screen/node.ts";
+import { clickableOf, shortClass, shortId } from "../../screen/node.ts";
 import { touchPoint } from "../../screen/reach.ts";
 import { holds } from "../../screen/rect.ts";
 import type { Screen } from "../../screen/screen.ts";
@@ -11,6 +11,7 @@ import {
   isHarmless,
   lengthInWords,
   MAX_LABEL_WORDS,
+  namesSearch,
   ownWordIn,
   riskyWordInId,
   riskyWordInLabel,
@@ -41,6 +42,13 @@ export function riskOfNode(screen: Screen, target: UiNode, ownWords: readonly st
   return word && `it confirms a question that says ${quote(word)}`;
 }
 
+/** By the field's own names, or its class or id or those of the two boxes around it. What was typed does not count. */
+export function isSearchField(field: UiNode): boolean {
+  const boxes = [field, field.parent, field.parent?.parent].filter((node) => !!node);
+  const names = boxes.flatMap(({ resourceId = "", className = "" }) => [shortId(resourceId), shortClass(className)]);
+  return !field.password && [field.hint ?? "", field.contentDescription ?? "", ...names].some(namesSearch);
+}
+
 /** For a target that cannot be seen yet. */
 export function riskOfLocator(locator: Locator, ownWords: readonly string[]): string | undefined {
   const { resourceId, text, contentDescription, label, has } = locator;
@@ -51,8 +59,8 @@ export function riskOfLocator(locator: Locator, ownWords: readonly string[]): st
 
 function riskOfNames({ ids, labels }: Names, ownWords: readonly string[]): string | undefined {
   // The buttons of a login screen may all have "login" in their ids, and the one that says "Skip" only leaves it.
-  const telling = labels.filter((label) => !isHarmless(label, ids));
-  const tellingIds = labels.length > 0 && telling.length === 0 ? [] : ids;
+  const telling = labels.filter((label) => /\p{L}/u.test(label) && !isHarmless(label, ids));
+  const tellingIds = telling.length === 0 && labels.some((label) => isHarmless(label, ids)) ? [] : ids;
   const word =
     firstOf([...labels, ...ids], (text) => ownWordIn(text, ownWords)) ??
     firstOf(telling, riskyWordInLabel) ??

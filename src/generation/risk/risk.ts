@@ -4,11 +4,11 @@ import { definitionOf, type Step } from "../../journey/step-schema.ts";
 import { type PolicyAction, policyNamesOf, touchedBy, whenHolds } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import type { Screen } from "../../screen/screen.ts";
+import { focusedFields, type Screen } from "../../screen/screen.ts";
 import type { UiNode } from "../../screen/tree.ts";
 import { fieldIn, nodeFor } from "../proposal/targets.ts";
 import type { OpenSession } from "../session/with-session.ts";
-import { riskOfLocator, riskOfNode } from "./control.ts";
+import { isSearchField, riskOfLocator, riskOfNode } from "./control.ts";
 
 export interface Rules {
   policy: InteractionPolicy;
@@ -24,7 +24,7 @@ export function rulesOf(open: OpenSession): Rules {
  * act on; without it, a target can be rated only by what its locator says.
  */
 export function riskOf(step: Step, screen: Screen | undefined, rules: Rules): string | undefined {
-  const listed = listedRisk(step, rules.policy);
+  const listed = listedRisk(step, policyOn(screen, rules.policy));
   if (step.action !== "group") return listed ?? targetRisk(step, screen, rules);
   // Only a group's first step acts on the screen that is there now.
   const shows = screen && whenHolds(screen, step.when);
@@ -33,6 +33,14 @@ export function riskOf(step: Step, screen: Screen | undefined, rules: Rules): st
     return risk && `in its ${describeStep(member)}, ${risk}`;
   });
   return listed ?? inner.find(Boolean);
+}
+
+/** Enter may send a form, so it needs allowing by name. In a search box it only searches, and is a key like any other. */
+function policyOn(screen: Screen | undefined, policy: InteractionPolicy): InteractionPolicy {
+  const { allowedActions } = policy;
+  const fields = screen && allowedActions.includes("pressKey") ? focusedFields(screen) : [];
+  const searches = fields.length > 0 && fields.every(isSearchField);
+  return searches ? { ...policy, allowedActions: [...allowedActions, "pressEnter"] } : policy;
 }
 
 function listedRisk(step: Step, policy: InteractionPolicy): string | undefined {

@@ -3,11 +3,13 @@ import {
   AGREEING,
   CONSEQUENCES,
   DECLINING,
+  OPENING,
   RISKY_ENGLISH,
   RISKY_OTHER_LANGUAGES,
   RISKY_PAIRS,
   RISKY_VERBS,
   SCREEN_STATE,
+  SEARCHING,
   WIPING_VERBS,
 } from "./word-lists.ts";
 
@@ -125,6 +127,10 @@ function isAboutSearch(text: string): boolean {
   return tokensOf(text).some((token) => /^(search|filter|query)$/.test(token));
 }
 
+export function namesSearch(text: string): boolean {
+  return findWord(text, byLetters(listOf(SEARCHING))) !== undefined || /^search/i.test(text);
+}
+
 export function riskyWordInLabel(label: string): string | undefined {
   if (lengthInWords(label) > MAX_LABEL_WORDS) return findWord(label, RISKY, true);
   return plainWordIn(label) ?? leadingVerbIn(label);
@@ -132,6 +138,8 @@ export function riskyWordInLabel(label: string): string | undefined {
 
 /** Ids often begin with their screen's name, as `order_total` does. So a verb counts only where no label says more. */
 export function riskyWordInId(id: string, { hasLabel }: { hasLabel: boolean }): string | undefined {
+  const first = tokensOf(id).find((token) => !FILLER.test(token)) ?? "";
+  if (hasLabel && listOf(OPENING).includes(first)) return undefined;
   return plainWordIn(id) ?? (hasLabel ? undefined : leadingVerbIn(id));
 }
 

@@ -51,6 +51,13 @@ export const RISKY_PAIRS = {
   "continue with": "google, facebook, apple, microsoft, github, twitter, email, phone",
 };
 
+/** Words that show a field to be a search box, in its id, hint or description. */
+export const SEARCHING =
+  "search, query, suche, suchen, buscar, rechercher, recherche, pesquisar, cerca, zoeken, szukaj, поиск, пошук, cari, tìm kiếm, بحث, खोजें, 搜索, 搜尋, 検索, 검색, ค้นหา";
+
+/** An id that begins with one of these names the screen that its control opens, as `open_login` does. */
+export const OPENING = "open, show, goto, nav, navigate, navigation, tab";
+
 /** In a dialog's question these say what its button will do. On a control they name a state, as in "Deleted items". */
 export const CONSEQUENCES =
   "deleted, deleting, removed, removing, erased, discarded, lost, charged, undone, permanently";
@@ -62,9 +69,9 @@ export const AGREEING = [
   "نعم, موافق, हाँ, ठीक है, 是, 是的, 好, 好的, 确定, 继续, 繼續, はい, 続行, 예, 네, 확인, ใช่, ตกลง",
 ].join(", ");
 
-/** Whole labels that back out of something. */
+/** Whole labels that back out of something, or take back one letter. */
 export const DECLINING = [
-  "cancel, no, no thanks, not now, later, maybe later, skip, skip for now, close, dismiss, back, go back, keep, help, learn more",
+  "cancel, no, no thanks, not now, later, maybe later, skip, skip for now, close, dismiss, back, go back, keep, help, learn more, backspace",
   "abbrechen, nein, überspringen, cancelar, omitir, annuler, non, não, annulla, annuleren, nee, anuluj, nie, отмена, нет",
   "iptal, hayır, batal, tidak, hủy, إلغاء, لا, रद्द करें, 取消, 否, 跳过, 关闭, キャンセル, いいえ, 취소, 아니요, ยกเลิก",
 ].join(", ");
