@@ -1,6 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { ALLOWED_BY_DEFAULT } from "../journey/steps.ts";
 import { Failure } from "../platform/failure.ts";
 import { isInside, jsonText, portablePath } from "../platform/files.ts";
 import type { Env } from "../platform/runtime.ts";
@@ -17,7 +16,7 @@ import { Manifests, manifestPath } from "./gradle/manifest.ts";
 import { type GradleProject, readGradleProject } from "./gradle/project.ts";
 import { type ModuleRecord, mergeRecords, writtenCount } from "./merge.ts";
 import { ProjectFiles } from "./store/project-files.ts";
-import type { ContextIndex, EvidenceFile, InteractionPolicy, ModuleEntry } from "./store/schema.ts";
+import { type ContextIndex, DEFAULT_POLICY, type EvidenceFile, type ModuleEntry } from "./store/schema.ts";
 import {
   entryFor,
   hashOfFile,
@@ -48,13 +47,6 @@ export interface Generated {
   /** What could not be read, and what needs a second look. */
   notes: string[];
 }
-
-/** An action in no list needs confirmation: here, opening a link, pressing Enter and clearing the app's data. */
-const DEFAULT_POLICY: InteractionPolicy = {
-  allowedActions: ALLOWED_BY_DEFAULT,
-  confirmationRequiredActions: [],
-  forbiddenActions: [],
-};
 
 type StoredRecord = ModuleRecord & StoredShard;
 

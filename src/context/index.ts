@@ -25,7 +25,7 @@ export async function loadSelectedContext(
   project: AppProject,
   options: { contextPath?: string; modules?: readonly string[]; allowDrift?: boolean; signal?: AbortSignal } = {},
 ): Promise<SelectedContext> {
-  const verdict = await checkContext(project.root, { ...options, app: project });
+  const verdict = await checkContext(project.root, { ...options, app: project, allowDrift: true });
   if (verdict.status === "invalid") {
     const { code, message, hint } = verdict.reason;
     const failureCode = code === "CONTEXT_MODULE_INCOMPLETE" ? code : "CONTEXT_INVALID";

@@ -73,9 +73,9 @@ test.concurrent("a step's hint gives --backend as a flag of start", async () => 
   expect(failure.hint).toStartWith("Use `generation start --backend driver`");
 });
 
-test.concurrent("without a config, the hint names --package only to a command that has it", async () => {
+test.concurrent("without a config, the hint names --package", async () => {
   using empty = tempFolder();
   const hintOf = async (...args) => (await taphoundJson(args, { cwd: empty.path })).failure.hint;
-  expect(await hintOf("generation", "start")).toBe("Run `taphound context generate` to write it.");
+  expect(await hintOf("generation", "start")).toContain("--package");
   expect(await hintOf("record", "--name", "x")).toContain("--package");
 });

@@ -15,7 +15,7 @@ export const viewFlags = {
 
 export const contextFlags = {
   context: optional(PathSchema, "The Project Context's index (default: the workspace's)"),
-  allowEvidenceDrift: toggle("Go on although source files changed since the Context was made"),
+  allowEvidenceDrift: toggle("Go on although source files were changed, added or removed since the Context was made"),
 };
 
 export const settingsFlags = {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { configFlags, deviceFlags, optional, toggle } from "../flags.ts";
+import { appFlags, configFlags, deviceFlags, optional, toggle } from "../flags.ts";
 import { contextFlags, settingsFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -9,6 +9,7 @@ export default defineCommand({
   summary: "Begin a generation session: bind the project, Context and device, and launch the app",
   input: v.strictObject({
     ...configFlags,
+    ...appFlags,
     ...contextFlags,
     module: optional(v.array(TextSchema), "The Context's modules to bind, with their dependencies (default: all)"),
     ...deviceFlags,
@@ -19,6 +20,7 @@ export default defineCommand({
   }),
   examples: [
     "taphound generation start --outline --json",
+    "taphound generation start --package com.example.app",
     "taphound generation start --module :feature:search --base-flow search/open --external-flow camera/photo-capture --json",
   ],
   sideEffect: "local_files",

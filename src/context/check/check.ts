@@ -24,6 +24,8 @@ export interface CheckOptions {
   /** What the config says, where there is one. */
   app?: AppIdentity;
   allowIncomplete?: boolean;
+  /** Files that were added or removed make the Context stale, as changed ones do, and not invalid. */
+  allowDrift?: boolean;
   signal?: AbortSignal;
 }
 
@@ -78,9 +80,10 @@ export async function checkContext(root: string, options: CheckOptions): Promise
   const invalid =
     identityProblem(index, options.app) ??
     (options.allowIncomplete ? undefined : incompleteProblem(modules)) ??
-    refusalProblem(scopes) ??
-    inventoryProblem(scopes);
+    refusalProblem(scopes, (refusal) => refusal !== "notFound");
   if (invalid) return { status: "invalid", reason: invalid, loaded };
+  const otherFiles = refusalProblem(scopes, (refusal) => refusal === "notFound") ?? inventoryProblem(scopes);
+  if (otherFiles) return { status: options.allowDrift ? "stale" : "invalid", reason: otherFiles, loaded };
 
   const changed = [...new Set(scopes.flatMap(({ changedPaths }) => changedPaths))];
   if (changed.length === 0) return { status: "valid", loaded };
@@ -106,9 +109,9 @@ function incompleteProblem(modules: readonly SelectedModule[]): Reason | undefin
   return new Failure("CONTEXT_MODULE_INCOMPLETE", `Selected modules must be complete: ${names}.`).toJSON();
 }
 
-function refusalProblem(scopes: readonly Scope[]): Reason | undefined {
+function refusalProblem(scopes: readonly Scope[], counts: (refusal: Refusal) => boolean): Reason | undefined {
   const refused = scopes.flatMap((scope) => scope.refused);
-  for (const refusal of Object.keys(REFUSALS) as Refusal[]) {
+  for (const refusal of (Object.keys(REFUSALS) as Refusal[]).filter(counts)) {
     const paths = refused.filter((file) => file.refusal === refusal).map(({ path }) => path);
     if (paths.length === 0) continue;
     const [code, wording] = REFUSALS[refusal];

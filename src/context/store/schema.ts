@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { POLICY_ACTIONS } from "../../journey/steps.ts";
+import { ALLOWED_BY_DEFAULT, POLICY_ACTIONS } from "../../journey/steps.ts";
 import { EDITOR_KEYS, QualifiedNameSchema, Sha256Schema, TextSchema } from "../../platform/fields.ts";
 import { quote } from "../../platform/text.ts";
 import { strict } from "../../platform/validate.ts";
@@ -64,6 +64,13 @@ export const InteractionPolicySchema = v.pipe(
     if (stray) addIssue({ message: `${stray} needs confirmation, so it must be in allowedActions too` });
   }),
 );
+
+/** An action in no list needs confirmation: here, opening a link, pressing Enter and clearing the app's data. */
+export const DEFAULT_POLICY: InteractionPolicy = {
+  allowedActions: ALLOWED_BY_DEFAULT,
+  confirmationRequiredActions: [],
+  forbiddenActions: [],
+};
 
 const StatusSchema = v.picklist(["complete", "partial", "unsupported", "notAnalyzed"]);
 

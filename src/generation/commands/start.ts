@@ -1,5 +1,4 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
-import { loadSelectedContext } from "../../context/index.ts";
 import { type Device, openDevice } from "../../device/open.ts";
 import type { ResolutionManifest } from "../../journey/flows/compose.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
@@ -7,7 +6,7 @@ import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import type { RunPlan } from "../../replay/index.ts";
 import { saveRun } from "../../report/run-folder.ts";
-import type { ProjectFlags } from "../../workspace/config.ts";
+import { loadProject, type ProjectFlags } from "../../workspace/config.ts";
 import { resolveFlow } from "../../workspace/flows/files.ts";
 import { ensureBuildFolder, refuseOldLayout } from "../../workspace/layout.ts";
 import { launchOnly, planReplay, replay } from "../engine/replay.ts";
@@ -16,8 +15,9 @@ import { type View, viewAfterReplay } from "../proposal/view.ts";
 import { unlessEmpty } from "../proposal/warnings.ts";
 import { refuseForbidden } from "../risk/risk.ts";
 import { JourneyVariables } from "../secrets/variables.ts";
+import { bindContext } from "../session/context.ts";
 import { AFTER_LAUNCH, deviceStateAfter } from "../session/device-state.ts";
-import { loadSessionProject, projectBindingsOf } from "../session/project.ts";
+import { projectBindingsOf } from "../session/project.ts";
 import type { Session } from "../session/schema.ts";
 import { type SettingsFlags, settingsOf } from "../session/settings.ts";
 import { createSession } from "../session/store.ts";
@@ -25,7 +25,7 @@ import { started } from "../session/transitions.ts";
 import { withSession } from "../session/with-session.ts";
 import { revisionLine, textOf } from "./text.ts";
 
-export interface StartFlags extends Pick<ProjectFlags, "project" | "config" | "backend">, SettingsFlags {
+export interface StartFlags extends Omit<ProjectFlags, "reports">, SettingsFlags {
   outline?: boolean;
   context?: string;
   module?: string[];
@@ -48,14 +48,12 @@ export interface Started
 type Launched = Pick<Session, "baseFlow" | "candidateSteps" | "deviceState">;
 
 export async function start(flags: StartFlags, context: CommandContext): Promise<Started> {
-  const project = loadSessionProject(flags, context);
+  const project = loadProject(flags, context);
   const { root, config, packageName } = project;
   refuseOldLayout(root);
-  const { contextHash, contextSelection, interactionPolicy } = await loadSelectedContext(project, {
+  const { contextHash, contextSelection, interactionPolicy } = await bindContext(project, flags, {
+    isNeeded: flags.package === undefined,
     signal: context.signal,
-    contextPath: flags.context,
-    modules: flags.module,
-    allowDrift: flags.allowEvidenceDrift,
   });
   const flow = flags.baseFlow === undefined ? undefined : loadBaseFlow(root, flags.baseFlow);
   const externalFlows = [...new Set(flags.externalFlow)].map((name) => bindExternalFlow(root, name));
@@ -100,7 +98,7 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
         timestamp: new Date().toISOString(),
         randomHex: bytesToHex(randomBytes(16)),
       },
-      paths: { config: flags.config, context: flags.context },
+      paths: { config: flags.config, context: flags.context, package: flags.package, activity: flags.activity },
       settings,
       externalFlows,
       ...launched,

@@ -1,5 +1,4 @@
 import { basename, join } from "node:path";
-import { loadSelectedContext } from "../../context/index.ts";
 import { flattenSteps } from "../../journey/step-schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
@@ -7,6 +6,7 @@ import { sidecarPath } from "../../workspace/journeys/file.ts";
 import { planReplay } from "../engine/replay.ts";
 import { refuseForbidden } from "../risk/risk.ts";
 import { maskSavedFiles } from "../secrets/saved-files.ts";
+import { requireBoundContext } from "../session/context.ts";
 import { journeyOf } from "../session/journey.ts";
 import { ownerOf } from "../session/owner.ts";
 import { refusalOf } from "../session/refusals.ts";
@@ -119,25 +119,15 @@ async function replayAndPublish(open: OpenSession, flags: FinalizeFlags, jobId?:
 }
 
 async function checkPublishable(open: OpenSession, flags: FinalizeFlags): Promise<void> {
-  const project = open.project();
-  const { candidateSteps, target, contextSelection, bindings, paths } = open.session;
+  open.project();
+  const { candidateSteps, target } = open.session;
   if (candidateSteps.length === 0) throw new Failure("SESSION_NOT_PUBLISHABLE", "The session has no step.");
   if (flags.device !== undefined && flags.device !== target.deviceSerial) {
     throw new Failure("CONFIG_INVALID", `The session is bound to ${target.deviceSerial}, not to ${flags.device}.`, {
       hint: "Leave out --device.",
     });
   }
-  const { hasHash } = await loadSelectedContext(project, {
-    signal: open.context.signal,
-    contextPath: flags.context ?? paths.context,
-    modules: contextSelection.modules.map(({ id }) => id),
-    allowDrift: flags.allowEvidenceDrift,
-  });
-  if (!hasHash(bindings.contextHash)) {
-    throw new Failure("CONTEXT_STALE", "The Project Context is not the one that the session bound.", {
-      hint: "Restore the Context's files, or start a new session.",
-    });
-  }
+  await requireBoundContext(open, flags);
   const bridges = flattenSteps(candidateSteps).filter((step) => step.action === "bridge");
   const manual = bridges.find(({ flow, externalSteps }) => !flow && !externalSteps);
   if (manual && (flags.detach || !open.context.ask)) {

@@ -1,15 +1,9 @@
 import { realpathSync } from "node:fs";
 import { projectHash } from "../../context/index.ts";
-import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
-import { loadProject, type Project, type ProjectFlags } from "../../workspace/config.ts";
+import type { Project } from "../../workspace/config.ts";
 import type { Session } from "./schema.ts";
-
-/** A session binds its config, so `--package` cannot stand in for one. */
-export function loadSessionProject(flags: ProjectFlags, context: CommandContext): Project {
-  return loadProject(flags, context, { hasPackageFlag: false });
-}
 
 /** By the project's real path, so that a link to it is the same project. */
 export function projectBindingsOf(project: Project): Pick<Session["bindings"], "projectHash" | "configHash"> {

@@ -107,7 +107,8 @@ export const SessionSchema = v.object({
   bindings: v.object({
     projectHash: Sha256Schema,
     configHash: Sha256Schema,
-    contextHash: Sha256Schema,
+    /** Null in a session without a Context. */
+    contextHash: v.nullable(Sha256Schema),
     /** Null when no snapshot is current. */
     snapshotHash: v.nullable(Sha256Schema),
     uiBackend: v.object({
@@ -123,12 +124,12 @@ export const SessionSchema = v.object({
     resetStrategy: v.picklist(["processOnly", "clearState"]),
     interactionPolicy: InteractionPolicySchema,
   }),
-  contextSelection: ContextSelectionSchema,
+  contextSelection: v.optional(ContextSelectionSchema),
   variables: v.object({ runId: TextSchema, timestamp: TextSchema, randomHex: TextSchema }),
   /** The flags that `start` was given, which later commands need not repeat. */
-  paths: v.object({ config: v.optional(TextSchema), context: v.optional(TextSchema) }),
+  paths: v.partial(v.object({ config: TextSchema, context: TextSchema, package: TextSchema, activity: TextSchema })),
   /** The Journey's own keys. */
-  settings: v.pick(JourneySchema, ["tags", "launch", "variables"]),
+  settings: v.omit(JourneySchema, ["$schema", "version", "name", "steps"]),
   /** The secret variables that steps brought in. Each is dropped with the last step that uses it. */
   stepSecrets: v.array(TextSchema),
   baseFlow: v.optional(BaseFlowSchema),

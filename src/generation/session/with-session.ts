@@ -1,10 +1,10 @@
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import { acquireLock } from "../../platform/lock.ts";
-import type { Project } from "../../workspace/config.ts";
+import { loadProject, type Project } from "../../workspace/config.ts";
 import { completePublication } from "../finalize/publish.ts";
 import { JourneyVariables, type TypedPasswords } from "../secrets/variables.ts";
-import { loadSessionProject, requireBoundProject } from "./project.ts";
+import { requireBoundProject } from "./project.ts";
 import { forSession, refusalOf } from "./refusals.ts";
 import type { Session } from "./schema.ts";
 import { LOCK_TIMEOUT_MS, lockFolder, readSession, rootOf, SessionStore } from "./store.ts";
@@ -85,7 +85,8 @@ class OpenSession extends SessionStore {
   /** Fails unless the project and its config are those that the session bound. */
   project(): Project {
     if (!this.#project) {
-      const project = loadSessionProject({ project: this.root, config: this.#configPath }, this.context);
+      const flags = { ...this.session.paths, project: this.root, config: this.#configPath };
+      const project = loadProject(flags, this.context, { hasPackageFlag: false });
       requireBoundProject(this.session, project);
       this.#project = project;
     }
