@@ -1,6 +1,7 @@
 import type { Command } from "../platform/command.ts";
 import baselineApprove from "./baseline/baseline-approve.ts";
 import briefValidate from "./brief/brief-validate.ts";
+import clean from "./clean/clean.ts";
 import contextGenerate from "./context/context-generate.ts";
 import contextList from "./context/context-list.ts";
 import contextRefresh from "./context/context-refresh.ts";
@@ -70,7 +71,7 @@ export const TOPICS = {
     journeyResolve,
     schema,
   ],
-  "RUN THEM": [verify, suite, reportMerge, baselineApprove, inspect],
+  "RUN THEM": [verify, suite, reportMerge, baselineApprove, inspect, clean],
   "CODING AGENTS": [init, briefValidate, ...generation],
   "MAP THE APP": [
     projectDescribe,

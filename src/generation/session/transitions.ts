@@ -43,6 +43,10 @@ export function phaseOf({ state, inFlight, pendingConfirmation, verification, pu
   return publication.status === "notRun" && publication.pending ? "publishing" : "idle";
 }
 
+export function isClosed(session: Session): boolean {
+  return ["published", "archived"].includes(phaseOf(session));
+}
+
 /** Only its type is exported, so no other file can make up a change. */
 class Transition {
   readonly #from: readonly Phase[];

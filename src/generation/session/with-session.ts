@@ -8,7 +8,7 @@ import { requireBoundProject } from "./project.ts";
 import { forSession, refusalOf } from "./refusals.ts";
 import type { Session } from "./schema.ts";
 import { LOCK_TIMEOUT_MS, lockFolder, readSession, rootOf, SessionStore } from "./store.ts";
-import { abandoned, type Phase, phaseOf } from "./transitions.ts";
+import { abandoned, isClosed, type Phase, phaseOf } from "./transitions.ts";
 
 export interface SessionFlags {
   project?: string;
@@ -64,7 +64,7 @@ export async function withSession<T>(
 }
 
 export function forgetPasswordsIfClosed(session: Session, { typedPasswords }: CommandContext): void {
-  if (["published", "archived"].includes(phaseOf(session))) typedPasswords?.delete(session.id);
+  if (isClosed(session)) typedPasswords?.delete(session.id);
 }
 
 /** A locked session, with the command's context. Commands that need no project or secret work without them. */
