@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import manifest from "../../package.json" with { type: "json" };
+import { Failure } from "./failure.ts";
 import { listFiles } from "./files.ts";
 import { COMPILED } from "./runtime.ts";
 
@@ -29,9 +30,17 @@ export function listAssets(folder: string): string[] {
   return paths.map((path) => prefix + path);
 }
 
+/** The binary holds it. Elsewhere it comes from agent-device, which only those who want that backend need install. */
 export function readHelperApk(): Uint8Array {
   if (COMPILED) return readAsset(HELPER_ASSET);
-  const file = `agent-device-android-snapshot-helper-${manifest.dependencies["agent-device"]}.apk`;
-  // The package exports only its code, whose entry is dist/src/index.js.
-  return readFileSync(new URL(`../../android/snapshot-helper/dist/${file}`, import.meta.resolve("agent-device")));
+  const version = manifest.devDependencies["agent-device"];
+  const file = `agent-device-android-snapshot-helper-${version}.apk`;
+  try {
+    // The package exports only its code, whose entry is dist/src/index.js.
+    return readFileSync(new URL(`../../android/snapshot-helper/dist/${file}`, import.meta.resolve("agent-device")));
+  } catch {
+    throw new Failure("UI_BACKEND_UNAVAILABLE", `The resident backend needs the helper of agent-device ${version}.`, {
+      hint: `Install agent-device@${version} with npm, beside TapHound. Or use TapHound's binary, or the default backend.`,
+    });
+  }
 }

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { copyFileSync, readFileSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { $ } from "bun";
 import manifest from "../../package.json";
-import { answerOf, ROOT, TAPHOUND, tempFolder } from "../support/cli.ts";
+import { answerOf, ROOT, TAPHOUND, taphoundJson, tempFolder } from "../support/cli.ts";
+import { shopRig, wait } from "../support/journeys.ts";
 import { expectDemoToPass, expectFolderToBeIgnored, expectInitToInstall, runBare } from "./installed.ts";
 
 const folder = tempFolder();
@@ -15,7 +16,12 @@ beforeAll(async () => {
   else await $`${process.execPath} build.ts --outfile ${binary}`.cwd(ROOT).quiet();
   await $`${process.execPath} pm pack --destination ${folder.path}`.cwd(ROOT).quiet();
   await $`tar -xzf taphound-${manifest.version}.tgz`.cwd(folder.path);
-  symlinkSync(join(ROOT, "node_modules"), join(folder.path, "node_modules"), "junction");
+  // Only what an install of the package brings.
+  for (const name of [...Object.keys(manifest.dependencies), "bun"]) {
+    const link = join(folder.path, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(ROOT, "node_modules", name), link, "junction");
+  }
 });
 
 afterAll(() => folder[Symbol.dispose]());
@@ -47,8 +53,22 @@ test.concurrent.skipIf(!node || process.platform === "win32").each(["ath", "agen
   },
 );
 
+test.concurrent.skipIf(!node)(
+  "the package's resident backend says what to install beside it, and then runs",
+  async () => {
+    await using rig = await shopRig({ backend: "resident" });
+    const journey = rig.project.write("wait.json", { version: 1, name: "Wait", steps: [wait()] });
+    const command = [node, join(folder.path, "package", manifest.bin.taphound)];
+    const verify = () => taphoundJson(["verify", journey], { command, cwd: rig.project.path, env: rig.virtual.env });
+    const { exitCode, report } = await verify();
+    expect([exitCode, report.primaryFailure.hint]).toEqual([3, expect.stringMatching(/^Install agent-device@\d/)]);
+    symlinkSync(join(ROOT, "node_modules/agent-device"), join(folder.path, "node_modules/agent-device"), "junction");
+    expect((await verify()).status).toBe("passed");
+  },
+);
+
 // With any of these, `npm install --global git+…` runs a second global install, and leaves a link to a deleted clone.
-// So the helper's APK cannot be copied in when packing, and agent-device has to be a dependency.
+// So the helper's APK cannot be copied in when packing.
 test("the package has no script that would break an install from git", () => {
   const scripts = Object.keys(manifest.scripts);
   expect(scripts.filter((name) => /^(build|prepare|prepack|(pre|post)?install)$/.test(name))).toEqual([]);
@@ -68,5 +88,6 @@ test.concurrent("a release has checksums, and the licences of what it holds", as
   const notices = readFileSync(join(release, "THIRD-PARTY-NOTICES.txt"), "utf8");
   for (const [name, version] of Object.entries(manifest.dependencies))
     expect(notices).toContain(`${name} ${version} (`);
+  expect(notices).toContain("agent-device");
   expect(notices).toContain("LGPL");
 });
