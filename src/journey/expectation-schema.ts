@@ -72,6 +72,10 @@ export function isOnScreen(expectation: Expectation): boolean {
   return expectationDefinitionOf(expectation).onScreen ?? false;
 }
 
+export function hearsToasts(expectation: Expectation): boolean {
+  return expectationDefinitionOf(expectation).hearsToasts?.(expectation) ?? false;
+}
+
 export function timeoutOf(expectation: Expectation): number {
   return expectation.timeoutMs ?? (isNegative(expectation) ? DEFAULT_ABSENT_TIMEOUT_MS : DEFAULT_EXPECT_TIMEOUT_MS);
 }

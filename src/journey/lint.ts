@@ -7,7 +7,7 @@ import { locatorsOf, placedSteps } from "./steps.ts";
 import { PLACEHOLDER } from "./variables.ts";
 
 export interface LintFinding {
-  rule: "asserts-nothing" | "only-conditional" | "bare-index" | "undeclared-variable";
+  rule: "asserts-nothing" | "only-conditional" | "bare-index" | "blind-point" | "undeclared-variable";
   /** The place inside the file, such as `steps.2.locator`. */
   path: string;
   message: string;
@@ -19,6 +19,7 @@ export function lintJourney({ steps, launch, variables = {} }: Journey): LintFin
   return [
     ...assertionFindings(steps),
     ...indexFindings(steps),
+    ...pointFindings(steps),
     ...undeclaredFindings(launch, "launch", variables),
     ...undeclaredFindings(steps, "steps", variables),
   ];
@@ -86,6 +87,20 @@ function indexFindings(steps: readonly Step[]): LintFinding[] {
   return placedSteps(steps).flatMap(({ path, step }) =>
     locatorsOf(step).flatMap((placed) => bareIndexes(placed.locator, `${path}.${placed.path}`)),
   );
+}
+
+/** A touch on an element fails if that is missing. One at a point of the display lands somewhere, whatever is there. */
+function pointFindings(steps: readonly Step[]): LintFinding[] {
+  const placed = placedSteps(steps);
+  return placed.flatMap(({ path, step }, at): LintFinding[] => {
+    const next = placed[at + 1]?.step;
+    const isChecked =
+      step.expect || ("activity" in step && step.activity?.after) || (next?.action === "wait" && next.expect);
+    if (!("at" in step) || !step.at || step.locator || isChecked) return [];
+    const message = `nothing shows what the touch at ${step.at.x},${step.at.y} of the display has hit`;
+    const hint = "Give the step an `expect`, or a `locator` for the element that the point is in.";
+    return [{ rule: "blind-point", path: `${path}.at`, message, hint }];
+  });
 }
 
 function bareIndexes(locator: Locator, path: string): LintFinding[] {

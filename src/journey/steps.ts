@@ -1,7 +1,7 @@
 import { nestedLocators } from "../screen/locate.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { POLICY_VARIANTS } from "./actions/definition.ts";
-import { expectationDefinitionOf, expectationsOf } from "./expectation-schema.ts";
+import { expectationDefinitionOf, expectationsOf, hearsToasts } from "./expectation-schema.ts";
 import { type LocatorRole, locatorsIn, type PlacedLocator, withValueAt } from "./keys.ts";
 import { ACTIONS, type Action, type AnyStep, definitionOf, type Step } from "./step-schema.ts";
 
@@ -55,6 +55,10 @@ export function placedSteps(steps: readonly AnyStep[], path = "steps"): { path: 
     { path: `${path}.${at}`, step },
     ...placedSteps(innerStepsOf(step), `${path}.${at}.${definitionOf(step).inner}`),
   ]);
+}
+
+export function expectsToast(steps: readonly AnyStep[]): boolean {
+  return placedSteps(steps).some(({ step }) => expectationsOf(step).some(hearsToasts));
 }
 
 /** Whether another app is meant to be in front after the step. For a group, that is so only if it ran. */

@@ -20,6 +20,7 @@ export const FAILURES = {
   EXPECT_SCREENSHOT_FAILED: [1, "The screen does not look like its baseline.", "Look at the difference in the report. If the change is meant, the user can accept it: `taphound baseline approve RUN_FOLDER`."],
   BASELINE_MISSING: [1, "A screenshot has no baseline for this size and density of display.", "Look at the picture in a `verify` run's report. If it is right, the user can accept it: `taphound baseline approve RUN_FOLDER`."],
   EXPECT_LOGCAT_FAILED: [1, "The app did not log the expected line, or logged a forbidden one.", "Read the step's log in the report; tag and level must match exactly."],
+  EXPECT_TOAST_FAILED: [1, "The app did not show the expected toast, or showed a forbidden one.", "Compare with the toasts that the failure saw. A snackbar is an element, not a toast."],
   PACKAGE_ESCAPE: [1, "Another app came to the front.", "Use a `bridge` step for an action that leaves the app."],
   BRIDGE_NO_ESCAPE: [1, "The bridge's trigger did not open another app.", "Check the trigger's locator, or raise `escapeTimeoutMs`."],
   BRIDGE_NOT_RETURNED: [1, "The app did not come back to the front after a bridge.", "Check that the external steps finish the other app's task, or raise `returnTimeoutMs`."],

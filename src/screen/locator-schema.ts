@@ -32,12 +32,16 @@ export function namesItself(locator: Locator): boolean {
   return TEXT_FIELDS.some((field) => locator[field]) || locator.has !== undefined;
 }
 
+export const WordsSchema = v.pipe(v.string(), v.trim(), v.nonEmpty("must not be empty"));
+
+export const MatchSchema = v.picklist(["exact", "contains", "startsWith", "regex"]);
+
 const Nested = v.optional(v.lazy((): v.GenericSchema<Locator> => LocatorSchema));
 
 export const LocatorSchema: v.GenericSchema<Locator> = v.pipe(
   strict({
-    ...v.entriesFromList(TEXT_FIELDS, v.optional(v.pipe(v.string(), v.trim(), v.nonEmpty("must not be empty")))),
-    match: v.optional(v.picklist(["exact", "contains", "startsWith", "regex"])),
+    ...v.entriesFromList(TEXT_FIELDS, v.optional(WordsSchema)),
+    match: v.optional(MatchSchema),
     ignoreCase: v.optional(v.boolean()),
     index: v.optional(v.pipe(v.number(), v.integer("must be a whole number"))),
     order: v.optional(v.literal("position")),

@@ -24,7 +24,8 @@ import type { Point, Rect, UiNode, UiWindow } from "./tree.ts";
 
 export { clickableOf, isEnabled } from "./node.ts";
 
-type Covered = { coveredBy: string; keyboard: boolean };
+/** `disabled` is the control inside the node that would get the touch, if that is what is wrong. */
+type Covered = { coveredBy: string; keyboard: boolean; disabled?: UiNode };
 
 /** `doubt` is a note for the report, where something else may get the touch. */
 export type Reach = { point: Point; doubt?: string } | Covered;
@@ -56,7 +57,8 @@ function reachIn(screen: Screen, node: UiNode, area: Rect): Reach {
       (a, b) => a.order - b.order,
     );
   const reachInner = (control: UiNode): Reach => {
-    if (!control.enabled) return { coveredBy: `its disabled ${describeNode(control)}`, keyboard: false };
+    if (!control.enabled)
+      return { coveredBy: `its disabled ${describeNode(control)}`, keyboard: false, disabled: control };
     const reach = touchPoint(screen, control);
     // A control may stick out of its box.
     const isOutside = "point" in reach && !holds(area, reach.point);
@@ -64,10 +66,7 @@ function reachIn(screen: Screen, node: UiNode, area: Rect): Reach {
   };
   const meant = controlMeant(node, rivals.inside);
   if (meant) return reachInner(meant);
-  const covers = [
-    ...windowsOver(screen, node).flatMap(regionOf),
-    ...layersOver(node).map(({ scrim, area }) => scrim ?? area),
-  ];
+  const covers = coversOf(screen, node);
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const point = bestPoint(area, covers, rivals);
     if (!point) break;
@@ -150,10 +149,20 @@ function reachClipped(screen: Screen, node: UiNode): Reach {
   );
   const doubt = `The layout gives no place for ${describeNode(node)}, so the touch went to where it should be.`;
   if (point) return { point, doubt };
-  return { coveredBy: "the foot of the screen, where this phone's layout dump gives it no place", keyboard: false };
+  return NO_PLACE;
 }
 
-function windowsOver({ tree }: Screen, { window, bounds }: UiNode): UiWindow[] {
+export const NO_PLACE: Covered = {
+  coveredBy: "the foot of the screen, where this phone's layout dump gives it no place",
+  keyboard: false,
+};
+
+/** Where other windows and layers take the touches meant for the node. */
+export function coversOf(screen: Screen, node: UiNode): Rect[] {
+  return [...windowsOver(screen, node).flatMap(regionOf), ...layersOver(node).map(({ scrim, area }) => scrim ?? area)];
+}
+
+function windowsOver({ tree }: Screen, { window, bounds }: Pick<UiNode, "window" | "bounds">): UiWindow[] {
   return windowsAbove(tree, window).filter((above) => regionOf(above).some((part) => overlap(part, bounds)));
 }
 
@@ -161,11 +170,11 @@ function layersOver(node: UiNode): Cover[] {
   return coversOver(node).filter(({ isInDoubt }) => !isInDoubt);
 }
 
-/** Names what lies over the centre of a node that cannot be reached. */
-export function coverAt(screen: Screen, node: UiNode, controls: UiNode[]): Covered {
-  const windows = windowsOver(screen, node);
+/** Names what lies over the centre of a node that cannot be reached, or of that `part` of it. */
+export function coverAt(screen: Screen, node: UiNode, controls: UiNode[], part = node.bounds): Covered {
+  const windows = windowsOver(screen, { window: node.window, bounds: part });
   if (windows.some(({ kind }) => kind === "keyboard")) return { coveredBy: "the keyboard", keyboard: true };
-  const center = centerOf(node.bounds);
+  const center = centerOf(part);
   const window = windows.find(({ bounds }) => holds(bounds, center));
   const layer = layersOver(node).find(({ scrim, area }) => holds(scrim ?? area, center));
   const control = controls.findLast(({ bounds }) => holds(bounds, center));

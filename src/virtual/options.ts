@@ -104,6 +104,7 @@ export const BUGS = [
   "dead-keys",
   "dead-gestures",
   "dead-options",
+  "wrong-toast",
   "ignored-rotation",
   "drifting-row",
   "vanishing-row",

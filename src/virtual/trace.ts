@@ -63,6 +63,7 @@ export type Happening =
       labels: readonly string[];
     }
   | { kind: "screenshot" }
+  | { kind: "toast"; packageName: string; text: string }
   /** Gboard's "Try out your stylus" came up. */
   | { kind: "tutorial" }
   | {

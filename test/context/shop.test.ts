@@ -26,8 +26,8 @@ test.concurrent("the shop's Context is valid, and is what its sources give today
 
 /** These screens imitate other toolkits and awkward devices. Only a link reaches them, and the example has no sources for them. */
 const IMITATIONS = {
-  files: ["shop-edges.ts", "shop-lists.ts", "shop-typing.ts"],
-  activities: ["Address", "Code", "Contact", "Feed", "Tabs"].map((name) => `.${name}Activity`),
+  files: ["shop-edges.ts", "shop-lists.ts", "shop-touch.ts", "shop-typing.ts"],
+  activities: ["Address", "Code", "Contact", "Delivery", "Feed", "Tabs"].map((name) => `.${name}Activity`),
 };
 
 test("the shop's sources and the virtual device's app have the same Activities, ids and log tags", () => {

@@ -77,7 +77,10 @@ export async function checkOf(expectation) {
     take = listener;
     return { heard: () => true, stop() {} };
   };
-  const check = watchExpectation(v.parse(ExpectationSchema, expectation), { log: { listen } });
+  const check = watchExpectation(v.parse(ExpectationSchema, expectation), {
+    app: { log: { listen } },
+    toastWindow: () => ({ since: 0 }),
+  });
   await check.listen?.();
   let cameAt;
   const log = (message, at) => {

@@ -60,6 +60,8 @@ export interface UiBackend {
   readEveryMs?: number;
   /** Whether an empty field's hint can always be told from a value. */
   tellsHints: boolean;
+  /** Its samples have `toasts`. */
+  hearsToasts?: true;
   input: Input;
   /** One look. UI_SNAPSHOT_FAILED means that looking again may work. */
   read(timeoutMs: number): Promise<UiTree>;

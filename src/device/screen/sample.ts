@@ -17,6 +17,22 @@ export interface ScreenSample {
   quietMs: number;
   /** The backend holds every touch back until its window has slid in. */
   touchesWaitForSlide?: boolean;
+  /** What the backend had heard by then. Undefined on one that cannot hear toasts. */
+  toasts?: Toasts;
+}
+
+/** A toast is in no tree. Android only says that it has come, and never that it has gone. */
+export interface Toast {
+  packageName: string;
+  text: string;
+  at: number;
+}
+
+export interface Toasts {
+  /** The latest ones, oldest first. */
+  heard: readonly Toast[];
+  /** One that came before this may be missing, because the backend was started again or the list was full. */
+  missedUntil?: number;
 }
 
 /** The earliest time at which the screen can have been seen. */

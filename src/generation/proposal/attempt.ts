@@ -18,6 +18,7 @@ import type { Freshness } from "./freshness.ts";
 import type { Binding } from "./parse.ts";
 import { asRefusal } from "./refusal.ts";
 import { maskedOutline, type Observation, type Snapshot, writeSnapshot } from "./snapshot.ts";
+import { checkPoint } from "./targets.ts";
 import { type ViewFlags, viewOf } from "./view.ts";
 import { heldBefore, unlessEmpty } from "./warnings.ts";
 
@@ -85,6 +86,7 @@ export async function attemptStep(
       open.apply(...(confirmation ? [approved()] : []), stepBegun(attempt, variables));
     },
     beforeInner(inner, { screen }) {
+      checkPoint(inner, screen);
       const risk = !confirmation && targetRisk(inner, screen, rulesOf(open));
       if (risk) throw new Failure("RISK_CONFIRMATION_REQUIRED", `The group's ${inner.action} was not sent: ${risk}.`);
     },

@@ -3,6 +3,7 @@ import type { Step } from "../../journey/step-schema.ts";
 import { editsField, touchedBy, withLocator } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import { notFound } from "../../replay/index.ts";
+import { foreignWindowAt, pointOnDisplay } from "../../screen/aim.ts";
 import { withEvidence } from "../../screen/evidence.ts";
 import { fieldsNamedBy } from "../../screen/fields.ts";
 import { describeLocator, locate } from "../../screen/locate.ts";
@@ -44,7 +45,8 @@ export function checkTargets(step: Step, screen: Screen): void {
   for (const { locator, role } of touchedBy(step)) {
     const name = describeLocator(locator);
     const node = nodeFor(screen, locator) ?? requireFound(screen, locator);
-    if (!isEnabled(node)) throw new Failure("ACTION_UNSUPPORTED", `${name} is disabled.`);
+    if (!isEnabled(node) && !("force" in step && step.force))
+      throw new Failure("ACTION_UNSUPPORTED", `${name} is disabled.`);
     // Some views take gestures without saying so. An expectation shows whether this one does.
     const lacking = !step.expect && lackingAbility(role, node);
     if (lacking) {
@@ -53,11 +55,23 @@ export function checkTargets(step: Step, screen: Screen): void {
       });
     }
   }
+  checkPoint(step, screen);
   const focused = focusedFields(screen).length;
   if (editsFocusedField(step) && focused !== 1) {
     const message = `${step.action} needs one focused text field, and ${focused || "none"} has focus.`;
     throw new Failure("ACTION_UNSUPPORTED", message, { hint: "Give the step a `locator`, or click the field first." });
   }
+}
+
+/** The keyboard has Enter and the navigation bar has Back, and a point must be no way round a policy on those. */
+export function checkPoint(step: Step, screen: Screen): void {
+  const at = "at" in step && !step.locator && step.at;
+  const window = at && foreignWindowAt(screen, pointOnDisplay(screen, at));
+  if (!window) return;
+  const what = window.kind === "keyboard" ? "the keyboard" : "a window of Android's";
+  throw new Failure("ACTION_UNSUPPORTED", `The point ${at.x},${at.y} is on ${what}, not on the app.`, {
+    hint: "Use `hideKeyboard` first, or `pressKey` or `back` for a key.",
+  });
 }
 
 function requireFound(screen: Screen, locator: Locator): UiNode {

@@ -68,7 +68,8 @@ export function targetRisk(step: Step, screen: Screen | undefined, { riskyWords 
 }
 
 function riskOfUnseen(locator: Locator | undefined, riskyWords: readonly string[]): string | undefined {
-  const risk = locator && riskOfLocator(locator, riskyWords);
+  if (!locator) return "the layout does not show what is at the point that it touches";
+  const risk = riskOfLocator(locator, riskyWords);
   return (
     risk ?? (statesLabel(locator) ? undefined : "its target cannot be seen yet, and its locator gives no exact text")
   );
@@ -89,7 +90,7 @@ function pressedBy(step: Step, screen: Screen | undefined): { locator?: Locator;
   return [...named, ...(definitionOf(step).mayPress?.(step, screen) ?? []).map((node) => ({ node }))];
 }
 
-function statesLabel(locator: Locator | undefined): boolean {
-  if (!locator || (locator.match ?? "exact") !== "exact") return false;
+function statesLabel(locator: Locator): boolean {
+  if ((locator.match ?? "exact") !== "exact") return false;
   return !!(locator.text ?? locator.contentDescription ?? locator.label);
 }

@@ -1,14 +1,13 @@
-import { LocatorSchema } from "../../screen/locator-schema.ts";
-import { mayGo } from "../audit/finding.ts";
 import { defineAction } from "./definition.ts";
 import { FALLBACK_ENTRIES } from "./gesture-keys.ts";
+import { TAP_BEHAVIOUR, TAP_ENTRIES } from "./tap-keys.ts";
 
 export const click = defineAction({
   summary: "tap an element",
-  entries: { locator: LocatorSchema },
+  entries: TAP_ENTRIES,
   journeyEntries: FALLBACK_ENTRIES,
+  ...TAP_BEHAVIOUR,
   locators: { locator: "click" },
   policy: "allow",
-  audit: { fallback: mayGo },
   ask: async (questions) => ({ locator: await questions.element("Which element?", "clickable") }),
 });

@@ -1,9 +1,10 @@
-import { LocatorSchema } from "../../screen/locator-schema.ts";
 import { defineAction } from "./definition.ts";
+import { TAP_BEHAVIOUR, TAP_ENTRIES } from "./tap-keys.ts";
 
 export const doubleClick = defineAction({
   summary: "tap an element twice",
-  entries: { locator: LocatorSchema },
+  entries: TAP_ENTRIES,
+  ...TAP_BEHAVIOUR,
   locators: { locator: "press" },
   policy: "allow",
   alsoCountsAs: () => "click",

@@ -13,6 +13,8 @@ export const ShareSchema = v.pipe(
   v.maxValue(1, "must be from 0 to 1"),
 );
 
+export const PointSchema = strict({ x: ShareSchema, y: ShareSchema });
+
 const GestureMsSchema = v.pipe(PositiveSchema, v.maxValue(120_000, "must be at most 120000"));
 
 export function gestureMs(fallback: number): v.OptionalSchema<typeof GestureMsSchema, number> {

@@ -1,15 +1,12 @@
 import * as v from "valibot";
-import { strict } from "../../platform/validate.ts";
 import { describeLocator } from "../../screen/locate.ts";
 import { LocatorSchema } from "../../screen/locator-schema.ts";
 import { holds } from "../../screen/rect.ts";
 import { defineAction } from "./definition.ts";
-import { askDirection, DirectionSchema, ShareSchema, STROKE_ENTRIES } from "./gesture-keys.ts";
+import { askDirection, DirectionSchema, PointSchema, STROKE_ENTRIES } from "./gesture-keys.ts";
 
 /** A swipe over less than this share of the screen may be taken for a tap. */
 const TAP_SHARE = 0.05;
-
-const PointSchema = strict({ x: ShareSchema, y: ShareSchema });
 
 export const swipe = defineAction({
   summary: "swipe once",

@@ -16,6 +16,8 @@ interface Behaviour<E> {
    * and only such an absence may then end before its time-out.
    */
   onScreen?: true;
+  /** Whether a toast can decide it. */
+  hearsToasts?(expectation: E): boolean;
   /** What makes `now` weaker than `was`, in its own keys. Both are positive, or both negative. */
   audit(path: string, was: E, now: E): Finding[];
 }

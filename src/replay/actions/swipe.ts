@@ -1,3 +1,4 @@
+import { pointOnDisplay } from "../../screen/aim.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { type SwipePath, swipePath } from "../../screen/swipe-path.ts";
 import type { Point, UiNode } from "../../screen/tree.ts";
@@ -14,8 +15,7 @@ export const swipe: Runner<"swipe"> = async (run) => {
   const target = locator && (await afterSlide(run, () => readyTarget(run, locator, pathOn)));
   const seen = target?.seen ?? (await ready(run, (seen) => maySlide(seen) ?? readyWindow(seen)));
   const { screen } = seen.latest;
-  const { width, height } = screen.tree.display;
-  const onDisplay = ({ x, y }: Point): Point => ({ x: Math.round(x * (width - 1)), y: Math.round(y * (height - 1)) });
+  const onDisplay = (shares: Point): Point => pointOnDisplay(screen, shares);
   const path = from && to ? { point: onDisplay(from), to: onDisplay(to) } : pathOn(screen, target?.node);
   await stroke(run, seen, path, { durationMs, style: "fling", bounds: target?.node.bounds, node: target?.node });
 };

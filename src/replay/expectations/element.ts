@@ -1,5 +1,6 @@
-import { isPermissionPrompt } from "../../device/screen/sample.ts";
+import { isPermissionPrompt, type Toast } from "../../device/screen/sample.ts";
 import { type ElementExpectation, isNegative } from "../../journey/expectation-schema.ts";
+import { rangeOf } from "../../journey/expectations/count.ts";
 import { count, quote, shorten } from "../../platform/text.ts";
 import { dependsOnOrder, findAll, type Located, locate, sameText, stateOf, textOf } from "../../screen/locate.ts";
 import { type Locator, STATES } from "../../screen/locator-schema.ts";
@@ -10,23 +11,46 @@ import { coveredPage } from "../rules/covered-page.ts";
 import { notFound } from "../rules/not-found.ts";
 import { sameElementIn } from "../rules/same-element.ts";
 import type { Timeline } from "../rules/timeline.ts";
+import { toastSaying } from "../rules/toasts.ts";
 import { blindSpot } from "../rules/unseen.ts";
 import type { ExpectationRunner, Problem } from "./runner.ts";
+import { forbiddenToast, quoteToasts, toastListener, unheard } from "./toast.ts";
 
 const MAX_CANDIDATES = 5;
 
-export const element: ExpectationRunner<"element"> = (expectation) => {
-  const { locator, transient } = expectation;
+export const element: ExpectationRunner<"element"> = (expectation, around) => {
+  const { locator, transient, orToast, text } = expectation;
   const isAbsence = isNegative(expectation);
+  const words = text === undefined ? locator : { text };
+  let metBy: Toast | undefined;
+
+  const absence = (seen: Timeline): Problem | undefined =>
+    (orToast ? forbiddenToast(seen.latest, locator, around) : undefined) ?? absenceProblem(seen, locator);
+  const presence = ({ latest }: Timeline): Problem | undefined => {
+    const problem = presenceProblem(latest.screen, expectation);
+    const toast = problem && toastSaying(latest, around.toastWindow(), words);
+    metBy = orToast ? toast : undefined;
+    if (!problem || metBy) return undefined;
+    if (toast) {
+      const seen = `${problem.seen}; those words came as ${quoteToasts([toast], around)}`;
+      return { ...problem, seen, hint: "A toast is in no layout. Use a `toast` expectation for it." };
+    }
+    const deaf = orToast && unheard(latest, around);
+    return deaf ? { ...problem, ...deaf, seen: `${problem.seen}, and ${deaf.seen}` } : problem;
+  };
+
   return {
     needsSettle: !isAbsence && dependsOnList(expectation),
-    problem: (seen) => (isAbsence ? absenceProblem(seen, locator) : presenceProblem(seen.latest.screen, expectation)),
+    problem: isAbsence ? absence : presence,
+    listener: orToast && isAbsence ? toastListener(around) : undefined,
+    cameAt: () => metBy?.at,
     doubt: ({ screen }) =>
       findAll(screen, locator)
         .map((node) => doubtAbout(screen, node))
         .find(Boolean),
     isContradicted(met, final) {
       if (transient) return false;
+      if (orToast && isAbsence && toastSaying(final, around.toastWindow(), locator)) return true;
       // Something that should be gone is back, or there are more or fewer than were counted.
       if ((isAbsence || expectation.count !== undefined) && findAll(final.screen, locator).length > 0) return true;
       return findAll(met.screen, locator).some((node) => {
@@ -69,7 +93,8 @@ function presenceProblem(screen: Screen, expectation: ElementExpectation): Probl
   if (located.status !== "found" && (wanted === undefined || isCovered)) return unfound(screen, locator, located);
   if (wanted !== undefined && hasUnreadPopup(screen)) return blindSpot(screen);
   const nodes = located.status === "changed" ? [] : findAll(screen, locator);
-  if (nodes.length !== (wanted ?? 1))
+  const { min, max } = rangeOf(wanted);
+  if (nodes.length < min || nodes.length > max)
     return showing(screen, locator, nodes, `there are ${count(nodes.length, "element")}`);
   const seen = nodes.map((node) => conditionProblem(node, expectation)).find(Boolean);
   return seen ? showing(screen, locator, nodes, seen) : undefined;

@@ -8,18 +8,19 @@ import {
 } from "../../journey/expectation-schema.ts";
 import type { Check } from "../rules/check.ts";
 import { NotYet } from "../rules/not-yet.ts";
-import type { AppSession } from "../step/app-session.ts";
 import { activity } from "./activity.ts";
 import { element } from "./element.ts";
 import { logcat } from "./logcat.ts";
-import type { ExpectationRunner, Listener } from "./runner.ts";
+import type { ExpectationRunner, Listener, Surroundings } from "./runner.ts";
 import { screenshot } from "./screenshot.ts";
+import { toast } from "./toast.ts";
 
 /** One row for each definition in journey/expectations/. */
 const RUNNERS: { [Type in ExpectationType]: ExpectationRunner<Type> } = {
   activity,
   element,
   logcat,
+  toast,
   screenshot,
 };
 
@@ -29,9 +30,9 @@ export interface ExpectationWatch extends Check, Partial<Listener> {
   description: string;
 }
 
-export function watchExpectation(expectation: Expectation, app: Pick<AppSession, "log" | "fail">): ExpectationWatch {
+export function watchExpectation(expectation: Expectation, around: Surroundings): ExpectationWatch {
   const { type, timeoutMs } = expectation;
-  const { problem, listener, ...rest } = (RUNNERS[type] as ExpectationRunner<ExpectationType>)(expectation, app);
+  const { problem, listener, ...rest } = (RUNNERS[type] as ExpectationRunner<ExpectationType>)(expectation, around);
   const description = describeExpectation(expectation);
   return {
     ...rest,
@@ -39,13 +40,13 @@ export function watchExpectation(expectation: Expectation, app: Pick<AppSession,
     type,
     description,
     timeoutMs,
-    showsIn: listener ? "events" : isOnScreen(expectation) ? "tree" : "foreground",
+    showsIn: isOnScreen(expectation) ? "tree" : listener ? "events" : "foreground",
     isAbsence: isNegative(expectation),
     problem(seen) {
       const found = problem(seen);
       if (!found) return undefined;
-      const { hint, candidates } = found;
-      return new NotYet(failureCodeOf(expectation), description, found.seen, { hint, candidates });
+      const { code = failureCodeOf(expectation), seen: instead, ...extra } = found;
+      return new NotYet(code, description, instead, extra);
     },
   };
 }

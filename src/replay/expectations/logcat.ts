@@ -6,7 +6,7 @@ import { now } from "../../platform/time.ts";
 import type { ExpectationRunner } from "./runner.ts";
 
 /** Lines are matched as they arrive, since the saved log keeps only the latest ones. */
-export const logcat: ExpectationRunner<"logcat"> = ({ tag, level, pattern, match, absent }, app) => {
+export const logcat: ExpectationRunner<"logcat"> = ({ tag, level, pattern, match, absent }, { app }) => {
   const matches = match === "regex" ? compilePattern(pattern) : (message: string) => message.includes(pattern);
   let found: { message: string; at: number } | undefined;
   let latestMiss: string | undefined;

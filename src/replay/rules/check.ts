@@ -17,7 +17,7 @@ export interface Check {
   timeoutMs: number | undefined;
   /** Why it does not hold now, if it does not. */
   problem(seen: Timeline): NotYet | undefined;
-  /** For events: when the awaited one came. */
+  /** When the event came that has met it. It is then no proof, even where an element would have been. */
   cameAt?(): number | undefined;
   /** A note for the report, where it holds but the tree leaves room for doubt. */
   doubt?(sample: ScreenSample): string | undefined;

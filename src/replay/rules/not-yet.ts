@@ -9,6 +9,8 @@ interface Extra {
   confirming?: boolean;
   /** The rule needs the timeline's `keyboardRequested`. */
   asksKeyboard?: boolean;
+  /** It cannot come right any more, so the wait fails at once. */
+  isFinal?: boolean;
   hint?: string;
   /** Worked out only if the wait fails. */
   candidates?(): Candidate[];

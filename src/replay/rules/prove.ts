@@ -100,7 +100,7 @@ export function overdue(goal: Goal, proof: Proof, { begunAt }: ScreenSample): No
   }
   return proof.expectations.find(({ check, problem }) => {
     if (!problem || !arrival) return false;
-    const isFinal = check.showsIn === "events" && check.isAbsence;
+    const isFinal = problem.extra.isFinal || (check.showsIn === "events" && check.isAbsence);
     return isFinal || begunAt >= arrival.readUntil + (check.timeoutMs ?? DEFAULT_EXPECT_TIMEOUT_MS);
   })?.problem;
 }
@@ -112,5 +112,5 @@ export function watchTime(check: Check): number {
 
 /** An element expectation that was false before the action and is true after it. Nothing else is proof. */
 export function turnedTrue({ check, heldBefore, holdingSince }: Progress): boolean {
-  return check.showsIn === "tree" && !check.isAbsence && !heldBefore && !!holdingSince;
+  return check.showsIn === "tree" && !check.isAbsence && !heldBefore && !!holdingSince && !check.cameAt?.();
 }

@@ -1,8 +1,10 @@
 import { apart, DISPLAY_FRAME_MS, type ScreenSample } from "../../device/screen/sample.ts";
+import { foreignWindowAt, pointOnDisplay } from "../../screen/aim.ts";
 import { dependsOnOrder, describeLocator, type Located, locate } from "../../screen/locate.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { isEnabled, type Reach, touchPoint } from "../../screen/reach.ts";
 import type { Screen } from "../../screen/screen.ts";
+import { isHeadsUp } from "../../screen/system-windows.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
 import { isSettledOrNeverWill, keyboardMayLeave, keyboardMayRise } from "./keyboard.ts";
 import { notFound } from "./not-found.ts";
@@ -33,14 +35,19 @@ export interface Target {
 /** Where a gesture on an element puts the finger down. */
 export type ReachOf = (screen: Screen, node: UiNode) => Reach;
 
-/** The locator's one match, once it is enabled, uncovered and no longer moving. */
-export function targetIn(seen: Timeline, locator: Locator, reachOf: ReachOf = touchPoint): Target | NotYet {
+/** The locator's one match, once it is enabled, uncovered and no longer moving. With `force` it need not be enabled. */
+export function targetIn(
+  seen: Timeline,
+  locator: Locator,
+  reachOf: ReachOf = touchPoint,
+  force = false,
+): Target | NotYet {
   const { screen } = seen.latest;
   const found = onlyMatch(seen, locator);
   if (found instanceof NotYet) return found;
   const { node, matchedBy } = found;
   const wanted = describeLocator(locator);
-  if (!isEnabled(node)) return new NotYet("ACTION_FAILED", wanted, "found, but disabled");
+  if (!force && !isEnabled(node)) return new NotYet("ACTION_FAILED", wanted, "found, but disabled");
   const reach = freePoint(seen, node, wanted, reachOf);
   if (reach instanceof NotYet) return reach;
   const nearKeyboard = isNearKeyboard(screen, reach.point);
@@ -141,4 +148,17 @@ export function readyWindow(seen: Timeline): Timeline | NotYet {
   ];
   const wanted = "the window to settle";
   return keyboardMayRise(seen, wanted) ?? moving(seen, wanted, places) ?? seen;
+}
+
+/** A point of the display. No element says when it is ready, so the whole screen must have settled, if it ever will. */
+export function readyPoint(seen: Timeline, shares: Point): { seen: Timeline; point: Point } | NotYet {
+  const { screen } = seen.latest;
+  const point = pointOnDisplay(screen, shares);
+  const window = foreignWindowAt(screen, point);
+  if (window && isHeadsUp(screen.tree, window)) {
+    return new NotYet("SCREEN_COVERED", `the point ${shares.x},${shares.y}`, "it is under a notification");
+  }
+  if (!isSettledOrNeverWill(seen)) return notSettled("before a touch at a point");
+  const ready = readyWindow(seen);
+  return ready instanceof NotYet ? ready : { seen, point };
 }

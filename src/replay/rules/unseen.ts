@@ -1,6 +1,6 @@
 /** What TapHound cannot see, it does not judge: the app under a system dialog, and a popup that the backend cannot read. */
 import type { When } from "../../journey/actions/group.ts";
-import type { Step } from "../../journey/step-schema.ts";
+import { locatorOf, type Step } from "../../journey/step-schema.ts";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { describeLocator, locate } from "../../screen/locate.ts";
@@ -22,6 +22,8 @@ const ABOUT_ELEMENTS: readonly FailureCode[] = [
 
 /** These name no element, so nothing says whether they are meant for a dialog or for the app. */
 const UNAIMED: readonly Step["action"][] = ["back", "pressKey"];
+
+const GESTURES: readonly Step["action"][] = ["swipe", "click", "longClick", "doubleClick"];
 
 const ANSWER_IT = "Add a `group` that answers the dialog before this step. `taphound observe` shows its buttons.";
 const READ_IT = "Choose a backend that reads every window, or close the popup first.";
@@ -55,9 +57,9 @@ export function whenUnseen(seen: Timeline, { locator, absent }: When): NotYet | 
   return new NotYet("SCREEN_COVERED", wanted, spot.seen, { hint: spot.hint });
 }
 
-/** A scroll is meant for the app, and so is a swipe that names no element. They wait until a system dialog has gone. */
+/** A scroll is meant for the app, and so is a gesture that names no element. They wait until a system dialog has gone. */
 export function waitsForApp(step: Step, screen: Screen): NotYet | undefined {
-  const isForApp = step.action === "scrollTo" || (step.action === "swipe" && !step.locator);
+  const isForApp = step.action === "scrollTo" || (GESTURES.includes(step.action) && !locatorOf(step));
   if (!screen.systemDialog || !isForApp) return undefined;
   return new NotYet("SCREEN_COVERED", "the app's window", `${dialogOn(screen)} hides it`, { hint: ANSWER_IT });
 }

@@ -1,6 +1,7 @@
 import { apkHashes } from "../../device/app.ts";
 import type { Device } from "../../device/open.ts";
 import type { Component } from "../../device/parse/activities.ts";
+import { expectsToast } from "../../journey/steps.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
@@ -86,6 +87,8 @@ async function replay(
   const prepare = async (): Promise<void> => {
     await checkApk(app, plan);
     [entries] = await Promise.all([prepareLaunch(app), app.device.restore()]);
+    // A backend that starts beside the app would miss a toast that the app shows as it starts.
+    if (expectsToast(steps)) await abortable(app.device.ui, app.signal);
   };
   const notLaunched =
     (await attempt(app, "install", prepare)) ?? (await attempt(app, "run", () => startApp(app, entries, launch)));

@@ -11,6 +11,7 @@ import type { UiNode } from "../../screen/tree.ts";
 import { type ExpectationWatch, watchExpectation } from "../expectations/index.ts";
 import type { Target } from "../rules/ready.ts";
 import type { Timeline } from "../rules/timeline.ts";
+import type { ToastWindow } from "../rules/toasts.ts";
 import { touchDoubt } from "../rules/touch-doubt.ts";
 import { takenByDialog } from "../rules/unseen.ts";
 import type { AppSession } from "./app-session.ts";
@@ -68,7 +69,11 @@ export class StepRun<S extends Step = Step> implements Disposable {
     this.options = options;
     this.id = options.id ?? stepNumber(options.index);
     this.report = blankReport(app, step, options.index, "notRun");
-    this.expectations = expectationsOf(step).map((expectation) => watchExpectation(expectation, app));
+    const toastWindow = (): ToastWindow => ({
+      since: this.#handover.lastAction?.sentAt ?? app.startedAt,
+      packageName: app.packageName,
+    });
+    this.expectations = expectationsOf(step).map((expectation) => watchExpectation(expectation, { app, toastWindow }));
     this.#handover = previous;
     this.#listening = inBackground(app.prepared.then(() => this.#listen()));
   }

@@ -10,6 +10,7 @@ import { LOCATION, login, note, profile, register, sell } from "./shop-forms.ts"
 import { draft, pickup } from "./shop-late.ts";
 import { orders } from "./shop-layers.ts";
 import { feed } from "./shop-lists.ts";
+import { delivery } from "./shop-touch.ts";
 import { code, contact } from "./shop-typing.ts";
 
 export const SPLASH_MS = 400;
@@ -41,6 +42,7 @@ function linkTarget(url: string): [string, Record<string, string>] | undefined {
   if (link.host === "cart") return [".CartActivity", {}];
   if (link.host === "code") return [".CodeActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "contact") return [".ContactActivity", {}];
+  if (link.host === "delivery") return [".DeliveryActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "draft") return [".DraftActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "pickup") return [".PickupActivity", Object.fromEntries(link.searchParams)];
   if (link.host === "feed") return [".FeedActivity", Object.fromEntries(link.searchParams)];
@@ -150,6 +152,7 @@ export const SHOP: App = {
     ".OptionsActivity": options,
     ".GesturesActivity": gestures,
     ".DiagnosticsActivity": diagnostics,
+    ".DeliveryActivity": delivery,
     ".DraftActivity": draft,
     ".PickupActivity": pickup,
     ".OrdersActivity": orders,

@@ -114,6 +114,14 @@ export class Activity {
     this.device.log.write(this.process, level, tag, message);
   }
 
+  /** A toast is in no tree. Only a tool that listens for accessibility events hears of it. */
+  toast(text: string): void {
+    const { packageName } = this.app;
+    const { driver } = this.device;
+    this.device.record({ kind: "toast", packageName, text });
+    driver?.say({ event: "toast", at: driver.uptime, package: packageName, text });
+  }
+
   /** Runs later on the app's main thread, unless the Activity is gone or the app hangs by then. */
   after(ms: number, action: () => void): void {
     this.afterExactly(this.device.timing.varied(ms), action);

@@ -166,7 +166,9 @@ export class Touchscreen {
     } else if (view.onDoubleClick && gap >= DOUBLE_TAP_MS.min && gap <= DOUBLE_TAP_MS.max) {
       this.lastTap = undefined;
       view.onDoubleClick();
-    } else view.onClick?.();
+    } else {
+      view.onClick?.({ x: (end.x - box.left) / (box.right - box.left), y: (end.y - box.top) / (box.bottom - box.top) });
+    }
   }
 
   private dragged(contact: Contact): View | undefined {

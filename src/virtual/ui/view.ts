@@ -37,11 +37,14 @@ export interface View {
   onScrimTap?: (() => void) | undefined;
   moving?: boolean;
   disabled?: boolean;
+  /** It is reported as disabled, and takes touches all the same. */
+  saysDisabled?: boolean;
   checked?: boolean;
   selected?: boolean;
   field?: Field;
   scroller?: Scroller;
-  onClick?: () => void;
+  /** Called with where the finger was, in shares of the view. */
+  onClick?: (share?: { x: number; y: number }) => void;
   onDoubleClick?: () => void;
   onLongClick?: () => void;
   /** Makes the view draggable after a hold; called with the id of the view that it is dropped on. */

@@ -54,6 +54,7 @@ async function open(connection: DeviceConnection, { keepWarm }: BackendOptions):
     descriptor: describeBackend("driver", (await connection.facts).api),
     quietMs: 0,
     tellsHints: true,
+    hearsToasts: true,
     input: driverInput(driver),
     source: (app) => new DriverSource(driver, connection.shell, app),
     async read(timeoutMs) {

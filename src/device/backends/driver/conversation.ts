@@ -17,6 +17,7 @@ export class Conversation {
   /** The last line that was not the driver's, which may say why it did not start. */
   lastNoise: string | undefined;
   onLook: (event: Extract<DriverEvent, { event: "look" | "same" }>) => void = () => {};
+  onToast: (event: Extract<DriverEvent, { event: "toast" }>) => void = () => {};
   readonly #adb: Adb;
   readonly #waiting = new Map<number, (answer: Answer | undefined) => void>();
   /** A warm driver may still owe the last command an answer, which must not be taken for one of ours. */
@@ -64,6 +65,7 @@ export class Conversation {
     this.heardAt = now();
     if (!("event" in said)) this.#waiting.get(said.id)?.(said);
     else if (said.event === "fatal") this.fatal = said;
+    else if (said.event === "toast") this.onToast(said);
     else if (said.event === "look" || said.event === "same") this.onLook(said);
   }
 }

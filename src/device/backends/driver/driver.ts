@@ -3,6 +3,7 @@ import { abortable, inBackground, now } from "../../../platform/time.ts";
 import { MAX_DEPTH, MAX_NODES } from "../../../screen/parse-tree.ts";
 import type { UiTree } from "../../../screen/tree.ts";
 import type { DeviceConnection } from "../../connection.ts";
+import type { Toasts } from "../../screen/sample.ts";
 import { rememberingParser } from "../backend.ts";
 import { restartLimit } from "../restarts.ts";
 import type { Look } from "./protocol.ts";
@@ -11,6 +12,8 @@ import type { TimedLook } from "./watch.ts";
 
 /** A look at a hung app takes seconds, but the driver gives it up after 10. */
 const HUNG_AFTER_MS = 12_000;
+
+const KEPT_TOASTS = 200;
 
 const PROBLEMS = {
   "no-window": "the driver found no window",
@@ -30,6 +33,8 @@ export class Driver {
   readonly origins = new WeakMap<UiTree, Origin>();
   /** The tree of the latest sample. */
   newest: UiTree | undefined;
+  /** Each toast makes a new value, so a sample keeps what had been heard by its time. */
+  toasts: Toasts = { heard: [] };
   readonly #connection: DeviceConnection;
   readonly #keepWarm: boolean;
   readonly #parse = rememberingParser();
@@ -39,7 +44,7 @@ export class Driver {
 
   constructor(connection: DeviceConnection, running: Running, keepWarm: boolean) {
     this.#connection = connection;
-    this.#running = Promise.resolve(running);
+    this.#running = Promise.resolve(this.#hear(running));
     this.#keepWarm = keepWarm;
   }
 
@@ -96,6 +101,20 @@ export class Driver {
     if (this.#closed) throw unavailable("has been closed");
     await this.checkDevice();
     if (!this.#mayRestart()) throw unavailable("keeps dying");
-    return startDriver(this.#connection, this.#keepWarm);
+    const running = await startDriver(this.#connection, this.#keepWarm);
+    this.toasts = { ...this.toasts, missedUntil: now() };
+    return this.#hear(running);
+  }
+
+  #hear(running: Running): Running {
+    running.conversation.onToast = ({ package: packageName, text }) => {
+      const { heard, missedUntil = 0 } = this.toasts;
+      const dropped = heard.at(-KEPT_TOASTS);
+      this.toasts = {
+        heard: [...heard.slice(1 - KEPT_TOASTS), { packageName, text, at: now() }],
+        missedUntil: Math.max(missedUntil, dropped?.at ?? 0),
+      };
+    };
+    return running;
   }
 }

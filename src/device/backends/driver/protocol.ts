@@ -72,7 +72,8 @@ export type DriverEvent =
   | ({ event: "look" } & Look)
   | ({ event: "same" } & Pick<Look, "from" | "until" | "after">)
   | { event: "fatal"; error: "taken" | "failed"; message: string }
-  | { event: "ready" | "idle" | "toast" };
+  | { event: "toast"; package: string; text: string }
+  | { event: "ready" | "idle" };
 
 /** Windows reads adb's stdin as text, where some bytes mean something. So a request is all printable ASCII. */
 export function requestLine(request: object): string {

@@ -56,7 +56,8 @@ export class DriverSource implements ScreenSource {
     this.#screen = front.screen;
     this.#driver.origins.set(front.screen.tree, origin);
     this.#driver.newest = front.screen.tree;
-    return { ...front, readFrom, readUntil, begunAt: readFrom, quietMs: 0, touchesWaitForSlide: true };
+    const { toasts } = this.#driver;
+    return { ...front, readFrom, readUntil, begunAt: readFrom, quietMs: 0, touchesWaitForSlide: true, toasts };
   }
 }
 
