@@ -13,6 +13,7 @@ import { enterProject } from "./project.ts";
 import { supervise } from "./supervise.ts";
 import { STDOUT, usesColour, write } from "./terminal.ts";
 import { failureText, fieldsText } from "./text.ts";
+import { toolsOf } from "./tools.ts";
 
 export interface CommandLine extends Route {
   json: boolean;
@@ -59,7 +60,8 @@ export async function runCli(args: readonly string[]): Promise<ExitCode> {
         await command.beforeChecks(input, cwd);
       }
       const { input, cwd } = enterProject(command, await parseInput(command, line.rest), process.cwd());
-      return command.run(input, { ...contextOf(signal, json), cwd, answerEarly: json ? print : undefined });
+      const context = { ...contextOf(signal, json), cwd, answerEarly: json ? print : undefined };
+      return command.run(input, { ...context, tools: toolsOf(input, context) });
     });
     return print(answer, json ? "" : printable(await (command.render ?? fieldsText)(answer)));
   } catch (error) {

@@ -43,7 +43,14 @@ export const deviceFlags = {
   ...backendFlag,
 };
 
+/** For a command that runs steps. The front end reads them, and no capability's input may hold them. */
+export const toolFlags = {
+  tools: optional(v.array(PathSchema), "More folders of tool manifests, beside .taphound/tools"),
+  allowExternalWrite: toggle("Let `run` steps use capabilities marked external_write; only with the user's approval"),
+};
+
 export const replayFlags = {
+  ...toolFlags,
   reports: optional(PathSchema, "The folder for reports (default: the config's, or .taphound/build/runs)"),
   apk: optional(PathSchema, "Fail unless the device holds exactly this APK"),
   var: optional(v.array(TextSchema), "Set a Journey's variable, as NAME=value; a secret comes from TAPHOUND_VAR_NAME"),

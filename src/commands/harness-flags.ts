@@ -1,10 +1,9 @@
-import * as v from "valibot";
 import { PathSchema, TextSchema } from "../platform/fields.ts";
-import { optional, projectFlag, required, toggle } from "./flags.ts";
+import { optional, projectFlag, required, toggle, toolFlags } from "./flags.ts";
 
 export const registryFlags = {
   ...projectFlag,
-  tools: optional(v.array(PathSchema), "More folders of tool manifests, beside .taphound/tools"),
+  tools: toolFlags.tools,
 };
 
 export const previewFlag = {

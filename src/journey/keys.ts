@@ -16,6 +16,8 @@ export type LocatorRole =
   | "goal"
   /** Runs or not by whether it is there. */
   | "condition"
+  /** Keeps its text. */
+  | "source"
   | "expectation"
   /** Leaves it out of a screenshot's comparison, if it is there. */
   | "ignored";
@@ -53,7 +55,7 @@ export type TextKeys<T> = Table<"texts", KeysWhere<T, "text">, TextKindOf<T>>;
 
 type TextKindOf<T> = TextKind | ((holder: T) => TextKind);
 
-/** Both tables, for code that handles any step or expectation. A locator's key may be a path, such as `when.locator`. */
+/** Both tables, for code that handles any step or expectation. A key may be a path, such as `when.locator`. */
 export interface KeyTables<T> {
   locators?: Record<string, LocatorRole>;
   texts?: Record<string, TextKindOf<T>>;
@@ -70,10 +72,14 @@ type Fields = Record<string, unknown>;
 
 export function locatorsIn<T extends object>(holder: T, { locators = {} }: KeyTables<T>): PlacedLocator[] {
   return Object.entries(locators).flatMap(([path, role]) => {
-    const locator = path.split(".").reduce<unknown>((value, key) => (value as Fields | undefined)?.[key], holder);
+    const locator = valueAt(holder, path);
     if (Array.isArray(locator)) return locator.map((each, at) => ({ path: `${path}.${at}`, locator: each, role }));
     return locator ? [{ path, locator: locator as Locator, role }] : [];
   });
+}
+
+export function valueAt(holder: object, path: string): unknown {
+  return path.split(".").reduce<unknown>((value, key) => (value as Fields | undefined)?.[key], holder);
 }
 
 /** A copy of `holder` with `value` at `path`. */

@@ -1,10 +1,10 @@
 import { describeLocator, nestedLocators } from "../screen/locate.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { expectationsOf, isNegative } from "./expectation-schema.ts";
-import type { Journey, Variables } from "./schema.ts";
-import type { Step } from "./step-schema.ts";
+import type { Journey } from "./schema.ts";
+import { holdsSteps, type Step } from "./step-schema.ts";
 import { locatorsOf, placedSteps } from "./steps.ts";
-import { PLACEHOLDER } from "./variables.ts";
+import { unsetUses } from "./variable-uses.ts";
 
 export interface LintFinding {
   rule: "asserts-nothing" | "only-conditional" | "bare-index" | "blind-point" | "undeclared-variable";
@@ -15,31 +15,18 @@ export interface LintFinding {
 }
 
 /** Finds what lets a Journey pass without showing that the app works. */
-export function lintJourney({ steps, launch, variables = {} }: Journey): LintFinding[] {
-  return [
-    ...assertionFindings(steps),
-    ...indexFindings(steps),
-    ...pointFindings(steps),
-    ...undeclaredFindings(launch, "launch", variables),
-    ...undeclaredFindings(steps, "steps", variables),
-  ];
+export function lintJourney(journey: Journey): LintFinding[] {
+  const { steps } = journey;
+  return [...assertionFindings(steps), ...indexFindings(steps), ...pointFindings(steps), ...variableFindings(journey)];
 }
 
-function undeclaredFindings(value: unknown, path: string, declared: Variables): LintFinding[] {
-  if (typeof value !== "string") {
-    return Object.entries(value ?? {}).flatMap(([key, member]) =>
-      undeclaredFindings(member, `${path}.${key}`, declared),
-    );
-  }
-  const names = new Set(Array.from(value.matchAll(PLACEHOLDER), ([, name = ""]) => name));
-  return [...names]
-    .filter((name) => !Object.hasOwn(declared, name))
-    .map((name) => ({
-      rule: "undeclared-variable",
-      path,
-      message: `\${${name}} is not declared, so it is used as it stands`,
-      hint: `Add ${name} to \`variables\`. If the text is meant as it stands, give ${name} that text as its default.`,
-    }));
+function variableFindings(journey: Journey): LintFinding[] {
+  return unsetUses(journey, Object.keys(journey.variables ?? {})).map(({ path, message, hint }) => ({
+    rule: "undeclared-variable",
+    path,
+    message,
+    hint,
+  }));
 }
 
 function assertionFindings(steps: readonly Step[]): LintFinding[] {
@@ -67,9 +54,11 @@ function assertionFindings(steps: readonly Step[]): LintFinding[] {
 function alwaysAsserts(step: Step): boolean {
   const { before, after } = step.activity ?? {};
   if (step.expect || (after !== undefined && after !== before)) return true;
-  return (
-    step.action === "group" && !step.when.absent && step.steps.some((inner) => expectsGone(inner, step.when.locator))
-  );
+  // A loop with `while` passes only once its condition has ceased to hold.
+  if (step.action === "repeat") return step.while ? !!step.while.locator : step.steps.some(alwaysAsserts);
+  if (step.action !== "group") return false;
+  const { locator, absent } = step.when;
+  return !!locator && !absent && step.steps.some((inner) => expectsGone(inner, locator));
 }
 
 /** A group that runs when an element is there, and expects it gone, ends without that element whether it runs or not. */
@@ -80,7 +69,7 @@ function expectsGone(step: Step, locator: Locator): boolean {
 }
 
 function mayAssert(step: Step): boolean {
-  return alwaysAsserts(step) || (step.action === "group" && step.steps.some(mayAssert));
+  return alwaysAsserts(step) || (holdsSteps(step) && step.steps.some(mayAssert));
 }
 
 function indexFindings(steps: readonly Step[]): LintFinding[] {

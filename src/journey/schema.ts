@@ -1,13 +1,13 @@
 import * as v from "valibot";
-import { EDITOR_KEYS, TextSchema } from "../platform/fields.ts";
+import { EDITOR_KEYS, TextSchema, VariableNameSchema } from "../platform/fields.ts";
 import { strict, validate } from "../platform/validate.ts";
 import { type Launch, LaunchSchema } from "./launch-schema.ts";
-import { StepsSchema } from "./step-schema.ts";
+import { RunStepsSchema, StepsSchema } from "./step-schema.ts";
 
 export { type Launch, LaunchSchema };
 
 export const VariablesSchema = v.record(
-  v.pipe(v.string(), v.regex(/^[A-Za-z_]\w*$/, "must be a name of letters, digits and _")),
+  VariableNameSchema,
   strict({ default: v.optional(v.string()), secret: v.optional(v.boolean()) }),
 );
 
@@ -18,7 +18,9 @@ export const JourneySchema = strict({
   tags: v.optional(v.array(TextSchema)),
   launch: v.optional(LaunchSchema),
   variables: v.optional(VariablesSchema),
+  setup: v.optional(RunStepsSchema),
   steps: StepsSchema,
+  teardown: v.optional(RunStepsSchema),
 });
 
 export type Variables = v.InferOutput<typeof VariablesSchema>;

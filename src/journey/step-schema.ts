@@ -4,13 +4,17 @@ import { strict } from "../platform/validate.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { bridgeEntries } from "./actions/bridge.ts";
 import type { ActionDefinition } from "./actions/definition.ts";
-import { type When, WhenSchema } from "./actions/group.ts";
 import { ACTION_DEFINITIONS, SIMPLE_ACTIONS } from "./actions/index.ts";
+import { mostRounds, repeatEntries } from "./actions/repeat.ts";
+import { type When, WhenSchema } from "./actions/when.ts";
 import { FullActivitySchema } from "./activity-schema.ts";
 import { ExpectSchema } from "./expectation-schema.ts";
 import { locatorsIn } from "./keys.ts";
 
 export const MAX_STEPS = 2_000;
+
+/** Each step that runs has a report and a layout, which a run holds until it ends. */
+const MAX_STEPS_WITH_ROUNDS = 20_000;
 
 type Simple = typeof SIMPLE_ACTIONS;
 
@@ -81,6 +85,12 @@ const GroupStepSchema = strict({
   ...common,
 });
 
+const RepeatStepSchema = strict({
+  ...repeatEntries,
+  steps: v.lazy((): v.GenericSchema<unknown, Step[]> => StepsSchema),
+  ...common,
+});
+
 export type SimpleStep = v.InferOutput<SimpleSchema<typeof common, true>>;
 export type BridgeStep = v.InferOutput<typeof BridgeStepSchema> & {
   /** The package of its External Flow, where that is not the step's. It is set for a run, and is in no file. */
@@ -93,13 +103,23 @@ export interface GroupStep extends Pick<SimpleStep, "activity" | "expect" | "rep
   steps: Step[];
 }
 
-export type Step = SimpleStep | BridgeStep | GroupStep;
+export interface RepeatStep extends Pick<SimpleStep, keyof typeof common> {
+  action: "repeat";
+  times?: number;
+  while?: When;
+  max?: number;
+  steps: Step[];
+}
+
+export type Step = SimpleStep | BridgeStep | GroupStep | RepeatStep;
 export type AnyStep = Step | ExternalStep;
 export type Action = Step["action"];
 export type StepOf<Name extends Action> = Extract<Step, { action: Name }>;
 
+export type RunStep = StepOf<"run">;
+
 export const StepSchema: v.GenericSchema<unknown, Step> = v.pipe(
-  v.variant("action", [...simpleActions(common, true), BridgeStepSchema, GroupStepSchema]),
+  v.variant("action", [...simpleActions(common, true), BridgeStepSchema, GroupStepSchema, RepeatStepSchema]),
   stepRules(),
 );
 
@@ -107,6 +127,18 @@ export const StepsSchema: v.GenericSchema<unknown, Step[]> = v.pipe(
   v.array(StepSchema),
   v.nonEmpty("must hold at least one step"),
   v.check((steps: Step[]) => flattenSteps(steps).length <= MAX_STEPS, `must hold at most ${MAX_STEPS} steps`),
+  v.check(
+    (steps: Step[]) => mostStepsRun(steps) <= MAX_STEPS_WITH_ROUNDS,
+    `must come to at most ${MAX_STEPS_WITH_ROUNDS} steps with all the rounds of its loops`,
+  ),
+);
+
+const { activity: _activity, expect: _expect, ...withoutScreen } = common;
+
+/** The steps of `setup` or `teardown`. The app need not be running, so they say nothing about the screen. */
+export const RunStepsSchema: v.GenericSchema<unknown, RunStep[]> = v.pipe(
+  v.array(strict({ action: v.literal("run"), ...SIMPLE_ACTIONS.run.entries, ...withoutScreen })),
+  v.maxLength(MAX_STEPS, `must hold at most ${MAX_STEPS} steps`),
 );
 
 export const ACTIONS = Object.keys(ACTION_DEFINITIONS) as readonly Action[];
@@ -116,9 +148,20 @@ export function definitionOf({ action }: { action: Action }): ActionDefinition<A
   return ACTION_DEFINITIONS[action] as ActionDefinition<AnyStep>;
 }
 
-/** Every step in order, each group followed by its own. */
+/** Whether it is a group or a loop. */
+export function holdsSteps(step: AnyStep): step is GroupStep | RepeatStep {
+  return step.action === "group" || step.action === "repeat";
+}
+
+function mostStepsRun(steps: readonly Step[]): number {
+  const inside = (step: Step): number =>
+    holdsSteps(step) ? mostStepsRun(step.steps) * (step.action === "repeat" ? mostRounds(step) : 1) : 0;
+  return steps.reduce((sum, step) => sum + 1 + inside(step), 0);
+}
+
+/** Every step in order, each group or loop followed by its own. */
 export function flattenSteps(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step) => (step.action === "group" ? [step, ...flattenSteps(step.steps)] : [step]));
+  return steps.flatMap((step) => (holdsSteps(step) ? [step, ...flattenSteps(step.steps)] : [step]));
 }
 
 /** The element that a step acts on, or for `scrollTo` and `group` looks for. */

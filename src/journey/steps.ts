@@ -3,9 +3,9 @@ import type { Locator } from "../screen/locator-schema.ts";
 import { POLICY_VARIANTS } from "./actions/definition.ts";
 import { expectationDefinitionOf, expectationsOf, hearsToasts } from "./expectation-schema.ts";
 import { type LocatorRole, locatorsIn, type PlacedLocator, withValueAt } from "./keys.ts";
-import { ACTIONS, type Action, type AnyStep, definitionOf, type Step } from "./step-schema.ts";
+import { ACTIONS, type Action, type AnyStep, definitionOf, holdsSteps, type Step } from "./step-schema.ts";
 
-export { whenHolds } from "./actions/group.ts";
+export { whenHolds } from "./actions/when.ts";
 
 /** What an interaction policy can name. */
 export const POLICY_ACTIONS = [...ACTIONS, ...POLICY_VARIANTS] as const;
@@ -63,7 +63,7 @@ export function expectsToast(steps: readonly AnyStep[]): boolean {
 
 /** Whether another app is meant to be in front after the step. For a group, that is so only if it ran. */
 export function leavesApp(step: AnyStep): boolean {
-  if (step.action !== "group") return definitionOf(step).leavesApp?.(step) ?? false;
+  if (!holdsSteps(step)) return definitionOf(step).leavesApp?.(step) ?? false;
   const last = step.steps.at(-1);
   return last !== undefined && leavesApp(last);
 }
@@ -93,7 +93,7 @@ export function policyNamesOf(step: AnyStep): PolicyNames[] {
 
 /** A copy of the steps with each, inside groups too, passed through `change`. */
 export function mapSteps(steps: readonly Step[], change: (step: Step) => Step): Step[] {
-  return steps.map((step) => change(step.action === "group" ? { ...step, steps: mapSteps(step.steps, change) } : step));
+  return steps.map((step) => change(holdsSteps(step) ? { ...step, steps: mapSteps(step.steps, change) } : step));
 }
 
 /** Whether any locator of the steps, at any depth, has evidence of that version. */

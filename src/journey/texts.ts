@@ -1,7 +1,7 @@
 import { mapStrings } from "../platform/map-strings.ts";
 import { type Locator, RELATIONS, TEXT_FIELDS } from "../screen/locator-schema.ts";
 import { type Expectation, expectationDefinitionOf } from "./expectation-schema.ts";
-import { type KeyTables, locatorsIn, type TextKind, withValueAt } from "./keys.ts";
+import { type KeyTables, locatorsIn, type TextKind, valueAt, withValueAt } from "./keys.ts";
 import { LAUNCH_TEXTS, type Launch } from "./launch-schema.ts";
 import { type AnyStep, definitionOf } from "./step-schema.ts";
 import { innerStepsOf } from "./steps.ts";
@@ -15,7 +15,7 @@ export type TextHolder =
   | Launch
   | Expectation
   | AnyStep
-  | { launch?: Launch; steps: AnyStep[] }
+  | { launch?: Launch; setup?: AnyStep[]; steps: AnyStep[]; teardown?: AnyStep[] }
   | readonly TextHolder[]
   | undefined;
 
@@ -29,23 +29,28 @@ export function mapTexts<T extends TextHolder>(holder: T, change: TextChange): T
     if ("type" in part) return mapExpectationTexts(part, change);
     // A launch and a locator share no key, so each of the two leaves the other as it is.
     if (!("steps" in part)) return mapLaunchTexts(mapLocatorTexts(part as Locator, change) as Launch, change);
-    const steps = part.steps.map((step) => mapStepTexts(step, change));
-    return { ...part, ...(part.launch && { launch: mapLaunchTexts(part.launch, change) }), steps };
+    const given = (["setup", "launch", "steps", "teardown"] as const).filter((key) => part[key]);
+    return { ...part, ...Object.fromEntries(given.map((key) => [key, map(part[key])])) };
   };
   return map(holder) as T;
 }
 
 /** A copy of the step with all its free text changed: its own, its locators', its expectations' and its inner steps'. */
 export function mapStepTexts<S extends AnyStep>(step: S, change: TextChange): S {
-  const definition = definitionOf(step);
-  const copy = mapOwnTexts<AnyStep>(step, definition, change);
+  const copy = mapOwnStepTexts(step, change);
+  const key = definitionOf(step).inner;
+  const inner = innerStepsOf(step).map((member) => mapStepTexts(member, change));
+  return key && inner.length > 0 ? { ...copy, [key]: inner } : copy;
+}
+
+/** As `mapStepTexts`, but the steps inside it stay as they are. */
+export function mapOwnStepTexts<S extends AnyStep>(step: S, change: TextChange): S {
+  const copy = mapOwnTexts<AnyStep>(step, definitionOf(step), change);
   const { expect } = step;
   const mapOne = (expectation: Expectation): Expectation => mapExpectationTexts(expectation, change);
-  const inner = innerStepsOf(step).map((member) => mapStepTexts(member, change));
   return {
     ...(copy as S),
     ...(expect && { expect: Array.isArray(expect) ? expect.map(mapOne) : mapOne(expect) }),
-    ...(definition.inner && inner.length > 0 && { [definition.inner]: inner }),
   };
 }
 
@@ -77,7 +82,7 @@ function mapOwnTexts<T extends object>(holder: T, tables: KeyTables<T>, change: 
   }
   for (const [key, kindOf] of Object.entries(tables.texts ?? {})) {
     const kind = typeof kindOf === "function" ? kindOf(holder) : kindOf;
-    const value = holder[key as keyof T];
+    const value = valueAt(holder, key);
     if (kind === "name" || value === undefined) continue;
     copy = withValueAt(
       copy,

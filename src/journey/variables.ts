@@ -1,21 +1,15 @@
 import { Failure } from "../platform/failure.ts";
 import type { Env } from "../platform/runtime.ts";
 import { escapePattern, nearest, quote } from "../platform/text.ts";
+import type { TextKind } from "./keys.ts";
 import type { Variables } from "./schema.ts";
+import { type Part, partsOf, placeholder } from "./template.ts";
 import { mapTexts, type TextHolder } from "./texts.ts";
 
-/** A use of a variable. */
+/** What looks like a use of a variable. It knows nothing of `$${`, so a Journey's own text needs `partsOf`. */
 export const PLACEHOLDER = /\$\{(\w+)\}/g;
 
-export function placeholder(name: string): string {
-  return `\${${name}}`;
-}
-
-/** A copy of the text with `change` applied to each stretch between its placeholders. */
-export function mapLiterals(text: string, change: (literal: string) => string): string {
-  const parts = text.split(PLACEHOLDER);
-  return parts.map((part, at) => (at % 2 === 0 ? change(part) : placeholder(part))).join("");
-}
+export { placeholder };
 
 export interface VariableValues {
   values: ReadonlyMap<string, string>;
@@ -45,11 +39,15 @@ export function parseAssignments(
   );
 }
 
-/** Gives each declared variable its value: from `--var`, then `TAPHOUND_VAR_NAME`, then its default. */
+/**
+ * Gives each declared variable its value: from `--var`, then `TAPHOUND_VAR_NAME`, then its default. One that a step
+ * sets, which `setBySteps` names, may begin with none.
+ */
 export function resolveVariables(
   declared: Variables | undefined,
   assignments: ReadonlyMap<string, string>,
   env: Env,
+  setBySteps: ReadonlySet<string> = new Set(),
 ): VariableValues {
   const values = new Map<string, string>();
   const secrets = new Map<string, string>();
@@ -63,6 +61,7 @@ export function resolveVariables(
     // CI systems hand an undefined variable over as the empty string, which as a pattern would match anything.
     const value = assignments.get(name) || env[variable] || fallback;
     if (value === undefined) {
+      if (setBySteps.has(name)) continue;
       const wasEmpty = assignments.has(name) || env[variable] === "";
       throw new Failure("CONFIG_INVALID", `The variable ${name} has no value.`, {
         hint: `Set ${variable}${secret ? "" : `, or pass --var ${name}=value`}.${wasEmpty ? " An empty value counts as none." : ""}`,
@@ -74,14 +73,19 @@ export function resolveVariables(
   return { values, secrets };
 }
 
-/** Replaces each `${NAME}` that has a value. Inside a regular expression the value stands for itself. */
+/** Replaces each `${NAME}` that has a value, and each `$${`. What it gives must not be filled in again. */
 export function fillVariables<T extends TextHolder>(holder: T, values: ReadonlyMap<string, string>): T {
-  if (values.size === 0) return holder;
-  return mapTexts(holder, (text, kind) =>
-    text.replace(PLACEHOLDER, (use, name: string) => {
-      const value = values.get(name);
-      if (value === undefined) return use;
-      return kind === "pattern" ? escapePattern(value) : value;
-    }),
-  );
+  return mapTexts(holder, (text, kind) => fillText(text, kind, (name) => values.get(name)));
+}
+
+/** Inside a regular expression a value stands for itself, and so does the `${` that `$${` gives. */
+export function fillText(text: string, kind: TextKind, valueFor: (name: string) => string | undefined): string {
+  if (!text.includes("${")) return text;
+  const fill = (part: Part): string => {
+    if (typeof part === "string") return kind === "pattern" ? part.replace(/\\?\$\{/g, "\\$\\{") : part;
+    const value = valueFor(part.name);
+    if (value === undefined) return placeholder(part.name);
+    return kind === "pattern" ? escapePattern(value) : value;
+  };
+  return partsOf(text).map(fill).join("");
 }

@@ -6,6 +6,7 @@ import { callCommand, failedAnswer } from "../harness/registry/own-tool.ts";
 import { findCapability, type Registry } from "../harness/registry/registry.ts";
 import type { Permissions } from "../harness/run/permissions.ts";
 import { runCapability } from "../harness/run/run.ts";
+import { stepTools } from "../harness/run/step-tools.ts";
 import type { Capability, Input, OwnCapability } from "../harness/tool.ts";
 import type { Answer, CommandContext } from "../platform/command-context.ts";
 import { TextSchema } from "../platform/fields.ts";
@@ -24,7 +25,12 @@ export interface Call {
 }
 
 /** Without a capability, the arguments name one: that is the `run` tool. */
-export async function callTool(listed: Capability | undefined, args: Input, call: Call): Promise<CallToolResult> {
+export async function callTool(listed: Capability | undefined, args: Input, given: Call): Promise<CallToolResult> {
+  const tools = stepTools(
+    { ...given.flags, registry: given.registry, permissions: permissionsOf(given) },
+    given.context,
+  );
+  const call = { ...given, context: { ...given.context, tools } };
   if (listed && "command" in listed) return callOwn(listed, args, call);
   const { registry, flags, context } = call;
   try {
@@ -46,7 +52,8 @@ function permissionsOf({ flags, context }: Call): Permissions {
 
 async function callOwn(capability: OwnCapability, args: Input, call: Call): Promise<CallToolResult> {
   const { command } = capability;
-  const input = "tools" in command.input.entries ? { ...args, tools: call.flags.tools } : args;
+  const { entries } = command.input;
+  const input = "tools" in entries && !("allowExternalWrite" in entries) ? { ...args, tools: call.flags.tools } : args;
   const answer = await callCommand(capability, input, permissionsOf(call), call.context).catch((error) =>
     failedAnswer(command, error),
   );

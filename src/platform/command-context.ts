@@ -2,6 +2,7 @@ import type { Ask, Progress } from "./ask.ts";
 import type { Command } from "./command.ts";
 import type { ExitCode } from "./failure.ts";
 import type { Env } from "./runtime.ts";
+import type { Tools } from "./tools.ts";
 
 /** What a front end hands to a command. */
 export interface CommandContext {
@@ -22,6 +23,8 @@ export interface CommandContext {
    * cannot set a variable for later calls.
    */
   typedPasswords?: Map<string, Map<string, string>>;
+  /** What runs a Journey's `run` steps, with the manifests and the permissions that the user gave the front end. */
+  tools?: Tools;
   /** Prints the answer at once, for a command that runs on until it is stopped. Only `--json` has this. */
   answerEarly?(answer: Answer): void;
 }

@@ -53,3 +53,19 @@ export const FlowNameSchema = v.pipe(
 
 /** Lets editors find a file's JSON Schema. It is no part of the content, so loaders drop it. */
 export const EDITOR_KEYS = { $schema: v.optional(v.string()) };
+
+export const VariableNameSchema = v.pipe(
+  v.string(),
+  v.regex(/^[A-Za-z_]\w*$/, "must be a name of letters, digits and _"),
+);
+
+/** Each half of a capability's id. */
+export const TOOL_NAME = "[a-z][a-z0-9-]{0,29}";
+
+export const CapabilityIdSchema = v.pipe(
+  v.string(),
+  v.regex(
+    new RegExp(`^${TOOL_NAME}\\.${TOOL_NAME}$`),
+    "must be like gradle.install: two names of at most 30 lower-case letters, digits and -",
+  ),
+);

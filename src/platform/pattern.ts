@@ -16,29 +16,51 @@ export interface PatternOptions {
  * (look-around, back-references) runs on JavaScript's engine under a time limit.
  */
 export function compilePattern(source: string, { ignoreCase, whole }: PatternOptions = {}): (text: string) => boolean {
+  const linear = compileLinear(source, (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (whole ? RE2JS.DOTALL : 0));
+  if (linear) return whole ? (text) => linear.testExact(text) : (text) => linear.test(text);
+  const flags = (ignoreCase ? "i" : "") + (whole ? "s" : "");
+  const exec = timeLimited(source, new RegExp(whole ? `^(?:${source})$` : source, flags));
+  return (text) => exec(text) !== null;
+}
+
+/** As `compilePattern`, for the first group of the first match, or for all of the match if there is no group. */
+export function compileCapture(source: string): (text: string) => string | undefined {
+  const linear = compileLinear(source, 0);
+  if (linear) {
+    return (text) => {
+      const matcher = linear.matcher(text);
+      return matcher.find() ? (matcher.group(Math.min(1, matcher.groupCount())) ?? undefined) : undefined;
+    };
+  }
+  const exec = timeLimited(source, new RegExp(source));
+  return (text) => {
+    const match = exec(text);
+    return match?.[Math.min(1, match.length - 1)];
+  };
+}
+
+/** Undefined for a pattern that only JavaScript's engine can run. */
+function compileLinear(source: string, flags: number): RE2JS | undefined {
   try {
-    const linear = RE2JS.compile(source, (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0) | (whole ? RE2JS.DOTALL : 0));
-    return whole ? (text) => linear.testExact(text) : (text) => linear.test(text);
+    return RE2JS.compile(source, flags);
   } catch (error) {
     if (thrownBy(() => new RegExp(source))) {
       const message = `The regular expression ${quote(shorten(source, 200))} does not compile: ${shorten((error as Error).message, 200)}.`;
       throw new Failure("CONFIG_INVALID", message);
     }
-    const flags = (ignoreCase ? "i" : "") + (whole ? "s" : "");
-    const checked = new RegExp(source, flags);
-    return timeLimited(source, whole ? new RegExp(`^(?:${source})$`, flags) : checked);
+    return undefined;
   }
 }
 
-function timeLimited(source: string, pattern: RegExp): (text: string) => boolean {
+function timeLimited(source: string, pattern: RegExp): (text: string) => RegExpExecArray | null {
   const vm = process.getBuiltinModule("node:vm");
-  const script = new vm.Script("pattern.test(text)");
+  const script = new vm.Script("pattern.exec(text)");
   const scope = vm.createContext({ pattern, text: "" });
   return (text) => {
     scope.text = text;
     const before = process.cpuUsage();
     try {
-      const matched: boolean = script.runInContext(scope, {
+      const matched: RegExpExecArray | null = script.runInContext(scope, {
         timeout: BACKTRACKING_LIMIT_MS * 10,
       });
       // Bun's engine gives up on its own and answers "no match", which must not count as an answer.

@@ -8,7 +8,7 @@ import type { Point, Rect } from "../screen/tree.ts";
 
 export type Result = "passed" | "failed" | "notRun" | "manualRequired";
 
-export type Phase = "install" | "run" | "replay" | "runtime" | "collection";
+export type Phase = "install" | "setup" | "run" | "replay" | "runtime" | "collection" | "teardown";
 
 export interface ReportFailure {
   code: FailureCode;
@@ -97,6 +97,10 @@ export interface StepReport {
   comparisons?: Comparison[];
   /** A group's steps, or a bridge's external steps. */
   steps?: StepReport[];
+  /** How often a loop began its steps. `steps` has those of each round, one after the other. */
+  rounds?: number;
+  /** What a `read` step kept, unless it is secret. */
+  kept?: { variable: string; text: string };
   escapedPackageName?: string;
   /** Something was sent to the device. */
   acted?: true;
@@ -137,6 +141,9 @@ export interface Report {
     changedSettings?: { name: string; from: string | null; to: string; reason: string }[];
   };
   layers: Record<"run" | "structural" | "activityCheckpoint" | "explicitExpect" | "collection", Result>;
+  /** The steps of the Journey's `setup` and `teardown` that were attempted. */
+  setup?: StepReport[];
+  teardown?: StepReport[];
   /** The steps that were attempted. */
   steps: StepReport[];
   /** Paths but `directory` are relative to it. `layout` is the `SavedLayout` of the final screen. */

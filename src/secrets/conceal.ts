@@ -1,5 +1,5 @@
+import { mapLiterals } from "../journey/template.ts";
 import { mapTexts, type TextHolder } from "../journey/texts.ts";
-import { mapLiterals, placeholder } from "../journey/variables.ts";
 import { escapePattern } from "../platform/text.ts";
 import type { Secrets } from "./secrets.ts";
 
@@ -10,7 +10,9 @@ export function conceal<T extends TextHolder>(holder: T, variables: ReadonlyMap<
     let concealed = text;
     for (const [name, value] of longestFirst) {
       for (const written of kind === "pattern" ? [escapePattern(value), value] : [value]) {
-        concealed = mapLiterals(concealed, (literal) => literal.split(written).join(placeholder(name)));
+        concealed = mapLiterals(concealed, (literal) =>
+          literal.split(written).flatMap((piece, at) => (at === 0 ? [piece] : [{ name }, piece])),
+        );
       }
     }
     return concealed;

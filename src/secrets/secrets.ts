@@ -11,6 +11,7 @@ const PASSWORD_MASK = "••••";
 const FREE_TEXT = new Set([
   ...["message", "hint", "description", "seen", "notes", "stackTrace", "stack", "explanation", "warnings"],
   ...["resourceId", "text", "contentDescription", "label", "pattern", "tag", "url", "title", "outline"],
+  ...["equals", "notEquals"],
 ]);
 
 /** A secret of letters and digits is also found with separators in it, as a card number's field shows it. */
@@ -44,6 +45,11 @@ export class Secrets {
 
   get isEmpty(): boolean {
     return this.#values.size === 0;
+  }
+
+  /** Each value, whatever stands in for it. */
+  get values(): string[] {
+    return [...this.#values.keys()];
   }
 
   /** The values that no variable holds: those that were typed into a password field. */

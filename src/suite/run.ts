@@ -74,6 +74,7 @@ export class SuiteRun {
           runJourney(device, this.#passwords.addTo(plan), {
             signal,
             attended,
+            tools: this.context.tools,
             progress: (line, kind) => kind !== "pass" && kind !== "fail" && progress(`${serial}: ${line}`, kind),
           }),
         record: (job, record) => this.#record(job, record),

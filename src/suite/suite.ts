@@ -7,7 +7,7 @@ import { Failure, toFailure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { count } from "../platform/text.ts";
 import { now } from "../platform/time.ts";
-import { planRun, readApk } from "../replay/index.ts";
+import { checkPlanTools, planRun, readApk } from "../replay/index.ts";
 import { prepareCiReports } from "../report/ci-reports.ts";
 import { prepareReportsDir } from "../report/run-folder.ts";
 import { newSuiteId, saveSuite } from "../report/suite-folder.ts";
@@ -40,6 +40,7 @@ export async function runSuite(flags: SuiteFlags, context: CommandContext): Prom
   const project = loadProject(flags, context);
   const selection = shareSecrets(planJourneys(project, flags, context));
   const journeys = shard ? shardOf(selection, shard) : selection;
+  for (const { plan } of journeys) await checkPlanTools(plan, context.tools);
   prepareReports(project);
   const ci = prepareCiReports(project.root, flags.junit, context);
   prepareReportsDir(project.reportsDir);

@@ -81,5 +81,5 @@ async function runJob(work: Work, device: Device, job: Job): Promise<Cause | und
 function mayHaveActed({ report }: FinishedRun, plan: RunPlan): boolean {
   const { url, intent } = plan.journey.launch ?? {};
   const openedLink = (url ?? intent) !== undefined && report.primaryFailure?.phase !== "install";
-  return openedLink || report.steps.some(({ acted }) => acted);
+  return openedLink || !!report.setup || report.steps.some(({ acted }) => acted);
 }

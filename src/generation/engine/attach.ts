@@ -36,8 +36,8 @@ export function newApp(
     // Even without a terminal, the agent can ask its user to work the other app of a manual bridge.
     attended: true,
     unfinished: true,
-    secrets: variables.secrets,
-    launch: variables.fill(launch),
+    values: variables.values,
+    launch,
     attach,
   });
 }

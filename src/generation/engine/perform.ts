@@ -48,7 +48,7 @@ export async function perform(app: AppSession, step: Step, options: PerformOptio
   const { index, variables, beforeAct, beforeInner } = options;
   const filled = runnable(step, variables);
   const previous = firstHandover({ leftApp: options.deviceState.outsideApp });
-  const { report, acted, failure, timing, handover } = await executeStep(app, filled, previous, {
+  const { report, acted, failure, timing, handover } = await executeStep(app, step, previous, {
     index,
     beforeAct,
     beforeInner,

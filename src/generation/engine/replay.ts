@@ -42,7 +42,7 @@ export async function replay(
 /** Cold-starts the app, and gives its first screen after the splash. */
 export async function launch(app: AppSession): Promise<ScreenSample> {
   await app.device.restore();
-  await launchApp(app, app.options.launch);
+  await launchApp(app, app.launch);
   return await sampleAfterSplash(app);
 }
 

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import { bridgeEntries } from "../../journey/actions/bridge.ts";
-import { WhenSchema } from "../../journey/actions/group.ts";
+import { repeatEntries } from "../../journey/actions/repeat.ts";
+import { WhenSchema } from "../../journey/actions/when.ts";
 import { ExpectSchema } from "../../journey/expectation-schema.ts";
 import {
   ActivitiesSchema,
@@ -38,9 +39,15 @@ const groupEntries = {
   ),
 };
 
+const loopEntries = { ...repeatEntries, steps: groupEntries.steps };
+
 /** A bridge's outcome is recorded as it runs, so none can stand in a group that may be skipped. */
 const InnerStepSchema: v.GenericSchema<unknown, Step> = v.pipe(
-  v.variant("action", [...simpleActions(common), strict({ ...groupEntries, ...common })]),
+  v.variant("action", [
+    ...simpleActions(common),
+    strict({ ...groupEntries, ...common }),
+    strict({ ...loopEntries, ...common }),
+  ]),
   stepRules(),
 );
 
@@ -52,6 +59,7 @@ const ProposedStepSchema: v.GenericSchema<unknown, ProposedStep> = v.pipe(
     ...simpleActions(common),
     strict({ ...bridgeEntries, ...common }),
     strict({ ...groupEntries, ...common }),
+    strict({ ...loopEntries, ...common }),
   ]),
   stepRules(),
 );
@@ -63,6 +71,7 @@ const BoundStepSchema: v.GenericSchema<unknown, ProposedStep & { binding: Bindin
     ...simpleActions(bound),
     strict({ ...bridgeEntries, ...bound }),
     strict({ ...groupEntries, ...bound }),
+    strict({ ...loopEntries, ...bound }),
   ]),
   stepRules(),
 );

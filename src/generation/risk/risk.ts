@@ -1,6 +1,6 @@
 import type { InteractionPolicy } from "../../context/store/schema.ts";
 import { describeStep } from "../../journey/describe.ts";
-import { definitionOf, type Step } from "../../journey/step-schema.ts";
+import { definitionOf, holdsSteps, type Step } from "../../journey/step-schema.ts";
 import { type PolicyAction, policyNamesOf, touchedBy, whenHolds } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
@@ -25,9 +25,9 @@ export function rulesOf(open: OpenSession): Rules {
  */
 export function riskOf(step: Step, screen: Screen | undefined, rules: Rules): string | undefined {
   const listed = listedRisk(step, policyOn(screen, rules.policy));
-  if (step.action !== "group") return listed ?? targetRisk(step, screen, rules);
+  if (!holdsSteps(step)) return listed ?? targetRisk(step, screen, rules);
   // Only a group's first step acts on the screen that is there now.
-  const shows = screen && whenHolds(screen, step.when);
+  const shows = screen && step.action === "group" && whenHolds(screen, step.when);
   const inner = step.steps.map((member, index) => {
     const risk = riskOf(member, shows && index === 0 ? screen : undefined, rules);
     return risk && `in its ${describeStep(member)}, ${risk}`;

@@ -1,5 +1,5 @@
 import { describeStep } from "../../journey/describe.ts";
-import type { Step } from "../../journey/step-schema.ts";
+import { holdsSteps, type Step } from "../../journey/step-schema.ts";
 import { editsField, whenHolds } from "../../journey/steps.ts";
 import { mapStepTexts } from "../../journey/texts.ts";
 import { PLACEHOLDER } from "../../journey/variables.ts";
@@ -20,8 +20,8 @@ export function withoutPasswords(step: Step, screen: Screen, variables: JourneyV
   // Editing a field leaves the screen as it is, but may move the focus.
   let sameFocus = true;
   const hide = (member: Step): Step => {
-    if (member.action === "group") {
-      sameScreen &&= whenHolds(screen, variables.fill(member).when);
+    if (holdsSteps(member)) {
+      sameScreen &&= member.action === "group" && whenHolds(screen, variables.fill(member).when);
       return { ...member, steps: member.steps.map(hide) };
     }
     // A bridge's inner steps are an External Flow's, which the project holds already.

@@ -3,6 +3,7 @@ import { mapTexts, type TextHolder } from "../../journey/texts.ts";
 import { fillVariables, PLACEHOLDER, placeholder, resolveVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Env } from "../../platform/runtime.ts";
+import { RunValues } from "../../replay/index.ts";
 import { conceal } from "../../secrets/conceal.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Session } from "../session/schema.ts";
@@ -23,7 +24,7 @@ export class JourneyVariables {
   readonly secrets: Secrets;
   /** The secret variables that steps have brought in since this was made. */
   readonly added: string[] = [];
-  readonly #values: Map<string, string>;
+  readonly values: RunValues;
   readonly #givenEnv: Env;
   readonly #typed: TypedPasswords;
 
@@ -33,8 +34,12 @@ export class JourneyVariables {
     this.#givenEnv = env;
     this.#typed = typed;
     const { values, secrets } = resolveVariables(declared, new Map(), this.env);
-    this.#values = new Map(values);
     this.secrets = new Secrets(secrets);
+    this.values = new RunValues(this.secrets, declared, values);
+  }
+
+  get #values(): ReadonlyMap<string, string> {
+    return this.values.all;
   }
 
   /** An environment that holds every value. */
@@ -88,8 +93,7 @@ export class JourneyVariables {
 
   #declareSecret(name: string, value: string): void {
     this.declared[name] = { secret: true };
-    this.#values.set(name, value);
-    this.secrets.add(value, placeholder(name));
+    this.values.set(name, value, { secret: true });
     this.added.push(name);
   }
 }

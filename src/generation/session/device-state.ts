@@ -1,4 +1,4 @@
-import type { Step } from "../../journey/step-schema.ts";
+import { holdsSteps, type Step } from "../../journey/step-schema.ts";
 import { leavesApp } from "../../journey/steps.ts";
 import type { StepReport } from "../../report/report.ts";
 import type { DeviceState, Session } from "./schema.ts";
@@ -8,9 +8,11 @@ export const AFTER_LAUNCH: DeviceState = { outsideApp: false };
 /** The steps, with each group that ran replaced by its own. A group that has no report counts as skipped. */
 export function stepsThatRan(steps: readonly Step[], reports: readonly StepReport[]): Step[] {
   return steps.flatMap((step, index) => {
-    if (step.action !== "group") return [step];
+    if (!holdsSteps(step)) return [step];
     const report = reports[index];
-    return report?.status === "passed" ? stepsThatRan(step.steps, report.steps ?? []) : [];
+    if (report?.status !== "passed") return [];
+    const rounds = Array.from({ length: report.rounds ?? 1 }, () => step.steps);
+    return stepsThatRan(rounds.flat(), report.steps ?? []);
   });
 }
 

@@ -14,6 +14,8 @@ const SECRET_WORD =
 const SECRET_NAME = new RegExp(`(?:${SECRET_WORD})s?$`, "i");
 const COUNT_NAME = /tokens$/i;
 
+const TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|AKIA|AIza|eyJ[\w-]{8,200}\.eyJ)[\w.-]{16,}/;
+
 /** Each keeps its first group. All are linear: a match starts at a fixed word, and a failed one ends within bounds. */
 const PATTERNS = [
   /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[\s\S]*?(?=-----END|$)/g,
@@ -25,7 +27,7 @@ const PATTERNS = [
   new RegExp(`(--[a-z-]{0,20}(?:${SECRET_WORD}) )[^\\s-]\\S*`, "gi"),
   /(\bBearer )[\w.~+/=-]{8,}/gi,
   /(:\/\/[^\s/:@]{0,100}:)[^\s/@]{1,300}(?=@)/g,
-  /()\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|AKIA|AIza|eyJ[\w-]{8,200}\.eyJ)[\w.-]{16,}/g,
+  new RegExp(`()${TOKEN.source}`, "g"),
 ];
 
 export interface Redactor {
@@ -74,6 +76,13 @@ export function redactor({ root, env }: { root: string; env: Env }, input: objec
     }
   };
   return { text, entry, json };
+}
+
+/** The values in a JSON result that are credentials, by the name of their key or by their shape. */
+export function credentialsIn(output: unknown): string[] {
+  return namedValues({ output })
+    .filter(([name, value]) => !NO_SECRET.test(value) && (SECRET_NAME.test(name) || TOKEN.test(value)))
+    .map(([, value]) => value);
 }
 
 /** Every text and number in an input, at any depth, with the key that it stands under. */

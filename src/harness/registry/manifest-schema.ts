@@ -1,17 +1,7 @@
 import * as v from "valibot";
 import { SIDE_EFFECTS } from "../../platform/command.ts";
-import { EDITOR_KEYS, TextSchema } from "../../platform/fields.ts";
+import { CapabilityIdSchema, EDITOR_KEYS, TextSchema, TOOL_NAME } from "../../platform/fields.ts";
 import { strict } from "../../platform/validate.ts";
-
-const NAME = "[a-z][a-z0-9-]{0,29}";
-
-export const CapabilityIdSchema = v.pipe(
-  v.string(),
-  v.regex(
-    new RegExp(`^${NAME}\\.${NAME}$`),
-    "must be like gradle.install: two names of at most 30 lower-case letters, digits and -",
-  ),
-);
 
 const JsonTypeSchema = v.picklist(["string", "number", "integer", "boolean", "array", "object", "null"]);
 
@@ -76,7 +66,10 @@ const BackendSchema = v.variant("kind", [
 export const ManifestSchema = strict({
   ...EDITOR_KEYS,
   version: v.literal(1),
-  name: v.pipe(v.string(), v.regex(new RegExp(`^${NAME}$`), "must be at most 30 lower-case letters, digits and -")),
+  name: v.pipe(
+    v.string(),
+    v.regex(new RegExp(`^${TOOL_NAME}$`), "must be at most 30 lower-case letters, digits and -"),
+  ),
   display_name: v.optional(TextSchema),
   category: v.optional(TextSchema, "project"),
   description: TextSchema,

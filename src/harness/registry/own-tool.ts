@@ -2,7 +2,7 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import type { Command } from "../../platform/command.ts";
 import type { Answer, CommandContext } from "../../platform/command-context.ts";
 import { errorAnswer, type FailureData } from "../../platform/failure.ts";
-import { validate } from "../../platform/validate.ts";
+import { strict, validate } from "../../platform/validate.ts";
 import { type Envelope, errorTypeOf, type FailedEnvelope, failureEnvelope } from "../envelope.ts";
 import { authorize, type Permissions } from "../run/permissions.ts";
 import type { Input, OwnCapability, Tool } from "../tool.ts";
@@ -32,12 +32,19 @@ function capabilityOf(command: Command): OwnCapability {
     tool: OWN_TOOL,
     sideEffect: command.sideEffect,
     get inputSchema() {
-      const { $schema: _, ...schema } = toJsonSchema(command.input, { errorMode: "ignore", typeMode: "input" });
+      const { $schema: _, ...schema } = toJsonSchema(offeredInput(command), { errorMode: "ignore", typeMode: "input" });
       return schema as InputSchema;
     },
     examples: command.examples,
     command,
   };
+}
+
+/** What a command that runs steps may run is the user's to say, on the command line of `mcp` or `run`. */
+function offeredInput({ input }: Command): Command["input"] {
+  if (!("allowExternalWrite" in input.entries)) return input;
+  const { allowExternalWrite: _, tools: _folders, ...entries } = input.entries;
+  return strict(entries);
 }
 
 /**
@@ -55,7 +62,7 @@ export async function callCommand(
   const authorized = await authorize(
     capability,
     permissions,
-    (): Input => validate(command.input, input, `The input of ${id}`),
+    (): Input => validate(offeredInput(command), input, `The input of ${id}`),
   );
   try {
     return await command.run(authorized, { ...context, audience: "program", readStdin: undefined });

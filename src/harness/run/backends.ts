@@ -15,7 +15,7 @@ import { isPlainText, type Redacted, redactBytes, secretWarning } from "../redac
 import type { ProcessSpec } from "../registry/manifest-schema.ts";
 import type { Input, Outcome, Workplace } from "../tool.ts";
 import { type Ran, runProgram, textOf } from "./program.ts";
-import { argumentsOf, fill, resolvePath } from "./template.ts";
+import { argumentsOf, fill, namesIn, resolvePath } from "./template.ts";
 
 const BYTE_ORDER_MARK_BYTES = 3;
 
@@ -65,7 +65,7 @@ export async function runSubprocess(spec: ProcessSpec, job: Job): Promise<Examin
     throw new Failure("TOOL_OUTPUT_INVALID", `The backend of ${job.id} ${job.redact.text(problem)}`, { hint: fix });
   };
   const printed = textOf(stdout).trim();
-  const answer = parseExact(printed) ?? parseExact(printed.slice(printed.lastIndexOf("\n") + 1));
+  const answer = jsonPrintedBy(stdout);
   if (!isObject(answer) || typeof answer.bundle_dir !== "string") {
     if (failure) throw failure;
     return refuse(`printed no JSON with a bundle_dir, but ${quote(shorten(job.redact.text(printed), 200))}.`);
@@ -80,19 +80,26 @@ export async function runSubprocess(spec: ProcessSpec, job: Job): Promise<Examin
   return bundle;
 }
 
+/** All of stdout as JSON, or else its last line. Undefined if neither is. */
+export function jsonPrintedBy(stdout: Buffer): unknown {
+  const printed = textOf(stdout).trim();
+  return parseExact(printed) ?? parseExact(printed.slice(printed.lastIndexOf("\n") + 1));
+}
+
 function folderOf(spec: ProcessSpec, job: Job): string {
   return resolvePath(job.root, fill(spec.cwd ?? ".", { ...job.input, ...job.folders }), job.env);
 }
 
-async function start(spec: ProcessSpec, job: Job): Promise<Ran> {
+export async function start(spec: ProcessSpec, job: Job): Promise<Ran> {
   const cwd = folderOf(spec, job);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Failure("ENVIRONMENT_MISSING_TOOL", `${job.id} runs in ${cwd}, which is not a folder.`, {
       hint: "Create it, or correct `cwd`.",
     });
   }
-  using input = inputFile(job);
-  const argv = argumentsOf(spec, { ...job.input, ...job.folders, input: input.path, preview_dir: job.previewDir });
+  // The input may hold a secret, so it is written to a file only for a program that asks for one.
+  using input = namesIn(JSON.stringify(spec)).includes("input") ? inputFile(job) : undefined;
+  const argv = argumentsOf(spec, { ...job.input, ...job.folders, input: input?.path, preview_dir: job.previewDir });
   return await runProgram(argv, { ...job, cwd, timeoutSeconds: spec.timeout_seconds });
 }
 

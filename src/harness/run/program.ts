@@ -15,6 +15,8 @@ export interface Ran {
   stderr: Buffer;
   /** Set unless it exited with 0 in time. */
   failure?: Failure;
+  /** The failure in a few words, with nothing of what the program printed. */
+  problem?: string;
 }
 
 export interface ProgramOptions extends Workplace {
@@ -54,6 +56,7 @@ export async function runProgram([name = "", ...args]: readonly string[], option
     const message = `${name} was ended after ${timeoutSeconds} s, with all that it had started.`;
     return {
       ...ran,
+      problem: `was ended after ${timeoutSeconds} s`,
       failure: new Failure("TOOL_TIMEOUT", message, { hint: "Find what it waits for, or raise timeout_seconds." }),
     };
   }
@@ -65,6 +68,7 @@ export async function runProgram([name = "", ...args]: readonly string[], option
   const message = `${name} exited with ${finished.exitCode}${tail ? `: ${tail}` : "."}`;
   return {
     ...ran,
+    problem: `exited with ${finished.exitCode}`,
     failure: new Failure("TOOL_FAILED", message, { hint: "Fix what the program reports, then run it again." }),
   };
 }

@@ -1,4 +1,3 @@
-import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { join as shellWords } from "shlex";
 import type { CommandContext } from "../../platform/command-context.ts";
@@ -25,9 +24,8 @@ import type { Capability, Outcome } from "../tool.ts";
 import { type Job, runCommand, runSubprocess } from "./backends.ts";
 import { prepareInput } from "./input.ts";
 import { authorize, type Permissions } from "./permissions.ts";
+import { previewFolder } from "./preview-folder.ts";
 import { specProblem } from "./template.ts";
-
-const PREVIEW_DIR = ".preview";
 
 /** Another program's output is in the answer up to this many characters; past it, only in the bundle. */
 const MAX_INLINE_OUTPUT = 8192;
@@ -111,15 +109,8 @@ async function requestOf(flags: RunFlags, root: string, context: CommandContext)
   return { ...common, input: readJson(inputPath, { reviver: keepDigits }), inputPath };
 }
 
-/** Makes the preview folder first: a write whose result cannot be kept must not start. */
-function jobBase({ root, inputPath, previewDir = PREVIEW_DIR }: RunRequest, { env, signal }: CommandContext) {
-  const folder = resolve(root, previewDir);
-  const isNew = mkdirSync(folder, { recursive: true }) !== undefined;
-  accessSync(folder, constants.W_OK);
-  // A bundle may hold a secret that has no mark to find it by. A folder that the user made is theirs to ignore or not.
-  const ignore = join(folder, ".gitignore");
-  if ((isNew || previewDir === PREVIEW_DIR) && !existsSync(ignore)) writeFileSync(ignore, "*\n");
-  return { root, env, signal, inputPath, previewDir: folder };
+function jobBase({ root, inputPath, previewDir }: RunRequest, { env, signal }: CommandContext) {
+  return { root, env, signal, inputPath, previewDir: previewFolder(root, previewDir) };
 }
 
 export async function runCapability(

@@ -19,7 +19,7 @@ export function resolvePath(root: string, path: string, env: Env): string {
   return /^~($|[/\\])/.test(path) ? resolve(env.HOME || homedir(), `.${path.slice(1)}`) : resolve(root, path);
 }
 
-function namesIn(template: string): string[] {
+export function namesIn(template: string): string[] {
   return [...template.matchAll(PLACEHOLDER)].flatMap(([, names = ""]) => names.split("|"));
 }
 

@@ -37,7 +37,7 @@ export interface Behaviour<S> {
   rule?(step: S): string | undefined;
   /** The words after the action's name; without it, its first locator. They must never hold typed text. */
   describe?(step: S & { expect?: Expectation | Expectation[] }): string | undefined;
-  /** Whether a new Project Context lets generation take it unasked. `inner`: only the steps inside it count. */
+  /** Whether a new Project Context lets generation take it unasked. `inner`: it needs no allowing, but steps inside it do. */
   policy: "allow" | "confirm" | "inner";
   /** A second name by which a policy can allow or restrict the step. */
   alsoCountsAs?(step: S): PolicyAlias | undefined;
@@ -53,6 +53,10 @@ export interface Behaviour<S> {
   needsNoTarget?: true;
   /** It sends nothing to the app, so its expectations are judged as those of the action before it. */
   onlyLooks?: true;
+  /** The variables that it sets. */
+  sets?(step: S): string[];
+  /** The variables that its condition tests. */
+  tests?(step: S): string[];
   /** Its rough length, if over a second. A suite balances its shards by it. */
   seconds?: number;
   /** How the audit compares a key. A locator that is not named may only narrow, and any other key must stay. */

@@ -10,8 +10,11 @@ import { inputText } from "./input-text.ts";
 import { longClick } from "./long-click.ts";
 import { openLink } from "./open-link.ts";
 import { pressKey } from "./press-key.ts";
+import { read } from "./read.ts";
 import { relaunch } from "./relaunch.ts";
+import { repeat } from "./repeat.ts";
 import { rotate } from "./rotate.ts";
+import { run } from "./run.ts";
 import { screenshot } from "./screenshot.ts";
 import { scrollTo } from "./scroll-to.ts";
 import { swipe } from "./swipe.ts";
@@ -35,6 +38,8 @@ export const SIMPLE_ACTIONS = {
   rotate,
   relaunch,
   screenshot,
+  read,
+  run,
 };
 
-export const ACTION_DEFINITIONS = { ...SIMPLE_ACTIONS, bridge, group };
+export const ACTION_DEFINITIONS = { ...SIMPLE_ACTIONS, bridge, group, repeat };

@@ -1,12 +1,12 @@
 import * as v from "valibot";
 import { strict } from "../../platform/validate.ts";
-import type { GroupStep } from "../step-schema.ts";
+import type { ScreenWhen } from "../actions/when.ts";
 import { OPTIONAL_LOOKUP_MS } from "./commands.ts";
 import { unsupported } from "./problem.ts";
 import { locatorOf, readSelector, type SelectorContext } from "./selector.ts";
 import { Flag, Text } from "./values.ts";
 
-export type When = GroupStep["when"];
+export type When = ScreenWhen;
 
 export const ConditionSchema = v.optional(
   strict({

@@ -42,7 +42,7 @@ describe("commands", () => {
       '- tapOn: {point: "7%, 80%"}',
       [{ action: "swipe", from: { x: 0.07, y: 0.8 }, to: { x: 0.07, y: 0.8 }, durationMs: 50 }],
     ],
-    ["- inputText: 007.50\n- inputText: \\${A}", [typed("007.50"), typed("${A}")]],
+    ["- inputText: 007.50\n- inputText: \\${A}", [typed("007.50"), typed("$${A}")]],
     ["- eraseText\n- eraseText: 3", [50, 3].map((count) => ({ action: "clearText", count }))],
     ["- pressKey: Remote Dpad Down\n- action: back", [{ action: "pressKey", key: "down" }, { action: "back" }]],
     [

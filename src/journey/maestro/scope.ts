@@ -1,5 +1,6 @@
 import { quote, shorten } from "../../platform/text.ts";
 import type { Variables } from "../schema.ts";
+import { partsOf, templateOf } from "../template.ts";
 import { PLACEHOLDER } from "../variables.ts";
 import { Refusal, unsupported } from "./problem.ts";
 
@@ -14,15 +15,16 @@ export type Env = ReadonlyMap<string, string>;
 /** Fills in `${…}` where the flow fixes the value, and collects the names that it leaves to the caller. */
 export class Inputs {
   readonly #defaults = new Map<string, string | undefined>();
-  readonly #escaped = new Set<string>();
   #freshCount = 0;
 
   fill(text: string, env: Env): string {
-    const filled = text.replace(EXPRESSION, (whole, backslash: string, expression: string) => {
-      if (!backslash) return this.#evaluate(expression.trim(), env);
-      this.#escaped.add(expression);
-      return whole.slice(1);
+    // Literal text, then for each expression its backslash, its content and the text after it.
+    const pieces = text.split(EXPRESSION);
+    const parts = pieces.flatMap((piece, at) => {
+      if (at % 3 !== 2) return at % 3 === 0 ? [piece] : [];
+      return pieces[at - 1] ? [`\${${piece}}`] : partsOf(this.#evaluate(piece.trim(), env));
     });
+    const filled = templateOf(parts);
     if (text.replace(EXPRESSION, "").includes("${")) throw javascript(text);
     if (filled.length > MAX_TEXT_LENGTH) unsupported(`a text is longer than ${MAX_TEXT_LENGTH} characters`);
     return filled;
@@ -54,7 +56,6 @@ export class Inputs {
     const declared = [...this.#defaults].filter(([name]) => used.has(name));
     return Object.fromEntries(
       declared.map(([name, fallback]) => {
-        if (this.#escaped.has(name)) unsupported(`\${${name}} is used both as a variable and, escaped, as text`);
         return [
           name,
           fallback === undefined ? (SECRET_NAME.test(name) ? { secret: true } : {}) : { default: fallback },

@@ -11,8 +11,11 @@ import { inputText } from "./input-text.ts";
 import { longClick } from "./long-click.ts";
 import { openLink } from "./open-link.ts";
 import { pressKey } from "./press-key.ts";
+import { read } from "./read.ts";
 import { relaunch } from "./relaunch.ts";
+import { repeat } from "./repeat.ts";
 import { rotate } from "./rotate.ts";
+import { runStep } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import { screenshot } from "./screenshot.ts";
 import { scrollTo } from "./scroll-to.ts";
@@ -33,8 +36,11 @@ const RUNNERS: { [A in Action]: Runner<A> } = {
   longClick,
   openLink,
   pressKey,
+  read,
   relaunch,
+  repeat,
   rotate,
+  run: runStep,
   screenshot,
   scrollTo,
   swipe,

@@ -6,8 +6,8 @@ import type { Runner } from "./runner.ts";
 
 export const relaunch: Runner<"relaunch"> = async (run) => {
   const { app } = run;
-  const { keepRunning, clearState, url, intent, permissions, extras = app.options.launch?.extras } = run.step;
-  const first = app.options.launch ?? {};
+  const { keepRunning, clearState, url, intent, permissions, extras = app.launch?.extras } = run.step;
+  const first = app.launch ?? {};
   // An Activity that was named as the receiver of a link or an intent is not where the app starts without one.
   const activity = url || intent || first.url || first.intent ? undefined : first.activity;
   const start = { activity, url, intent, extras };

@@ -6,6 +6,8 @@ import type { StepRun } from "../step/step-run.ts";
 export interface Performed extends Partial<Pick<Ending, "readBack" | "settle" | "giveUpAfterMs">> {
   /** The step only wraps others, so the Journey goes on from wherever the last step that ran has led. */
   carriesOn?: boolean;
+  /** The step did not look at the screen. Unless it expects something there, it ends at once, whatever is in front. */
+  needsNoScreen?: boolean;
 }
 
 /** Runs steps inside the present one, in the app or in `externalPackage`. Throws if one of them fails. */

@@ -1,6 +1,7 @@
 /** What TapHound cannot see, it does not judge: the app under a system dialog, and a popup that the backend cannot read. */
-import type { When } from "../../journey/actions/group.ts";
+import type { When } from "../../journey/actions/when.ts";
 import { locatorOf, type Step } from "../../journey/step-schema.ts";
+
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { describeLocator, locate } from "../../screen/locate.ts";
@@ -41,6 +42,7 @@ export function blindSpot(screen: Screen): { seen: string; hint: string } | unde
 
 /** Why a group's `when` cannot be judged yet, if it cannot. */
 export function whenUnseen(seen: Timeline, { locator, absent }: When): NotYet | undefined {
+  if (!locator) return undefined;
   const { screen } = seen.latest;
   const located = locate(screen, locator);
   if (located.status === "found" || located.status === "ambiguous") return undefined;

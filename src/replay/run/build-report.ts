@@ -6,6 +6,7 @@ import { allSteps } from "../../report/steps.ts";
 import type { WordMap } from "../../secrets/picture.ts";
 import type { AppSession } from "../step/app-session.ts";
 import { stepNumber } from "../step/step-run.ts";
+import type { RunValues } from "../values/run-values.ts";
 import type { RunPlan } from "./plan.ts";
 import type { RunHistory } from "./run-journey.ts";
 
@@ -14,6 +15,8 @@ const ADB_VERSION_WAIT_MS = 500;
 /** A record, with what a suite needs in order to mask the passwords of each run in all the others. Only the record is saved. */
 export interface FinishedRun extends RunRecord {
   passwords: string[];
+  /** The variables as the run left them. Not masked. */
+  values: RunValues;
   /** By the paths of the pictures. */
   wordMaps: Map<string, WordMap>;
 }
@@ -71,6 +74,8 @@ export async function buildRecord(
       changedSettings: app.changedSettings,
     },
     layers: layersOf(history, primaryFailure),
+    ...(history.setup?.length && { setup: history.setup }),
+    ...(history.teardown?.length && { teardown: history.teardown }),
     steps,
     artifacts: {
       screenshot: history.screenshot && "screenshot.png",
@@ -83,7 +88,13 @@ export async function buildRecord(
     notes: app.notes,
     fallbackUsed: allSteps(steps).some(({ locator }) => locator?.fallbackUsed),
   };
-  return { report: secrets.maskData(report), files, passwords: secrets.passwords, wordMaps: evidence.wordMaps };
+  return {
+    report: secrets.maskData(report),
+    files,
+    passwords: secrets.passwords,
+    values: app.values,
+    wordMaps: evidence.wordMaps,
+  };
 }
 
 /** What is known by now: a run that failed early does not wait for the rest. */

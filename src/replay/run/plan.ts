@@ -2,15 +2,21 @@ import { resolve } from "node:path";
 import { withExternalFlow } from "../../journey/flows/bind-external.ts";
 import { parseExternalFlow } from "../../journey/flows/schema.ts";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
+import { flattenSteps } from "../../journey/step-schema.ts";
 import { hasEvidence, mapSteps } from "../../journey/steps.ts";
+import { namesIn } from "../../journey/template.ts";
+import { everyStepOf, unsetUses, variablesSetBy } from "../../journey/variable-uses.ts";
 import { fillVariables, resolveVariables } from "../../journey/variables.ts";
+import { Failure } from "../../platform/failure.ts";
 import { sha256 } from "../../platform/hash.ts";
 import type { Env } from "../../platform/runtime.ts";
+import type { Tools } from "../../platform/tools.ts";
 import { evidentPasswords } from "../../secrets/typed-text.ts";
 import type { Project } from "../../workspace/config.ts";
 import { loadExternalFlow } from "../../workspace/flows/files.ts";
 import type { JourneyFile } from "../../workspace/journeys/file.ts";
 import { readBytes } from "../../workspace/json-file.ts";
+import { checkTools } from "../values/run-tool.ts";
 
 const MAX_APK_BYTES = 2 ** 31 - 1;
 
@@ -18,8 +24,10 @@ const MAX_APK_BYTES = 2 ** 31 - 1;
 export interface RunPlan {
   project: Project;
   file: Omit<JourneyFile, "path"> & { path?: string };
-  /** The file's Journey with its External Flows written in and its variables filled in. It may hold secrets. */
+  /** The file's Journey with its External Flows written in. A step's variables are filled in as it runs. */
   journey: Journey;
+  /** What the declared variables begin with. It may hold secrets. */
+  values: ReadonlyMap<string, string>;
   secrets: ReadonlyMap<string, string>;
   /** Text that is known to be a password before the run, though no secret variable holds it. */
   passwords: readonly string[];
@@ -43,20 +51,40 @@ export function planRun(
   file: RunPlan["file"],
   { assignments = new Map(), env, apk }: { assignments?: ReadonlyMap<string, string>; env: Env; apk?: Apk },
 ): RunPlan {
-  const { values, secrets } = resolveVariables(file.journey.variables, assignments, env);
+  const name = file.path ?? file.journey.name;
+  const steps = mapSteps(file.journey.steps, (step) =>
+    step.action === "bridge" && step.flow
+      ? withExternalFlow(step, loadExternalFlow(project.root, step.flow).flow)
+      : step,
+  );
+  const journey = { ...file.journey, steps };
+  const { values, secrets } = resolveVariables(
+    journey.variables,
+    assignments,
+    env,
+    variablesSetBy(everyStepOf(journey)),
+  );
+  const [unset] = unsetUses(journey, values.keys());
+  if (unset) throw new Failure("CONFIG_INVALID", `${name}: ${unset.path}: ${unset.message}.`, { hint: unset.hint });
   // A value of white space leaves a locator empty, which must not come to match everything.
-  const source = `${file.path ?? file.journey.name}, with its variables filled in`;
-  const filled = values.size > 0 ? parseJourney(fillVariables(file.journey, values), source) : file.journey;
-  const steps = mapSteps(filled.steps, (step) => {
-    if (step.action !== "bridge" || !step.flow) return step;
-    const { flow, path } = loadExternalFlow(project.root, step.flow);
-    return withExternalFlow(
-      step,
-      parseExternalFlow(fillVariables(flow, values), `${path}, with its variables filled in`),
-    );
-  });
-  const journey = { ...filled, steps };
+  if (values.size > 0) {
+    parseJourney(fillVariables(file.journey, values), `${name}, with its variables filled in`);
+    for (const step of flattenSteps(file.journey.steps)) {
+      if (step.action !== "bridge" || !step.flow) continue;
+      const { flow, path } = loadExternalFlow(project.root, step.flow);
+      parseExternalFlow(fillVariables(flow, values), `${path}, with its variables filled in`);
+    }
+  }
+  const passwords = evidentPasswords(steps)
+    .filter((text) => namesIn(text).every((variable) => values.has(variable)))
+    .map((text) => fillVariables(text, values));
   const oldEvidence = hasEvidence(steps, 1);
   const needsDump = oldEvidence ? "the Journey has version 1 locator evidence, which covers long-clickable" : undefined;
-  return { project, file, journey, secrets, passwords: evidentPasswords(journey.steps), apk, needsDump };
+  return { project, file, journey, values, secrets, passwords, apk, needsDump };
+}
+
+/** Fails unless the Journey's `run` steps can and may run. Nothing is started. */
+export function checkPlanTools({ project, journey }: RunPlan, tools: Tools | undefined): Promise<void> {
+  const isSecret = (name: string): boolean => !!journey.variables?.[name]?.secret;
+  return checkTools(everyStepOf(journey), { root: project.root, tools, values: { isSecret } });
 }

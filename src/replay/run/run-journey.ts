@@ -5,6 +5,7 @@ import { expectsToast } from "../../journey/steps.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
+import type { Tools } from "../../platform/tools.ts";
 import { failedComparisons, failureOfComparison } from "../../report/comparisons.ts";
 import type { Phase, ReportFailure, StepReport } from "../../report/report.ts";
 import type { Picture } from "../../secrets/picture.ts";
@@ -14,20 +15,26 @@ import { causeOf, doubtAbout } from "../step/diagnose.ts";
 import { runStep } from "../step/execute.ts";
 import { firstHandover, type Handover } from "../step/handover.ts";
 import { targetAfter } from "../step/inner-steps.ts";
+import { RunValues } from "../values/run-values.ts";
+import { type HostPlace, runSetup, runTeardown } from "../values/setup.ts";
 import { buildRecord, type FinishedRun } from "./build-report.ts";
 import { watchFinalScreen } from "./final-watch.ts";
 import { prepareLaunch, startApp } from "./launch.ts";
-import type { RunPlan } from "./plan.ts";
+import { checkPlanTools, type RunPlan } from "./plan.ts";
 import { EarlyScreenshot, type Shot, takeScreenshot } from "./screenshot.ts";
 
 export interface RunOptions {
   signal: AbortSignal;
   progress: Progress;
+  tools?: Tools;
   /** A person is at the terminal, and can work a manual bridge. */
   attended?: boolean;
   /** No run follows on this device, so its backend may end while the last evidence is still being collected. */
   last?: boolean;
-  /** More steps will follow on the final screen, so it stays turned as it is and a pass needs no screenshot of it. */
+  /**
+   * More steps will follow on the final screen. So it stays turned as it is, a pass needs no screenshot of it, and after
+   * a pass `teardown` is left to the caller.
+   */
   continued?: boolean;
 }
 
@@ -35,6 +42,9 @@ export interface RunOptions {
 export interface RunHistory {
   startedAt: Date;
   launched: boolean;
+  /** Set once `setup` has begun, even if there is none. From then on `teardown` must run. */
+  setup?: StepReport[];
+  teardown?: StepReport[];
   steps: StepReport[];
   /** The log's position as each step began. */
   logPositions: number[];
@@ -46,13 +56,13 @@ export interface RunHistory {
 export async function runJourney(device: Device, plan: RunPlan, options: RunOptions): Promise<FinishedRun> {
   const { project, journey } = plan;
   const history: RunHistory = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
-  const secrets = new Secrets(plan.secrets, plan.passwords);
+  const values = new RunValues(new Secrets(plan.secrets, plan.passwords), journey.variables, plan.values);
   await using app = new AppSession(device, {
     ...options,
     unfinished: options.continued,
     project,
     launch: journey.launch,
-    secrets,
+    values,
   });
   const early = new EarlyScreenshot(app);
 
@@ -71,8 +81,29 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
       ...failedComparisons(step).map((each) => reportOf(failureOfComparison(each), "replay", step.index)),
     );
   }
-  if (!options.continued) await device.restore().catch((error) => app.notes.push(toFailure(error).message));
+  await Promise.all([
+    options.continued || device.restore().catch((error) => app.notes.push(toFailure(error).message)),
+    history.setup && (!options.continued || history.failures.length > 0) && tearDown(app, plan, history),
+  ]);
   return buildRecord(app, plan, history);
+}
+
+function hostPlaceOf({ options, values, startedAt }: AppSession, { project }: RunPlan): HostPlace {
+  const { tools, signal, progress } = options;
+  return { root: project.root, tools, values, signal, progress, startedAt };
+}
+
+/** Gives its failure, if it has one. */
+async function setUp(app: AppSession, plan: RunPlan, history: RunHistory): Promise<ReportFailure | undefined> {
+  const { reports, failures } = await runSetup(plan.journey.setup, hostPlaceOf(app, plan));
+  history.setup = reports;
+  return failures[0];
+}
+
+async function tearDown(app: AppSession, plan: RunPlan, history: RunHistory): Promise<void> {
+  const { reports, failures } = await runTeardown(plan.journey.teardown, hostPlaceOf(app, plan));
+  history.teardown = reports;
+  history.failures.push(...failures);
 }
 
 /** Launches the app, runs the steps and watches the final screen. Gives the first failure. */
@@ -82,16 +113,19 @@ async function replay(
   history: RunHistory,
   { continued, early }: { continued: boolean; early: EarlyScreenshot },
 ): Promise<ReportFailure | undefined> {
-  const { launch, steps } = plan.journey;
+  const { steps } = plan.journey;
   let entries: Component[] = [];
   const prepare = async (): Promise<void> => {
+    await checkPlanTools(plan, app.options.tools);
     await checkApk(app, plan);
     [entries] = await Promise.all([prepareLaunch(app), app.device.restore()]);
     // A backend that starts beside the app would miss a toast that the app shows as it starts.
     if (expectsToast(steps)) await abortable(app.device.ui, app.signal);
   };
   const notLaunched =
-    (await attempt(app, "install", prepare)) ?? (await attempt(app, "run", () => startApp(app, entries, launch)));
+    (await attempt(app, "install", prepare)) ??
+    (await setUp(app, plan, history)) ??
+    (await attempt(app, "run", () => startApp(app, entries, app.launch)));
   if (notLaunched) return notLaunched;
   history.launched = true;
   inBackground(app.device.adbVersion());

@@ -8,7 +8,7 @@ import type { Report, RunRecord } from "../../report/report.ts";
 import { prepareReportsDir, type SavedRun, saveRun } from "../../report/run-folder.ts";
 import { loadProject, type ProjectFlags, prepareReports } from "../../workspace/config.ts";
 import { loadCurrentJourney } from "../../workspace/flows/stale.ts";
-import { planRun, readApk } from "./plan.ts";
+import { checkPlanTools, planRun, readApk } from "./plan.ts";
 import { runJourney } from "./run-journey.ts";
 
 export interface VerifyFlags extends ProjectFlags {
@@ -27,11 +27,12 @@ export interface Verdict extends SavedRun {
 
 /** Checks all that it can before the device is touched, replays the Journey once, and saves the report. */
 export async function verify(flags: VerifyFlags, host: CommandContext): Promise<Verdict> {
-  const { env, signal, progress } = host;
+  const { env, signal, progress, tools } = host;
   const project = loadProject(flags, host);
   const file = loadCurrentJourney(project.root, resolve(project.root, flags.journey));
   const assignments = parseAssignments(flags.var ?? [], [file.journey.variables]);
   const plan = planRun(project, file, { assignments, env, apk: flags.apk ? readApk(project, flags.apk) : undefined });
+  await checkPlanTools(plan, tools);
   prepareReports(project);
   prepareReportsDir(project.reportsDir);
   const ci = prepareCiReports(project.root, flags.junit, host);
@@ -49,7 +50,7 @@ export async function verify(flags: VerifyFlags, host: CommandContext): Promise<
     progress,
     label,
   });
-  const record = await runJourney(device, plan, { signal, progress, attended: !!host.ask, last: true });
+  const record = await runJourney(device, plan, { signal, progress, tools, attended: !!host.ask, last: true });
   const failure = record.report.primaryFailure;
   // Nothing was run, so there is nothing to report.
   if (failure?.phase === "install") throw new Failure(failure.code, failure.message, failure);

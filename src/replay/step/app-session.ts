@@ -10,9 +10,11 @@ import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { shorten } from "../../platform/text.ts";
 import { abortable, inBackground, now, sleep } from "../../platform/time.ts";
+import type { Tools } from "../../platform/tools.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Project } from "../../workspace/config.ts";
 import { Evidence } from "../run/evidence.ts";
+import { RunValues } from "../values/run-values.ts";
 import { errorReportedBy } from "../watch/obstruction.ts";
 import type { Dismissal } from "../watch/sampler.ts";
 import { ScreenWatch } from "../watch/screen-watch.ts";
@@ -33,8 +35,12 @@ export interface AppSessionOptions {
   attended?: boolean;
   /** The Journey is still being made, so a baseline that is missing is only a note. */
   unfinished?: boolean;
+  /** Not needed beside `values`, which has them. */
   secrets?: Secrets;
-  /** The starting state, which a `relaunch` step sets up again. */
+  /** Without it, steps have only the fresh variables and those that they set. */
+  values?: RunValues;
+  tools?: Tools;
+  /** The starting state, which a `relaunch` step sets up again. Its variables are not filled in. */
   launch?: Launch;
   /** Takes up an app that is already running, as this process if that is known. Otherwise call `launchApp`. */
   attach?: { pid?: number };
@@ -47,6 +53,7 @@ export class AppSession implements AsyncDisposable {
   readonly packageName: string;
   readonly timeoutMs: number;
   readonly secrets: Secrets;
+  readonly values: RunValues;
   readonly log: AppLog;
   readonly watch: ScreenWatch;
   readonly installed: Promise<PackageInfo>;
@@ -71,7 +78,8 @@ export class AppSession implements AsyncDisposable {
     this.options = options;
     this.packageName = packageName;
     this.timeoutMs = config.idle.timeoutMs;
-    this.secrets = options.secrets ?? new Secrets();
+    this.values = options.values ?? new RunValues(options.secrets ?? new Secrets());
+    this.secrets = this.values.secrets;
     this.signal = AbortSignal.any([options.signal, this.#ended.signal]);
     this.installed = inBackground(installedApp(device.shell, packageName));
     this.log = new AppLog(device, packageName);
@@ -89,6 +97,11 @@ export class AppSession implements AsyncDisposable {
     this.prepared = inBackground(
       Promise.all([this.#awaitSettings(), options.attach && this.#attach(options.attach.pid)]),
     );
+  }
+
+  /** The starting state, with its variables as they stand now. */
+  get launch(): Launch | undefined {
+    return this.values.fill(this.options.launch);
   }
 
   /** The app's main process, once it is known. */

@@ -41,7 +41,10 @@ export async function executeStep(
   return { ...rest, report: app.secrets.maskData(report), failure: failure && maskFailure(app, failure) };
 }
 
-/** The one executor: Ready, Act, Prove and Settle. It never throws; a failure comes back diagnosed, and not yet masked. */
+/**
+ * The one executor: Ready, Act, Prove and Settle. It fills in the step's variables itself. It never throws; a failure
+ * comes back diagnosed, and not yet masked.
+ */
 export async function runStep(
   app: AppSession,
   step: Step,
@@ -53,9 +56,11 @@ export async function runStep(
   const begun = now();
   let failure: Failure | undefined;
   try {
+    if (run.unfilled) throw run.unfilled;
     const performed = await perform(run);
     await run.approval();
-    await prove(run, performed);
+    const endsAtOnce = performed.needsNoScreen && !step.expect && !step.activity?.after && !options.alwaysSettle;
+    if (!endsAtOnce) await prove(run, performed);
     if (report.status !== "skipped") report.status = failedComparisons(report).length > 0 ? "failed" : "passed";
   } catch (error) {
     if (report.locator?.status === "failed" && error instanceof Error) report.locator.message = error.message;
@@ -103,7 +108,7 @@ async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUp
     acted: run.actedItself,
     provenEarlier: handover.lastAction?.proven ?? false,
     readBack,
-    nextTarget: options.nextTarget,
+    nextTarget: app.values.preview(options.nextTarget),
     settle: settle ?? (options.alwaysSettle || comparesPixels ? ("wanted" as const) : undefined),
     giveUpAfterMs,
   };

@@ -5,8 +5,9 @@ import type { Failure } from "../../platform/failure.ts";
 import type { StepReport } from "../../report/report.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import type { RunInnerSteps } from "../actions/runner.ts";
+import type { AppSession } from "./app-session.ts";
 import type { runStep } from "./execute.ts";
-import { type StepRun, stepNumber } from "./step-run.ts";
+import { blankReport, type StepRun, stepNumber } from "./step-run.ts";
 
 /** An inner step has failed. Its cause is already known, and is the outer step's too. */
 export class InnerFailure extends Error {
@@ -26,23 +27,29 @@ export function targetAfter(steps: readonly Step[], index: number): Locator | un
   return awaited && locatorsOf({ ...next, expect: awaited })[0]?.locator;
 }
 
+export function skippedReports(app: AppSession, steps: readonly Step[]): StepReport[] {
+  return steps.map((step, index) => blankReport(app, app.values.preview(step), index, "skipped"));
+}
+
 /** Runs steps as part of `outer`, which takes over their reports and what the last of them hands on. */
 export function innerStepRunner(outer: StepRun, execute: typeof runStep): RunInnerSteps {
   const { app, options, report } = outer;
+  const reports: StepReport[] = [];
   return async (steps, externalPackage) => {
     await outer.approval();
     const beforeInner = externalPackage ? undefined : options.beforeInner;
-    const reports: StepReport[] = [];
     report.steps = reports;
-    for (const [index, step] of steps.entries()) {
-      const endsGroup = index === steps.length - 1 && !externalPackage;
+    for (const [at, step] of steps.entries()) {
+      const index = reports.length;
+      // What follows a round of a loop may be another round.
+      const endsGroup = at === steps.length - 1 && !externalPackage && outer.step.action !== "repeat";
       const outcome = await execute(app, step, outer.handover, {
         index,
         id: `${outer.id}${externalPackage ? "-external" : ""}-${stepNumber(index)}`,
         externalPackage,
-        nextTarget: endsGroup ? options.nextTarget : targetAfter(steps, index),
+        nextTarget: endsGroup ? options.nextTarget : targetAfter(steps, at),
         beforeInner,
-        beforeAct: beforeInner && ((sample) => beforeInner(step, sample)),
+        beforeAct: beforeInner && ((sample) => beforeInner(app.values.preview(step), sample)),
       });
       reports.push(outcome.report);
       if (outcome.acted) report.acted = true;

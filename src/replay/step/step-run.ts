@@ -50,11 +50,15 @@ export type StepOptions = StepPlace & Authoring;
 /** One step while it runs. It acts only through here, and builds its report and its handover as it goes. */
 export class StepRun<S extends Step = Step> implements Disposable {
   readonly app: AppSession;
+  /** With its variables filled in, but for the steps inside it. */
   readonly step: S;
+  readonly written: S;
   readonly options: StepOptions;
   readonly id: string;
   readonly report: StepReport;
   readonly expectations: readonly ExpectationWatch[];
+  /** Why the step cannot run, if its variables could not be filled in. */
+  readonly unfilled: unknown;
   #handover: Handover;
   #listening: Promise<unknown>;
   #approved: Promise<void> | undefined;
@@ -63,7 +67,14 @@ export class StepRun<S extends Step = Step> implements Disposable {
   #sending: { from: number; until: number } | undefined;
   #actedItself = false;
 
-  constructor(app: AppSession, step: S, previous: Handover, options: StepOptions) {
+  constructor(app: AppSession, written: S, previous: Handover, options: StepOptions) {
+    let step = written;
+    try {
+      step = app.values.fillStep(written) as S;
+    } catch (error) {
+      this.unfilled = error;
+    }
+    this.written = written;
     this.app = app;
     this.step = step;
     this.options = options;
@@ -73,7 +84,9 @@ export class StepRun<S extends Step = Step> implements Disposable {
       since: this.#handover.lastAction?.sentAt ?? app.startedAt,
       packageName: app.packageName,
     });
-    this.expectations = expectationsOf(step).map((expectation) => watchExpectation(expectation, { app, toastWindow }));
+    this.expectations = (this.unfilled ? [] : expectationsOf(step)).map((expectation) =>
+      watchExpectation(expectation, { app, toastWindow }),
+    );
     this.#handover = previous;
     this.#listening = inBackground(app.prepared.then(() => this.#listen()));
   }
@@ -109,9 +122,7 @@ export class StepRun<S extends Step = Step> implements Disposable {
     const untried = { handover: this.#handover, sending: this.#sending, acted: this.report.acted };
     // Typing and scrolling send several times, and are judged against the screen before the first.
     if (!this.#actedItself) {
-      this.#actedItself = true;
-      await this.#listen();
-      this.handOn({ lastAction: { before: seen, sentAt: now(), proven: false } });
+      await this.begin(seen);
       const doubt = takenByDialog(this.step, seen.latest.screen);
       if (doubt) this.doubt(doubt);
     }
@@ -129,6 +140,13 @@ export class StepRun<S extends Step = Step> implements Disposable {
       if (this.#actedItself)
         this.report.layoutPath ??= this.app.evidence.addLayout(seen.latest, `steps/${this.id}-layout.json`);
     }
+  }
+
+  /** Makes this step the last action, with `seen` as the screen before it. `act` does so for one that sends input. */
+  async begin(seen: Timeline): Promise<void> {
+    this.#actedItself = true;
+    await this.#listen();
+    this.handOn({ lastAction: { before: seen, sentAt: now(), proven: false } });
   }
 
   /** As `act`, for a touch on an element that stays where it is. The next sample shows whether it had moved. */
