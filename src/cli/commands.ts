@@ -8,6 +8,9 @@ export const commands: readonly Command[] = [...catalogue, mcp];
 
 export const topics = { ...TOPICS, "CODING AGENTS": [mcp, ...TOPICS["CODING AGENTS"]] };
 
+/** What other tools have as commands, and TapHound has as steps. */
+const GESTURES = /^(tap|click|press|type|fill|input|swipe|scroll|back|wait|open|launch)$/;
+
 export interface Route {
   /** The leading arguments that name a command or a group of commands. None for the program itself. */
   words: string[];
@@ -47,6 +50,10 @@ export function noSuchCommand({ words, rest: [typed] }: Route): Failure {
     const place = typed === undefined ? "" : `, before ${quote(typed)}`;
     const message = `\`${["taphound", ...words].join(" ")}\` needs a command${place}: ${choices.join(", ")}.`;
     return new Failure("CONFIG_INVALID", message, { hint });
+  }
+  if (words.length === 0 && GESTURES.test(typed)) {
+    const message = `Unknown command ${quote(typed)}. To act on the app, give \`taphound do\` a step.`;
+    return new Failure("CONFIG_INVALID", message, { hint: `For example: ${commandNamed(["do"])?.examples[0]}` });
   }
   const sibling = nearest(typed, choices);
   const namesakes = commands

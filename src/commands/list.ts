@@ -9,6 +9,7 @@ import contextRehash from "./context/context-rehash.ts";
 import contextStatus from "./context/context-status.ts";
 import contextValidate from "./context/context-validate.ts";
 import demo from "./demo/demo.ts";
+import doSteps from "./do.ts";
 import doctor from "./doctor.ts";
 import generationArchive from "./generation/generation-archive.ts";
 import generationBridge from "./generation/generation-bridge.ts";
@@ -63,6 +64,7 @@ export const TOPICS = {
   "GET STARTED": [demo, doctor, virtualDevice],
   "WRITE JOURNEYS": [
     observe,
+    doSteps,
     record,
     journeyLint,
     journeyAudit,

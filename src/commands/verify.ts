@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { Failure } from "../platform/failure.ts";
 import { PathSchema } from "../platform/fields.ts";
 import { defineCommand } from "./command.ts";
 import { appFlags, configFlags, deviceFlags, replayFlags, required } from "./flags.ts";
@@ -24,7 +25,14 @@ export default defineCommand({
   sideEffect: "local_files",
   destructive: true,
   beforeChecks: removeOldReport,
-  run: async (input, context) => (await import("../replay/run/verify.ts")).verify(input, context),
+  async run(input, context) {
+    if (/^(-$|\s*\{\s*"|\s*\[\s*\{)/.test(input.journey)) {
+      throw new Failure("CONFIG_INVALID", "`verify` takes a Journey's file, not JSON text or standard input.", {
+        hint: "Give the steps to `taphound do --launch`, which takes both, and with --save writes the file.",
+      });
+    }
+    return (await import("../replay/run/verify.ts")).verify(input, context);
+  },
   render: async ({ report }) => (await import("../report/summary.ts")).summarize(report),
   image: ({ exitCode, report: { artifacts } }) =>
     exitCode !== 0 && artifacts.screenshot ? `${artifacts.directory}/${artifacts.screenshot}` : undefined,

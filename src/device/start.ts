@@ -1,7 +1,7 @@
 import { Failure } from "../platform/failure.ts";
 import { TIMEOUT_MARGIN_MS } from "./adb/adb.ts";
 import { COMMAND_TIMEOUT_MS, type Shell, shellLine } from "./adb/shell.ts";
-import { type Component, parseLauncherEntries, parseStartError } from "./parse/activities.ts";
+import { type Component, parseComponent, parseLauncherEntries, parseStartError } from "./parse/activities.ts";
 
 const LAUNCHER = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.LAUNCHER"];
 
@@ -33,6 +33,13 @@ export type StartAnswer =
 export async function launcherEntries(shell: Shell, packageName: string): Promise<Component[]> {
   const query = shellLine("cmd", "package", "query-activities", ...LAUNCHER, packageName);
   return parseLauncherEntries(await shell.run(query), packageName);
+}
+
+/** The app that the Home key shows. */
+export async function homePackage(shell: Shell): Promise<string | undefined> {
+  const home = ["-a", "android.intent.action.MAIN", "-c", "android.intent.category.HOME"];
+  const { output } = await shell.attempt(shellLine("cmd", "package", "resolve-activity", "--brief", ...home));
+  return parseComponent(output)?.packageName;
 }
 
 /** Starts an Activity, and waits for its first frame, but no longer than any command may take. */

@@ -10,6 +10,8 @@ export interface CommandContext {
   catalogue: readonly Command[];
   /** Undefined when nobody can be asked. */
   ask: Ask | undefined;
+  /** The caller is a model that may not approve a risky action, so its word only has `ask` put that to the user. */
+  onlyUserApproves?: boolean;
   progress: Progress;
   signal: AbortSignal;
   env: Env;

@@ -16,6 +16,7 @@ export default defineCommand({
     ),
     ...viewFlags,
   }),
+  steps: "input",
   examples: [
     `taphound generation step --session ID --revision 1 --input '{"action":"click","locator":{"text":"Search"}}'`,
     "taphound generation step --session ID --input - --outline --json",

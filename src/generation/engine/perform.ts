@@ -3,7 +3,14 @@ import { bringsAppBack } from "../../journey/steps.ts";
 import type { Failure } from "../../platform/failure.ts";
 import type { FileContent } from "../../platform/files.ts";
 import { now } from "../../platform/time.ts";
-import { type AppSession, executeStep, firstHandover, looksSame, type ScreenSample } from "../../replay/index.ts";
+import {
+  type AppSession,
+  executeStep,
+  firstHandover,
+  type Handover,
+  looksSame,
+  type ScreenSample,
+} from "../../replay/index.ts";
 import type { StepReport } from "../../report/report.ts";
 import { checkScenario } from "../proposal/bridges.ts";
 import { runnable } from "../proposal/prepare.ts";
@@ -26,9 +33,13 @@ export interface PerformOptions {
   /** As the steps before this one left it. */
   deviceState: DeviceState;
   /** Called once, just before the device is touched. Throwing refuses the step. */
-  beforeAct?(sample: ScreenSample): void;
+  beforeAct?(sample: ScreenSample): void | Promise<void>;
   /** Likewise for each step inside a group. */
-  beforeInner?(step: Step, sample: ScreenSample): void;
+  beforeInner?(step: Step, sample: ScreenSample): void | Promise<void>;
+  /** What the step before it handed on, if that ran in this command. */
+  previous?: Handover;
+  /** For a step whose screen the caller has not seen. */
+  readyTimeoutMs?: number;
 }
 
 export type PerformedStep = {
@@ -41,19 +52,22 @@ export type PerformedStep = {
   timing: Record<"preActionObservationMs" | "actionExecutionMs" | "expectationMs" | "idleWaitMs", number>;
   /** The app's log and the layouts that the step saved, masked. */
   files: Map<string, FileContent>;
-} & ({ failure: Failure } | { failure?: never; sample: ScreenSample; deviceState: DeviceState; warnings: string[] });
+} & (
+  | { failure: Failure }
+  | { failure?: never; sample: ScreenSample; deviceState: DeviceState; handover: Handover; warnings: string[] }
+);
 
 /** Runs a new step on the executor that `verify` uses, up to a settled screen. */
 export async function perform(app: AppSession, step: Step, options: PerformOptions): Promise<PerformedStep> {
   const { index, variables, beforeAct, beforeInner } = options;
   const filled = runnable(step, variables);
-  const previous = firstHandover({ leftApp: options.deviceState.outsideApp });
+  const previous = options.previous ?? firstHandover({ leftApp: options.deviceState.outsideApp });
   const { report, acted, failure, timing, handover } = await executeStep(app, step, previous, {
     index,
     beforeAct,
     beforeInner,
     alwaysSettle: true,
-    readyTimeoutMs: READY_TIMEOUT_MS,
+    readyTimeoutMs: options.readyTimeoutMs ?? READY_TIMEOUT_MS,
     escapeTimeoutMs: ESCAPE_TIMEOUT_MS,
     onEscape: (packageName) => filled.action === "bridge" && checkScenario(filled, packageName),
   });
@@ -88,6 +102,7 @@ export async function perform(app: AppSession, step: Step, options: PerformOptio
       step: { ...recorded, activity, ...(escapedPackageName && { escapedPackageName }) },
       sample,
       deviceState,
+      handover,
       warnings: warningsOf(step, report, changedNothing),
     };
   } catch (error) {

@@ -11,10 +11,10 @@ import type { Destination } from "../session/schema.ts";
 import { isOwnMeta } from "./meta.ts";
 
 /** Checks `--output`, and gives it as a path from the project. */
-export function outputPathOf(root: string, output: string): string {
+export function outputPathOf(root: string, output: string, flag = "--output"): string {
   const path = resolve(root, output.replaceAll("\\", "/"));
   const refusal = (problem: string): Failure =>
-    new Failure("CONFIG_INVALID", `--output ${output} ${problem}.`, {
+    new Failure("CONFIG_INVALID", `${flag} ${output} ${problem}.`, {
       hint: `Name a file such as ${WORKSPACE.journeys}/search.json.`,
     });
   const parent = existingParentOf(path);

@@ -24,6 +24,8 @@ const MAX_PROPOSAL_NESTING = 48;
 const ENVELOPE_HINT =
   'The envelope is {"version":1,"proposal":{"action":…,"binding":{"generationId":…,"baseRevision":…,"snapshotHash":…}},"snapshot":…}, where snapshot is the snapshotRef string or the snapshot itself. With --revision, give the step alone.';
 
+const STEPS_HINT = "With --revision, --input is a Journey step or a list of them, with no envelope and no binding.";
+
 const BindingSchema = strict({ generationId: IdSchema, baseRevision: PositiveSchema, snapshotHash: Sha256Schema });
 
 export type Binding = v.InferOutput<typeof BindingSchema>;
@@ -99,13 +101,14 @@ export async function readInput(
   input: string,
   root: string,
   readStdin: (() => Promise<string>) | undefined,
+  label = "--input",
 ): Promise<Input> {
   const parsed = (text: string, source: string): Input => ({ value: parseJson(text, source, LIMITS), source });
   if (input === "-") {
     if (readStdin) return parsed(await readStdin(), "Standard input");
     throw new Failure("CONTEXT_INVALID", "There is no standard input here.", { hint: "Give the JSON text." });
   }
-  if (/^\s*[{[]/.test(input)) return parsed(input, "--input");
+  if (/^\s*[{[]/.test(input)) return parsed(input, label);
   return { value: readJson(resolve(root, input), LIMITS), source: input };
 }
 
@@ -117,9 +120,8 @@ export function parseEnvelope({ value, source }: Input): Envelope {
 }
 
 /** One step, or a list of them, with no envelope. */
-export function parseProposals({ value, source }: Input): [Step, ...Step[]] {
+export function parseProposals({ value, source }: Input, hint = STEPS_HINT): [Step, ...Step[]] {
   refuseDeep(value, source);
-  const hint = "With --revision, --input is a Journey step or a list of them, with no envelope and no binding.";
   const proposed = Array.isArray(value)
     ? validate(v.array(ProposedStepSchema), value, source, "CONTEXT_INVALID", hint)
     : [validate(ProposedStepSchema, value, source, "CONTEXT_INVALID", hint)];

@@ -38,7 +38,8 @@ export async function propose(attached: Attached, given: Proposal, flags: ViewFl
       const { source } = proposal;
       const snapshot = variables.secrets.maskData(proposal.snapshot);
       const ticking = [...freshness.clocks];
-      const summary = variables.secrets.mask(summaryOf(filled, sample.screen, snapshot.activity, risk));
+      const what = riskSummary(filled, sample.screen, snapshot.activity, risk);
+      const summary = variables.secrets.mask(`${what} It runs for real now, and finalize will do it again.`);
       const subject = { version: 1, proposal: boundStepOf(proposal), snapshot, source, ticking } as const;
       return raiseChallenge(open, subject, summary, variables);
     }
@@ -60,11 +61,12 @@ export async function proposeOverride(
   return await propose(attached, { step, snapshot, binding, source: "manualOverride" }, flags);
 }
 
-function summaryOf(step: Step, screen: Screen, activity: string, risk: string): string {
+/** What the user is asked about. */
+export function riskSummary(step: Step, screen: Screen, activity: string, risk: string): string {
   const [target] = touchedBy(step);
   const node = target && nodeFor(screen, target.locator);
   const label = node && !node.editable && (textOf(node) ?? node.contentDescription);
   const what = flattenSteps([step]).map(describeStep).join("; ");
   const named = label && !what.includes(quote(label)) ? ` (${quote(shorten(label, 120))})` : "";
-  return `${what}${named} on ${activity}: ${risk}. It runs for real now, and finalize will do it again.`;
+  return `${what}${named} on ${activity}: ${risk}.`;
 }

@@ -24,6 +24,8 @@ export class JourneyVariables {
   readonly secrets: Secrets;
   /** The secret variables that steps have brought in since this was made. */
   readonly added: string[] = [];
+  /** Names that a new password must not take, though they have no value here. */
+  readonly reserved = new Set<string>();
   readonly values: RunValues;
   readonly #givenEnv: Env;
   readonly #typed: TypedPasswords;
@@ -68,7 +70,7 @@ export class JourneyVariables {
       const value = /^\d/.test(name) ? undefined : this.env[envNameOf(name)];
       if (!value) {
         throw new Failure("CONTEXT_INVALID", `The step uses ${placeholder(name)}, which is no variable.`, {
-          hint: `Set ${envNameOf(name)} to make it a secret one, or declare it with \`generation start --var ${name}=value\`.`,
+          hint: `Set ${envNameOf(name)} to make it a secret one, or declare it with \`--var ${name}=value\` on \`generation start\` or \`do\`.`,
         });
       }
       this.#declareSecret(name, value);
@@ -83,7 +85,7 @@ export class JourneyVariables {
     if (known) return placeholder(known[0]);
     // If the environment set the name to something else, a replay would type that instead.
     const isTaken = (name: string): boolean =>
-      this.#values.has(name) || (this.#givenEnv[envNameOf(name)] || value) !== value;
+      this.#values.has(name) || this.reserved.has(name) || (this.#givenEnv[envNameOf(name)] || value) !== value;
     let name = "PASSWORD";
     for (let next = 2; isTaken(name); next++) name = `PASSWORD_${next}`;
     this.#typed.set(name, value);

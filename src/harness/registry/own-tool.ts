@@ -4,6 +4,7 @@ import type { Answer, CommandContext } from "../../platform/command-context.ts";
 import { errorAnswer, type FailureData } from "../../platform/failure.ts";
 import { strict, validate } from "../../platform/validate.ts";
 import { type Envelope, errorTypeOf, type FailedEnvelope, failureEnvelope } from "../envelope.ts";
+import { isObject } from "../exact-json.ts";
 import { authorize, type Permissions } from "../run/permissions.ts";
 import type { Input, OwnCapability, Tool } from "../tool.ts";
 import type { InputSchema } from "./manifest-schema.ts";
@@ -62,13 +63,19 @@ export async function callCommand(
   const authorized = await authorize(
     capability,
     permissions,
-    (): Input => validate(offeredInput(command), input, `The input of ${id}`),
+    (): Input => validate(offeredInput(command), withStepsAsText(command, input), `The input of ${id}`),
   );
   try {
-    return await command.run(authorized, { ...context, audience: "program", readStdin: undefined });
+    const onlyUserApproves = !permissions.riskApproval;
+    return await command.run(authorized, { ...context, audience: "program", readStdin: undefined, onlyUserApproves });
   } catch (error) {
     return failedAnswer(command, error);
   }
+}
+
+function withStepsAsText({ steps }: Command, input: unknown): unknown {
+  if (!steps || !isObject(input) || typeof input[steps] !== "object") return input;
+  return { ...input, [steps]: JSON.stringify(input[steps]) };
 }
 
 export function failedAnswer(command: Command, error: unknown): Answer {

@@ -38,7 +38,7 @@ export interface Authoring {
   /** Called once, after Ready and before the device is touched. Throwing refuses the step. */
   beforeAct?(sample: ScreenSample): void | Promise<void>;
   /** As `beforeAct`, for each step inside a group, at any depth. */
-  beforeInner?(step: Step, sample: ScreenSample): void;
+  beforeInner?(step: Step, sample: ScreenSample): void | Promise<void>;
   /** Settle even if the tree shows that the screen has arrived. */
   alwaysSettle?: boolean;
   /** Called with the package that a bridge's trigger opened. Throwing fails the step. */

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { LAUNCHER } from "../apps/system-apps.ts";
 import type { Device } from "../device.ts";
 import { HELPER, instrument } from "../helper/helper.ts";
 import { holdOpen } from "../shell/held-output.ts";
@@ -90,7 +91,8 @@ export function resolve(
     if (type) continue;
     const opensSettings = action === "android.settings.SETTINGS" && app.packageName === "com.android.settings";
     const opensIcon = packageName && app.launchable && (!action || action === "android.intent.action.MAIN");
-    if (url ? app.links?.test(url) : opensSettings || opensIcon)
+    const goesHome = options.get("-c") === "android.intent.category.HOME" && app === LAUNCHER;
+    if (url ? app.links?.test(url) : opensSettings || opensIcon || goesHome)
       return { installed, className: entryOf(app), exported: true };
   }
   return undefined;

@@ -17,11 +17,14 @@ const PREFIX = "TAPHOUND_VAR_";
  * variable that the project does not declare counts as secret, since a Journey elsewhere or a session may have made it so.
  */
 export function projectSecrets(root: string, env: Env, standIn = placeholder): Secrets {
+  return addProjectSecrets(new Secrets(), root, env, standIn);
+}
+
+export function addProjectSecrets(secrets: Secrets, root: string, env: Env, standIn = placeholder): Secrets {
   const declared = declarationsIn(root).flatMap((variables) => Object.entries(variables));
   const plain = new Set(declared.map(([name]) => name));
   for (const [name, { secret }] of declared) if (secret) plain.delete(name);
 
-  const secrets = new Secrets();
   for (const [variable, value = ""] of Object.entries(env)) {
     const name = variable.slice(PREFIX.length);
     if (variable.startsWith(PREFIX) && !plain.has(name)) secrets.add(value, standIn(name));
