@@ -110,7 +110,7 @@ export async function stopApp(shell: Shell, packageName: string): Promise<void> 
 }
 
 /** `am` acts for the user in front, but `pm` for user 0 unless it is told, and API 26 takes only a number. */
-async function currentUser(shell: Shell): Promise<string> {
+export async function currentUser(shell: Shell): Promise<string> {
   const said = (await shell.run("am get-current-user")).trim();
   const user = /^\d+$/m.exec(said)?.[0];
   if (user) return user;

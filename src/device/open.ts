@@ -11,6 +11,7 @@ import { BACKEND_IDS, type BackendChoice } from "./backends/index.ts";
 import { EMULATOR_SETTINGS, setUpEmulator } from "./changes/emulator-settings.ts";
 import { CHANGES } from "./changes/index.ts";
 import { Journal } from "./changes/journal.ts";
+import { repeatLocation } from "./changes/location.ts";
 import type { ChangedSetting } from "./changes/settings.ts";
 import type { DeviceConnection } from "./connection.ts";
 import { readFacts } from "./facts.ts";
@@ -44,6 +45,8 @@ export interface Device extends DeviceConnection, AsyncDisposable {
   adbVersion(): Promise<string>;
   /** Ends the backend and puts back the emulator's settings early, for a caller that has made its last read. */
   closeUi(): Promise<void>;
+  /** Runs `work`, which changes the device. A caller may stop waiting for it, but no undo begins before it has ended. */
+  changing<T>(work: () => Promise<T>): Promise<T>;
   /** Undoes every change that steps have made, in this command or in one that was killed. Fails if one stays. */
   restore(): Promise<void>;
   /** Ends all that a generation session keeps on the device between its commands, and restores it. Warns of what stays. */
@@ -83,6 +86,8 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
     }),
   );
 
+  if (!readOnly) inBackground(prepared.then(() => repeatLocation(connection)));
+
   const setsUp = choice !== undefined && !readOnly && !options.keepSettings;
   const emulatorSettings = inBackground(prepared.then(() => (setsUp ? setUpEmulator(connection) : [])));
   const putBackSettings = async (): Promise<void> => {
@@ -95,17 +100,23 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
     uiClosed ??= Promise.allSettled([ui.then((backend) => backend.close()), putBackSettings()]);
     await uiClosed;
   };
+  let changesEnded: Promise<unknown> = Promise.resolve();
+  const changing = <T>(work: () => Promise<T>): Promise<T> => {
+    const result = work();
+    changesEnded = Promise.allSettled([changesEnded, result]);
+    return result;
+  };
   const restore = async (): Promise<void> => {
-    await Promise.all([prepared, uiClosed]);
+    await Promise.all([prepared, uiClosed, changesEnded]);
     await journal.undo(connection, uiClosed && restoresItself ? [...CHANGES, EMULATOR_SETTINGS] : CHANGES);
   };
   const reset = (): Promise<void> =>
-    closeUi()
+    Promise.all([closeUi(), changesEnded])
       .then(undoEverything)
       .catch((error) => progress(toFailure(error).message, "warn"));
   const close = once(async () => {
     closing.abort();
-    await closeUi();
+    await Promise.all([closeUi(), changesEnded]);
     if (restoresItself && !journal.isEmpty) await reset();
     await shell.close();
     unlock();
@@ -117,6 +128,7 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
     emulatorSettings,
     adbVersion,
     closeUi,
+    changing,
     restore,
     reset,
     close,

@@ -80,6 +80,7 @@ export const FAILURES = {
   SIDE_EFFECT_NOT_ALLOWED: [2, "A capability has a side effect that the user has not allowed.", "Ask the user; only with their approval pass `--allow-external-write`."],
   ENVIRONMENT_MISSING_TOOL: [3, "A program that TapHound needs is missing.", "Install Android's platform-tools, and put adb on PATH or set ANDROID_HOME."],
   DEVICE_UNAVAILABLE: [3, "The device is missing, offline, locked, hung or showing another app's dialog.", "Run `taphound doctor`."],
+  DEVICE_UNSUPPORTED: [3, "The device cannot be brought into the state that the Journey asks for.", "Use a device that can, such as an emulator with API 33 or later."],
   DEVICE_BUSY: [3, "Another TapHound command holds the device.", "Wait for it to end, or choose another device with `--device`."],
   APP_NOT_INSTALLED: [3, "The app, or the build named by `--apk`, is not on the device.", "Install it with `adb install -r`."],
   UI_BACKEND_UNAVAILABLE: [3, "The UI backend could not start, or died.", "Stop other UI automation on the device, or choose another `--backend`."],

@@ -9,12 +9,16 @@ import type { Driver } from "./driver/driver.ts";
 import { HELPER } from "./helper/helper.ts";
 import type { Bug, DeviceOptions, Fault } from "./options.ts";
 import { Activities } from "./system/activities.ts";
+import { Configuration } from "./system/configuration.ts";
 import { Faults } from "./system/faults.ts";
 import { Files } from "./system/files.ts";
 import { Input, STOCK_KEYBOARD } from "./system/input.ts";
 import { Launching } from "./system/launching.ts";
+import { Locations } from "./system/locations.ts";
 import { Log } from "./system/log.ts";
+import { MediaStore } from "./system/media-store.ts";
 import { Packages } from "./system/packages.ts";
+import { Radios } from "./system/radios.ts";
 import { SystemWindows } from "./system/system-windows.ts";
 import { Touchscreen } from "./system/touch.ts";
 import { Timing } from "./timing.ts";
@@ -71,10 +75,17 @@ export class Device {
   readonly activities: Activities = new Activities(this);
   readonly launching: Launching = new Launching(this);
   readonly forwards: Forwards = new Forwards(this);
+  readonly configuration: Configuration = new Configuration(this);
+  readonly radios: Radios = new Radios(this);
+  readonly locations: Locations = new Locations();
+  readonly mediaStore: MediaStore = new MediaStore(this);
   readonly packages: Packages;
   readonly settings = new Map([
     ["system/accelerometer_rotation", "1"],
     ["system/user_rotation", "0"],
+    ["global/airplane_mode_on", "0"],
+    ["global/wifi_on", "1"],
+    ["global/mobile_data", "1"],
     ["secure/default_input_method", STOCK_KEYBOARD],
     ["secure/enabled_input_methods", STOCK_KEYBOARD],
   ]);
@@ -163,6 +174,7 @@ export class Device {
     if (value === undefined) this.settings.delete(name);
     else this.settings.set(name, value);
     this.record({ kind: "setting", name, value });
+    this.configuration.apply();
     // With auto-rotation on, the device stands upright.
     const rotation =
       this.settings.get("system/accelerometer_rotation") === "1"

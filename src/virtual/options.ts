@@ -66,6 +66,7 @@ export const FAULTS = [
   "vendor-noise",
   "automation-held",
   "settings-refused",
+  "night-mode-locked",
   "slow-nav",
   "late-redraw",
   "unseen-slide",
@@ -109,7 +110,9 @@ export const BUGS = [
   "drifting-row",
   "vanishing-row",
 ] as const;
-export type Bug = (typeof BUGS)[number];
+/** The bugs of the second app, Postcard. */
+export const POSTCARD_BUGS = ["ignored-state", "lost-state"] as const;
+export type Bug = (typeof POSTCARD_BUGS)[number] | (typeof BUGS)[number];
 
 export interface DeviceOptions {
   serial?: string | undefined;

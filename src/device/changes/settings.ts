@@ -6,7 +6,7 @@ import type { Change } from "./change.ts";
 const UNSET = "null";
 
 /** A restore also runs after Ctrl-C, when nobody wants to wait long for a device that hangs. */
-const RESTORE_TIMEOUT_MS = 3_000;
+export const RESTORE_TIMEOUT_MS = 3_000;
 
 export interface Setting {
   namespace: "system" | "secure" | "global";
@@ -25,6 +25,13 @@ export interface ChangedSetting {
   from: string | null;
   to: string;
   reason: string;
+}
+
+export const JOURNEY_ASKS = "The Journey asks for it.";
+
+/** What the report says of a state that the Journey has set: nothing if it was found so. */
+export function difference(name: string, from: string | null, to: string): ChangedSetting[] {
+  return from === to ? [] : [{ name, from, to, reason: JOURNEY_ASKS }];
 }
 
 /** Values by the names of their settings. */

@@ -1,5 +1,6 @@
 import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { type Device, openDevice } from "../../device/open.ts";
+import { isShared } from "../../journey/device-schema.ts";
 import type { ResolutionManifest } from "../../journey/flows/compose.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
@@ -59,7 +60,7 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
   const externalFlows = [...new Set(flags.externalFlow)].map((name) => bindExternalFlow(root, name));
   const settings = settingsOf(flags, context.env, flow?.journey);
   const { launch } = settings;
-  if (launch?.clearState) refuseForbidden("clearState", interactionPolicy);
+  if (launch?.clearState || !(launch?.files ?? []).every(isShared)) refuseForbidden("clearState", interactionPolicy);
   const variables = new JourneyVariables(settings.variables, context.env);
   ensureBuildFolder(root);
   const base = flow && { ...flow, plan: planReplay(project, { ...flow.journey, ...settings }, variables) };

@@ -44,7 +44,8 @@ export function withActivityBefore(
   { outsideApp }: DeviceState,
 ): Step {
   // Each device has its own launcher, so its Activity is not stored.
-  if (outsideApp && bringsAppBack(step)) return { ...step, activity: { ...step.activity, before: undefined } };
+  if (outsideApp && (bringsAppBack(step) || definitionOf(step).runsAnywhere))
+    return { ...step, activity: { ...step.activity, before: undefined } };
   if (foreground.packageName === packageName || isPermissionPrompt(foreground)) {
     return { ...step, activity: { before: foreground.activity, ...step.activity } };
   }

@@ -1,4 +1,4 @@
-import { holdsSteps, type Step } from "../../journey/step-schema.ts";
+import { definitionOf, holdsSteps, type Step } from "../../journey/step-schema.ts";
 import { leavesApp } from "../../journey/steps.ts";
 import type { StepReport } from "../../report/report.ts";
 import type { DeviceState, Session } from "./schema.ts";
@@ -22,9 +22,9 @@ export function deviceStateAfter(
   reports: readonly StepReport[],
 ): DeviceState {
   return stepsThatRan(steps, reports).reduce<DeviceState>(
-    ({ orientation }, step) => ({
+    ({ orientation, outsideApp }, step) => ({
       orientation: step.action === "rotate" ? step.orientation : orientation,
-      outsideApp: leavesApp(step),
+      outsideApp: definitionOf(step).runsAnywhere ? outsideApp : leavesApp(step),
     }),
     before,
   );

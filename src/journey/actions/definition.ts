@@ -49,6 +49,8 @@ export interface Behaviour<S> {
   leavesApp?(step: S): boolean;
   /** It starts the app, so it may follow a step that left it, and may end on a splash screen. */
   bringsAppBack?: true;
+  /** It may follow a step that left the app, which then stays left. */
+  runsAnywhere?: true;
   /** It cannot hit the wrong element, so it may be taken while a window of the app cannot be read. */
   needsNoTarget?: true;
   /** It sends nothing to the app, so its expectations are judged as those of the action before it. */

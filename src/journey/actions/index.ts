@@ -17,6 +17,7 @@ import { rotate } from "./rotate.ts";
 import { run } from "./run.ts";
 import { screenshot } from "./screenshot.ts";
 import { scrollTo } from "./scroll-to.ts";
+import { setDevice } from "./set-device.ts";
 import { swipe } from "./swipe.ts";
 import { wait } from "./wait.ts";
 
@@ -36,6 +37,7 @@ export const SIMPLE_ACTIONS = {
   hideKeyboard,
   openLink,
   rotate,
+  setDevice,
   relaunch,
   screenshot,
   read,

@@ -62,7 +62,7 @@ function auditIncludes(was: string[], now: string[]): Finding[] {
 function auditLaunch(was: Launch, now: Launch): Finding[] {
   return [
     ...mayArrive("launch.clearState", was.clearState || undefined, now.clearState || undefined),
-    ...(["permissions", "extras", "url", "intent", "activity"] as const).flatMap((key) =>
+    ...(["permissions", "extras", "url", "intent", "activity", "files", "device"] as const).flatMap((key) =>
       mustStay(`launch.${key}`, was[key], now[key]),
     ),
   ];

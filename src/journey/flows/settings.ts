@@ -49,6 +49,19 @@ export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode)
       ["activity", launch?.activity],
     ]),
     ...agreed(launchKey(""), ({ launch }) => [["intent", launch?.intent]]),
+    ...unlessEmpty(
+      "device",
+      agreed(launchKey("device."), ({ launch }) => Object.entries(launch?.device ?? {})),
+    ),
+    ...unlessEmpty(
+      "files",
+      Object.values(
+        agreed(
+          (to) => `the file ${to}`,
+          ({ launch }) => (launch?.files ?? []).map((file) => [file.to, file]),
+        ),
+      ),
+    ),
   });
 
   const defaults = agreed(

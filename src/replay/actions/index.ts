@@ -19,6 +19,7 @@ import { runStep } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import { screenshot } from "./screenshot.ts";
 import { scrollTo } from "./scroll-to.ts";
+import { setDevice } from "./set-device.ts";
 import { swipe } from "./swipe.ts";
 import { wait } from "./wait.ts";
 
@@ -40,6 +41,7 @@ const RUNNERS: { [A in Action]: Runner<A> } = {
   relaunch,
   repeat,
   rotate,
+  setDevice,
   run: runStep,
   screenshot,
   scrollTo,

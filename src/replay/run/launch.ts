@@ -1,15 +1,21 @@
 import { activityRecords, clearAppData, pidsOf, requireAwake, stopApp } from "../../device/app.ts";
+import { prepareAppFiles } from "../../device/changes/app-files.ts";
+import { keepingAppLocale } from "../../device/changes/app-locale.ts";
+import { putSharedFiles } from "../../device/changes/shared-files.ts";
 import type { Component } from "../../device/parse/activities.ts";
+import type { FileToPush } from "../../device/push.ts";
 import { type Intent, launcherEntries, VIEW } from "../../device/start.ts";
-import { permissionAnswers } from "../../journey/launch-schema.ts";
+import { isShared } from "../../journey/device-schema.ts";
 import type { Launch } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { abortable, now, sleep } from "../../platform/time.ts";
 import { fullActivityName } from "../../workspace/config.ts";
 import { activityToStart, ownEntries } from "../rules/launcher-entry.ts";
 import type { AppSession } from "../step/app-session.ts";
+import { applyDeviceSettings } from "./device-settings.ts";
 import { KILLS_NEW_PROCESS_API, type Started, startAndAwaitFrame } from "./first-frame.ts";
-import { applyPermissions } from "./permissions.ts";
+import { applyPermissions, changePermissions } from "./permissions.ts";
+import { readProjectFiles } from "./project-files.ts";
 
 const LEAVE_TASK_TIMEOUT_MS = 2_000;
 const ASK_EVERY_MS = 200;
@@ -40,11 +46,7 @@ export async function startApp(app: AppSession, entries: readonly Component[], l
   const { shell, facts } = app.device;
   const intent = intentOf(app, entries, launch);
   const mayBeLost = (await facts).api === KILLS_NEW_PROCESS_API;
-  if (launch.clearState) {
-    if (mayBeLost) await untilTaskIsEmpty(app);
-    await clearAppData(shell, packageName);
-  }
-  await applyPermissions(app, launch.permissions);
+  await app.device.changing(() => setUpState(app, launch, mayBeLost));
   await app.log.begin((await app.installed).ownUid);
   let started = await startAndAwaitFrame(app, intent, { mayBeLost });
   if (started.status === "lost") {
@@ -62,27 +64,57 @@ export async function startApp(app: AppSession, entries: readonly Component[], l
   }
 }
 
+/** What the device may refuse comes first, so that no data is wiped for a run that cannot begin. */
+async function setUpState(app: AppSession, launch: Launch, mayBeLost: boolean): Promise<void> {
+  const { device, packageName, options } = app;
+  const files = readProjectFiles(options.project.root, launch.files ?? []);
+  const putAppFiles = await prepareAppFiles(
+    device,
+    packageName,
+    files.filter((file) => !isShared(file)),
+  );
+  const shared = files.filter(isShared);
+  // `pm clear` empties the app's folders in shared storage too.
+  const isCleared = ({ to }: FileToPush): boolean => to.startsWith("/sdcard/Android/");
+  await putSharedFiles(
+    device,
+    shared.filter((file) => !isCleared(file)),
+  );
+  await applyDeviceSettings(app, launch.device);
+  if (launch.clearState) {
+    if (mayBeLost) await untilTaskIsEmpty(app);
+    await keepingAppLocale(device, packageName, () => clearAppData(device.shell, packageName));
+  }
+  await putSharedFiles(device, shared.filter(isCleared));
+  await putAppFiles();
+  await applyPermissions(app, launch.permissions);
+}
+
 export async function launchApp(app: AppSession, launch?: Launch): Promise<void> {
   await startApp(app, await prepareLaunch(app), launch);
 }
 
 /** Brings the running app to the front, as its icon does. */
 export async function resumeApp(app: AppSession, { permissions, ...launch }: Launch): Promise<void> {
-  const { packageName, device, pid } = app;
-  // Android kills an app that loses a permission. The step asked for that, so it is no crash.
-  const mayBeKilled = permissionAnswers(permissions ?? []).some(([, answer]) => answer === "deny");
-  if (mayBeKilled) {
-    await app.confirmHealth();
-    app.expectProcess([]);
-  }
-  await applyPermissions(app, permissions);
-  const entries = launch.url || launch.intent ? [] : await launcherEntries(device.shell, packageName);
+  if (await changePermissions(app, permissions)) await startKilledApp(app, launch);
+  else await bringToFront(app, launch);
+}
+
+export async function startKilledApp(app: AppSession, launch: Launch): Promise<void> {
+  await bringToFront(app, launch);
+  app.expectProcess((await pidsOf(app.device.shell, app.packageName)) ?? []);
+  app.notes.push("Android restarted the app, because a step took a permission from it.");
+}
+
+async function bringToFront(app: AppSession, launch: Launch): Promise<void> {
+  const entries = launch.url || launch.intent ? [] : await launcherEntries(app.device.shell, app.packageName);
   const intent = intentOf(app, entries, launch);
   requireStarted(await startAndAwaitFrame(app, intent), intent, entries, launch);
-  if (!mayBeKilled) return;
-  app.expectProcess((await pidsOf(device.shell, packageName)) ?? []);
-  if (app.pid !== pid)
-    app.notes.push("Android restarted the app, because a `relaunch` step took a permission from it.");
+}
+
+/** How the Journey starts the app again. An Activity that it names for a link or an intent is not where the app starts. */
+export function usualStart({ activity, url, intent, extras }: Launch = {}): Launch {
+  return { activity: url || intent ? undefined : activity, extras };
 }
 
 function intentOf(

@@ -17,6 +17,7 @@ import { loadExternalFlow } from "../../workspace/flows/files.ts";
 import type { JourneyFile } from "../../workspace/journeys/file.ts";
 import { readBytes } from "../../workspace/json-file.ts";
 import { checkTools } from "../values/run-tool.ts";
+import { checkProjectFiles } from "./project-files.ts";
 
 const MAX_APK_BYTES = 2 ** 31 - 1;
 
@@ -75,6 +76,7 @@ export function planRun(
       parseExternalFlow(fillVariables(flow, values), `${path}, with its variables filled in`);
     }
   }
+  checkProjectFiles(project.root, journey);
   const passwords = evidentPasswords(steps)
     .filter((text) => namesIn(text).every((variable) => values.has(variable)))
     .map((text) => fillVariables(text, values));

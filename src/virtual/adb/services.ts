@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { posix } from "node:path";
 import type { Duplex } from "node:stream";
 import type { Device } from "../device.ts";
 import { Pipe } from "../pipe.ts";
@@ -96,7 +97,10 @@ async function sync(socket: Duplex, incoming: Pipe, { files, faults }: Device): 
       const refusal = faults.has("push-refused")
         ? "Permission denied"
         : !files.isWritable(target) && "Read-only file system";
-      if (!refusal) files.write(target, Buffer.concat(chunks));
+      if (!refusal) {
+        files.makeFolder(posix.dirname(target));
+        files.write(target, Buffer.concat(chunks));
+      }
       socket.write(refusal ? packet("FAIL", `couldn't create file: ${refusal}`) : packet("OKAY"));
     } else return;
   }

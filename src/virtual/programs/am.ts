@@ -181,10 +181,12 @@ async function forceStop(packageName: string, io: Io, device: Device): Promise<v
   device.activities.forceStop(packageName);
 }
 
-/** Only agent-device's invisible keyboard listens, and only while it is the chosen one. */
+/** The media scanner listens, and so does agent-device's invisible keyboard while it is the chosen one. */
 function broadcast(args: string[], io: Io, device: Device): void {
   const request = readIntent(args);
   const action = request.options.get("-a")?.replace(`${HEADLESS_KEYBOARD.split("/")[0]}.`, "");
+  if (action === "android.intent.action.MEDIA_SCANNER_SCAN_FILE" && request.url)
+    device.mediaStore.scanSoon(request.url);
   const field = device.input.focused;
   if (device.input.headless && action === "ACTION_INPUT_TEXT_B64") {
     device.input.insert(Buffer.from(request.extras.text?.value ?? "", "base64").toString(), "ime");

@@ -297,6 +297,8 @@ function section([service, part, ...rest]: string[], device: Device): string[] |
             : undefined;
     case "package":
       return part && rest.length === 0 ? packageDump(part, device) : undefined;
+    case "connectivity":
+      return [`Active default network: ${device.radios.online ? 100 : "none"}`, "", "Current Networks:"];
     case "gfxinfo":
       return part ? graphics(part, device) : undefined;
     case "input_method":

@@ -118,11 +118,17 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     const flags = readFlags(args);
     let status = 0;
     for (const path of flags.operands) {
-      if (files.read(path) && !files.isWritable(path)) status = complain(io, `rm: ${path}: Permission denied`);
+      if (files.read(path) && !files.isWritable(path, io)) status = complain(io, `rm: ${path}: Permission denied`);
       else if (!files.remove(path) && !flags.has("f")) status = missing("rm", path, io);
     }
     return status;
   },
+  mkdir(args, io, { files }) {
+    const [path = ""] = readFlags(args).operands;
+    return files.isWritable(path, io) ? files.makeFolder(path) : complain(io, `mkdir: '${path}': Permission denied`);
+  },
+  rmdir: ([path = ""], io, { files }) =>
+    files.removeFolder(path) ? 0 : complain(io, `rmdir: ${path}: Directory not empty`),
   mv(args, io, { files }) {
     const [from = "", to = ""] = readFlags(args).operands;
     const bytes = files.read(from);

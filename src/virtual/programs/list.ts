@@ -1,6 +1,7 @@
 import { appProcess } from "../driver/driver.ts";
 import { complain, type Program } from "../shell/program.ts";
 import { am, monkey } from "./am.ts";
+import { STATE_SERVICES, svc } from "./device-state.ts";
 import { dumpsys } from "./dumpsys.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { input } from "./input.ts";
@@ -8,9 +9,12 @@ import { log, logcat } from "./logcat.ts";
 import { pm } from "./pm.ts";
 import { ime, settings, uiautomator, wm } from "./screen.ts";
 import { screencap } from "./screencap.ts";
+import { content, runAs } from "./storage.ts";
 import { SYSTEM_PROGRAMS } from "./system.ts";
 
-const SERVICES = new Map(Object.entries({ activity: am, package: pm, window: wm, settings, input, input_method: ime }));
+const SERVICES = new Map(
+  Object.entries({ activity: am, package: pm, window: wm, settings, input, input_method: ime, ...STATE_SERVICES }),
+);
 
 const cmd: Program = ([name = "", ...args], io, device) => {
   const service = SERVICES.get(name);
@@ -27,6 +31,7 @@ export const PROGRAMS = new Map<string, Program>(
     am,
     app_process: appProcess,
     cmd,
+    content,
     dumpsys,
     ime,
     input,
@@ -34,8 +39,10 @@ export const PROGRAMS = new Map<string, Program>(
     logcat,
     monkey,
     pm,
+    "run-as": runAs,
     screencap,
     settings,
+    svc,
     uiautomator,
     wm,
   }),

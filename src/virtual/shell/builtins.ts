@@ -59,6 +59,7 @@ function holds(args: string[], shell: Shell): boolean {
   if (args.length === 2) {
     if (left === "-z" || left === "-n") return (operator === "") === (left === "-z");
     const size = shell.device.files.read(operator)?.length;
+    if (left === "-e" && shell.device.files.isFolder(operator)) return true;
     return left === "-s" ? Boolean(size) : left === "-d" ? shell.device.files.isFolder(operator) : size !== undefined;
   }
   const difference = Number(left) - Number(right);

@@ -9,6 +9,8 @@ export interface Io {
   stderr: Output;
   /** What `/dev/tty` writes to; absent without a pty. */
   terminal?: Output | undefined;
+  /** Under `run-as`: the app as which it runs. */
+  runsAs?: string;
   /** Reads its environment. */
   variable?(name: string): string | undefined;
   /** Aborts when the program is killed. */

@@ -1,6 +1,6 @@
 import { LAUNCHER } from "../apps/system-apps.ts";
 import type { Device } from "../device.ts";
-import { Activity, entryOf, fullClassName, type Intent } from "./activity.ts";
+import { Activity, entryOf, type Intent } from "./activity.ts";
 import type { LogWriter } from "./log.ts";
 import type { Package } from "./packages.ts";
 
@@ -86,10 +86,7 @@ export class Activities {
       device.systemWindows.activityStarts(activity.app.label);
     const draw = (): void => {
       if (activity.finished || activity.lost || process.hang) return;
-      const create = Object.entries(activity.app.activities).find(
-        ([name]) => fullClassName(packageName, name) === className,
-      )?.[1];
-      activity.screen = create?.(activity) ?? activity.screen;
+      activity.create();
       activity.drawn = true;
       activity.launchEnd.resolve();
       device.log.system("I", tag, `Displayed ${activity.component}: +${Math.round(drawAfterMs)}ms`);

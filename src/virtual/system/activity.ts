@@ -7,6 +7,7 @@ import { type Motion, Scroller } from "../ui/motion.ts";
 import type { View } from "../ui/view.ts";
 import { button } from "../ui/widgets.ts";
 import type { Process } from "./activities.ts";
+import type { Resources } from "./configuration.ts";
 import type { Package } from "./packages.ts";
 
 /** What an Activity shows and does. Its state lives in the closure that made it. */
@@ -31,6 +32,7 @@ export interface App {
   /** By class name; a leading dot stands for the package. The first is exported, as are those in `filters`. */
   activities: Record<string, (activity: Activity) => Screen>;
   launchable: boolean;
+  debuggable?: boolean;
   /** With the fault `launcher-alias`: the alias through which an Activity is started, by its full name. */
   aliases?: Record<string, string>;
   links?: RegExp;
@@ -80,6 +82,9 @@ export class Activity {
   readonly fields: Field[] = [];
   onResult: ((result: string | undefined) => void) | undefined;
   readonly app: App;
+  resources: Resources;
+  /** What `onSaveInstanceState` would keep. All else of a screen is lost when the Activity is made anew. */
+  readonly saved = new Map<string, string>();
 
   constructor(
     readonly device: Device,
@@ -91,6 +96,23 @@ export class Activity {
     readonly hash: number,
   ) {
     this.app = installed.app as App;
+    this.resources = device.configuration.of(this.app.packageName);
+  }
+
+  create(): void {
+    const { packageName, activities } = this.app;
+    const create = Object.entries(activities).find(
+      ([name]) => fullClassName(packageName, name) === this.className,
+    )?.[1];
+    this.screen = create?.(this) ?? this.screen;
+  }
+
+  /** After a change of configuration. A text field with an id keeps its text by itself. */
+  recreate(): void {
+    const texts = new Map(this.fields.splice(0).map(({ id, value }) => [id, value]));
+    this.dialog = this.popup = this.focused = undefined;
+    this.create();
+    for (const field of this.fields) field.value = texts.get(field.id) ?? field.value;
   }
 
   get component(): string {

@@ -4,6 +4,7 @@ import type { Device } from "../device.ts";
 import { HELPER } from "../helper/helper.ts";
 import type { App } from "./activity.ts";
 import { type Manifest, readManifest, simulatedApk } from "./apk.ts";
+import { dataFolderOf } from "./files.ts";
 
 export interface Package extends Manifest {
   uid: number;
@@ -67,6 +68,9 @@ export class Packages {
   clear(installed: Package): void {
     this.device.activities.forceStop(installed.packageName);
     this.device.launching.cleared(installed.packageName);
+    this.device.files.empty(dataFolderOf(installed.packageName));
+    this.device.files.empty(`/sdcard/Android/data/${installed.packageName}`);
+    this.device.configuration.locales.delete(installed.packageName);
     installed.data.clear();
     installed.granted.clear();
     this.device.record({ kind: "clear", packageName: installed.packageName });
