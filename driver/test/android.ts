@@ -108,13 +108,14 @@ export class Android {
     return {};
   }
 
-  motion(mode, action, time, x, y) {
+  motion(mode, action, time, x, y, secondX, secondY) {
     const { touchscreen, display } = this.device;
     return this.inject(mode, () => {
       this.motions.push(action);
       const lost = action === DOWN && display.inTransition;
-      const method = { [DOWN]: "down", [MOVE]: "move", [UP]: "up" }[action];
-      if (action !== CANCEL && !lost) touchscreen[method]({ x, y, time });
+      const method = { [DOWN]: "down", [UP]: "up" }[action] ?? "move";
+      const second = secondX < 0 ? undefined : { x: secondX, y: secondY };
+      if (action !== CANCEL && !lost) touchscreen[method]({ x, y, time, second });
     });
   }
 

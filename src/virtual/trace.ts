@@ -20,6 +20,8 @@ export interface Touched {
 export type Happening =
   /** `via: "fill"` is the tap that the helper makes before it sets a field's text. */
   | ({ kind: "tap"; handled: boolean; via: "touch" | "fill" } & Touched)
+  /** `scale` is how many times as far apart the two fingers ended as they began. */
+  | ({ kind: "pinch"; scale: number } & Touched)
   | ({ kind: "longPress"; handled: boolean; durationMs: number } & Touched)
   | ({
       kind: "swipe";

@@ -243,6 +243,36 @@ export const CASES: Record<string, { device?: object; first?: object; steps: obj
       { send: READ, gets: { ...SCREEN, after: 4, tree: 2, xml: holding("Twice") } },
     ],
   },
+  "a stroke may have a second finger, at all of its points or at none": {
+    steps: [
+      FIRST_READ,
+      {
+        send: {
+          ...TAP,
+          strokes: [
+            [
+              [0, 400, 1500, 600, 1500],
+              [50, 300, 1500],
+            ],
+          ],
+        },
+        gets: BAD,
+      },
+      {
+        send: {
+          ...TAP,
+          strokes: [
+            [
+              [0, 400, 1500, 600, 1500],
+              [50, 200, 1500, 800, 1500],
+            ],
+          ],
+        },
+        gets: TAPPED,
+      },
+      { input: [{ kind: "pinch", x: 400, y: 1500, scale: 3 }] },
+    ],
+  },
   "a target that moved is not touched": { steps: withheld("moved", { app: { gap: 40 } }) },
   "a target that was disabled is not touched": { steps: withheld("changed", { app: { disabled: true } }) },
   "a target that has gone is not touched": { steps: withheld("gone", { app: { present: false } }) },

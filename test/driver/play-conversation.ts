@@ -132,7 +132,7 @@ class Conversation {
 
   /** All that the device has received since the last such step. */
   input({ input }) {
-    const received = this.device.events("tap", "longPress", "swipe", "drag", "key", "text");
+    const received = this.device.events("tap", "longPress", "swipe", "drag", "pinch", "key", "text");
     expect(received.slice(this.inputsSeen)).toMatchObject(input);
     this.inputsSeen = received.length;
   }

@@ -117,3 +117,21 @@ test.concurrent("a count may be a range", async () => {
   expect(await verdictOf(rig, ...within, buttons({ min: 3 }))).toMatch(/^1 .*count at least 3: there are 2 elements/);
   expect(await verdictOf(rig, buttons({ max: 1 }))).toMatch(/^1 .*count at most 1: there are 2 elements/);
 });
+
+const pinch = (scale, locator) => ({ action: "pinch", locator, scale, expect: status(`Zoom ${scale.toFixed(1)}`) });
+
+test.concurrent.each(["driver", "resident"])(
+  "a pinch zooms in and out on %s, unless the app ignores it",
+  async (backend) => {
+    await using rig = await shopRig({ backend });
+    expect(await verdictOf(rig, pinch(0.5, id("delivery_map")), pinch(8))).toBe("passed");
+    rig.device.bugs.add("dead-gestures");
+    expect(await verdictOf(rig, pinch(2, id("delivery_map")))).toMatch(/^1 EXPECT_ELEMENT_FAILED/);
+  },
+);
+
+test.concurrent("a backend with one finger sends nothing for a pinch", async () => {
+  await using rig = await shopRig({ backend: "system-uiautomator" });
+  expect(await verdictOf(rig, pinch(2))).toMatch(/^3 INPUT_UNAVAILABLE.*cannot pinch/);
+  expect(rig.device.events("tap", "swipe", "pinch")).toEqual([]);
+});

@@ -15,6 +15,13 @@ export interface Stroke {
   style: "fling" | "scroll" | "drag";
 }
 
+/** Two fingers, which go down together and move at the same time. */
+export interface Pinch {
+  from: [Point, Point];
+  to: [Point, Point];
+  durationMs: number;
+}
+
 /** A drag begins with a hold of this long. Android, Flutter and React Native want at most 500 ms by default. */
 export const DRAG_HOLD_MS = 640;
 
@@ -39,6 +46,8 @@ export interface Input {
   doubleTap(point: Point): Promise<boolean>;
   press(point: Point, durationMs: number): Promise<void>;
   stroke(stroke: Stroke): Promise<void>;
+  /** Android's `input` command has only one finger. */
+  pinch?(pinch: Pinch): Promise<void>;
   /** This input, whose touches first check on the device that `node` is still as in `tree`, or throw TouchWithheld. */
   aimedAt?(node: UiNode, tree: UiTree): Input;
   key(code: number): Promise<void>;

@@ -9,6 +9,7 @@ import { hideKeyboard } from "./hide-keyboard.ts";
 import { inputText } from "./input-text.ts";
 import { longClick } from "./long-click.ts";
 import { openLink } from "./open-link.ts";
+import { pinch } from "./pinch.ts";
 import { pressKey } from "./press-key.ts";
 import { read } from "./read.ts";
 import { relaunch } from "./relaunch.ts";
@@ -31,6 +32,7 @@ export const SIMPLE_ACTIONS = {
   swipe,
   scrollTo,
   drag,
+  pinch,
   back,
   wait,
   pressKey,

@@ -10,6 +10,7 @@ import { hideKeyboard } from "./hide-keyboard.ts";
 import { inputText } from "./input-text.ts";
 import { longClick } from "./long-click.ts";
 import { openLink } from "./open-link.ts";
+import { pinch } from "./pinch.ts";
 import { pressKey } from "./press-key.ts";
 import { read } from "./read.ts";
 import { relaunch } from "./relaunch.ts";
@@ -36,6 +37,7 @@ const RUNNERS: { [A in Action]: Runner<A> } = {
   inputText,
   longClick,
   openLink,
+  pinch,
   pressKey,
   read,
   relaunch,

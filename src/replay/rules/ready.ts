@@ -66,12 +66,17 @@ export function freePoint(
   reachOf: ReachOf = touchPoint,
 ): Extract<Reach, { point: Point }> | NotYet {
   const reach = reachOf(seen.latest.screen, node);
-  if (!("point" in reach)) {
-    const details = reach.keyboard ? { underKeyboard: true } : undefined;
-    const code = node.clipped ? "INPUT_UNAVAILABLE" : "ACTION_FAILED";
-    return new NotYet(code, wanted, `found, but covered by ${reach.coveredBy}`, { details });
-  }
+  if (!("point" in reach)) return covered(wanted, reach, node.clipped ? "INPUT_UNAVAILABLE" : undefined);
   return (isNearKeyboard(seen.latest.screen, reach.point) ? keyboardMayRise(seen, wanted) : undefined) ?? reach;
+}
+
+export function covered(
+  wanted: string,
+  { coveredBy, keyboard }: Exclude<Reach, { point: Point }>,
+  code: NotYet["code"] = "ACTION_FAILED",
+): NotYet {
+  const details = keyboard ? { underKeyboard: true } : undefined;
+  return new NotYet(code, wanted, `found, but covered by ${coveredBy}`, { details });
 }
 
 function isNearKeyboard({ tree }: Screen, { y }: Point): boolean {

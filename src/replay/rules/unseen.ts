@@ -24,7 +24,7 @@ const ABOUT_ELEMENTS: readonly FailureCode[] = [
 /** These name no element, so nothing says whether they are meant for a dialog or for the app. */
 const UNAIMED: readonly Step["action"][] = ["back", "pressKey"];
 
-const GESTURES: readonly Step["action"][] = ["swipe", "click", "longClick", "doubleClick"];
+const GESTURES: readonly Step["action"][] = ["swipe", "pinch", "click", "longClick", "doubleClick"];
 
 const ANSWER_IT = "Add a `group` that answers the dialog before this step. `taphound observe` shows its buttons.";
 const READ_IT = "Choose a backend that reads every window, or close the popup first.";

@@ -42,6 +42,7 @@ export function delivery(activity: Activity): Screen {
         onClick: become("Map"),
         onDoubleClick: gesture("Zoomed"),
         onLongClick: gesture("Pin"),
+        onPinch: (scale) => gesture(`Zoom ${scale.toFixed(1)}`)(),
       },
       { className: "android.widget.EditText", id: note.id, field: note },
       button("delivery_save", "Save", save),

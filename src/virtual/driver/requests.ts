@@ -26,7 +26,8 @@ const Package = v.optional(v.string());
 const WaitMs = v.optional(Whole, 0);
 const Target = v.object({ tree: Whole, node: Whole, anyText: v.optional(v.boolean()) });
 const Stroke = v.pipe(
-  v.array(v.tuple([Whole, v.number(), v.number()])),
+  v.array(v.tupleWithRest([Whole, v.number(), v.number()], v.number())),
+  v.check((points) => [3, 5].some((length) => points.every((point) => point.length === length))),
   v.check((points) => points[0]?.[0] === 0 && points.every(([ms], at) => ms >= (points[at - 1]?.[0] ?? 0))),
 );
 const Picture = v.object({
@@ -141,7 +142,12 @@ async function touch(request: v.InferOutput<typeof Touch>, driver: Driver): Prom
     for (const stroke of request.strokes) {
       if (times.length > 0) await timing.sleep(request.gapMs, signal);
       await timing.spend("injectSynchronously", signal);
-      const samples = stroke.map(([time, x, y]) => ({ time, x, y }));
+      const samples = stroke.map(([time, x, y, x2, y2]) => ({
+        time,
+        x,
+        y,
+        second: x2 === undefined || y2 === undefined ? undefined : { x: x2, y: y2 },
+      }));
       const down = driver.uptime;
       times.push([down, down + (samples.at(-1)?.time ?? 0)]);
       if (device.display.inTransition) device.record({ kind: "driver", op: "touch lost in a transition" });

@@ -147,11 +147,19 @@ async function input(payload: string, session: Session): Promise<Reply> {
 
 async function gesture(payload: string, { device, signal }: Session): Promise<Reply> {
   const { kind, durationMs, pointers } = read(Gesture, payload);
-  if (kind === "transform" || (kind === "tap" && pointers.length > 1))
-    device.record({ kind: "unknown", what: `helper gesture ${kind}` });
-  if (kind !== "swipe" || pointers.length !== 1 || pointers[0]?.pointerId !== 0)
+  if (kind === "tap" && pointers.length > 1) device.record({ kind: "unknown", what: `helper gesture ${kind}` });
+  const [first, second] = pointers;
+  const fingers = kind === "swipe" ? 1 : kind === "transform" ? 2 : undefined;
+  if (!first || pointers.length !== fingers || pointers.some(({ pointerId }, at) => pointerId !== at))
     throw illegalArgument(`Invalid pointers for gesture kind ${kind}`);
-  const samples = pointers[0].samples.map(({ x, y, offsetMs }) => ({ x, y, time: offsetMs }));
+  const offsetsOf = ({ samples }: typeof first): string => samples.map(({ offsetMs }) => offsetMs).join();
+  if (second && offsetsOf(second) !== offsetsOf(first)) throw illegalArgument("Pointers must have the same offsets");
+  const samples = first.samples.map(({ x, y, offsetMs }, at) => ({
+    x,
+    y,
+    time: offsetMs,
+    second: second?.samples[at],
+  }));
   const rising = samples.every(
     ({ time }, at) =>
       Number.isInteger(time) && (at === 0 ? time === 0 : durationMs === 0 || time > (samples[at - 1]?.time ?? 0)),

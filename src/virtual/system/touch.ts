@@ -18,6 +18,8 @@ export interface Sample {
   x: number;
   y: number;
   time: number;
+  /** A second finger, which is down for as long as the first. */
+  second?: { x: number; y: number } | undefined;
 }
 
 interface Contact {
@@ -49,7 +51,7 @@ function pathAt(node: Placed, x: number, y: number): Placed[] {
   return [...(taken ?? paths.at(-1) ?? []), node];
 }
 
-/** One finger. */
+/** One finger, or two that pinch. */
 export class Touchscreen {
   private contact: Contact | undefined;
   private lastTap: { id: string | undefined; time: number } | undefined;
@@ -115,6 +117,7 @@ export class Touchscreen {
     if (!contact) return;
     const previous = contact.samples.at(-1) as Sample;
     contact.samples.push(sample);
+    if (sample.second) return;
     let distance = previous.y - sample.y;
     if (contact.movedAt === undefined) {
       if (Math.hypot(sample.x - contact.start.x, sample.y - contact.start.y) <= TOUCH_SLOP) return;
@@ -138,7 +141,8 @@ export class Touchscreen {
     const durationMs = Math.round(sample.time - contact.start.time);
     const target = contact.stoppedGlide ? undefined : contact.path.find(({ view }) => takesTouch(view));
     const usable = target?.view.disabled ? undefined : target;
-    if (contact.movedAt !== undefined) this.release(contact, sample, durationMs);
+    if (last.second) this.pinch(contact, last, usable);
+    else if (contact.movedAt !== undefined) this.release(contact, sample, durationMs);
     else if (durationMs >= this.longPressMs) {
       device.record({ kind: "longPress", ...contact.touched, durationMs, handled: usable !== undefined });
       // A view with no use for a long press takes it as a click.
@@ -169,6 +173,16 @@ export class Touchscreen {
     } else {
       view.onClick?.({ x: (end.x - box.left) / (box.right - box.left), y: (end.y - box.top) / (box.bottom - box.top) });
     }
+  }
+
+  /** A view that cannot zoom follows only the first finger, and clicks if that lifts inside it. */
+  private pinch(contact: Contact, end: Sample, control: Placed | undefined): void {
+    const spanOf = ({ x, y, second = { x, y } }: Sample): number => Math.hypot(x - second.x, y - second.y);
+    const scale = spanOf(end) / spanOf(contact.samples.find(({ second }) => second) ?? end);
+    const onPinch = contact.path.find(({ view }) => view.onPinch)?.view.onPinch;
+    this.device.record({ kind: "pinch", ...contact.touched, scale });
+    if (onPinch) onPinch(scale);
+    else if (control && contains(control.shown, end.x, end.y)) this.click(control, contact, end);
   }
 
   private dragged(contact: Contact): View | undefined {

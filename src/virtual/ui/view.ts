@@ -47,6 +47,7 @@ export interface View {
   onClick?: (share?: { x: number; y: number }) => void;
   onDoubleClick?: () => void;
   onLongClick?: () => void;
+  onPinch?: (scale: number) => void;
   /** Makes the view draggable after a hold; called with the id of the view that it is dropped on. */
   onDrop?: (targetId: string | undefined) => void;
   /** The hold that starts its drag, where a toolkit has its own time in place of the system's. */

@@ -16,13 +16,16 @@ final class Touch {
 
     private static final class Point {
         final int ms;
-        final float x;
-        final float y;
+        /** The x and the y of one finger, or of two. */
+        final float[] places;
 
         Point(JSONArray values) {
             ms = Fields.countOf(values.opt(0), "strokes");
-            x = Fields.as(Number.class, values.opt(1), "strokes").floatValue();
-            y = Fields.as(Number.class, values.opt(2), "strokes").floatValue();
+            if (values.length() != 3 && values.length() != 5) throw Failure.badField("strokes");
+            places = new float[values.length() - 1];
+            for (int at = 0; at < places.length; at++) {
+                places[at] = Fields.as(Number.class, values.opt(at + 1), "strokes").floatValue();
+            }
         }
     }
 
@@ -39,6 +42,7 @@ final class Touch {
         for (int at = 0; at < stroke.length(); at++) {
             Point point = new Point(Fields.listOf(stroke.opt(at), "strokes"));
             if (at == 0 ? point.ms != 0 : point.ms < points.get(at - 1).ms) throw Failure.badField("strokes");
+            if (at > 0 && point.places.length != points.get(0).places.length) throw Failure.badField("strokes");
             points.add(point);
         }
         return points;
@@ -50,7 +54,7 @@ final class Touch {
         // Looks keep the app's main thread busy, which would delay the check and make a gesture uneven.
         watch.setPaused(true);
         Point first = strokes.get(0).get(0);
-        String why = target == null ? null : target.whyNotAt(first.x, first.y, automation);
+        String why = target == null ? null : target.whyNotAt(first.places[0], first.places[1], automation);
         if (why != null) return Server.notDone(why);
 
         List<List<Long>> times = new ArrayList<>();
@@ -75,12 +79,12 @@ final class Touch {
 
     /** Gives the time of the last point. Events carry their planned times, so that a late one keeps a fling's speed. */
     private long pressAndMove(List<Point> points, long down) {
-        Finger.down(request, down, points.get(0).x, points.get(0).y);
+        Finger.down(request, down, points.get(0).places);
         // An app times a long press from when it got the first event.
         long start = SystemClock.uptimeMillis();
         for (Point point : points.subList(1, points.size())) {
             sleepUntil(start + point.ms);
-            Finger.move(request, start + point.ms, point.x, point.y);
+            Finger.move(request, start + point.ms, point.places);
         }
         return start + points.get(points.size() - 1).ms;
     }

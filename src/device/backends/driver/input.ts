@@ -1,7 +1,7 @@
 import { Failure } from "../../../platform/failure.ts";
 import type { Point, UiNode, UiTree } from "../../../screen/tree.ts";
 import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke, TouchWithheld, TRY_RESIDENT } from "../backend.ts";
-import { DOUBLE_TAP_GAP_MS, fingerPath } from "../finger.ts";
+import { DOUBLE_TAP_GAP_MS, fingerPath, pinchPaths } from "../finger.ts";
 import { INPUT_TIMEOUT_MS } from "../shell-input.ts";
 import type { Driver } from "./driver.ts";
 import type { NodeName, Op, Requests, TouchPoint, WhyWithheld } from "./protocol.ts";
@@ -91,7 +91,7 @@ export function driverInput(driver: Driver): Input {
   return input;
 }
 
-function gestures(touch: Touch): Pick<Input, "tap" | "doubleTap" | "press" | "stroke"> {
+function gestures(touch: Touch): Pick<Input, "tap" | "doubleTap" | "press" | "stroke" | "pinch"> {
   const tap = ({ x, y }: Point): TouchPoint[] => [[0, x, y]];
   return {
     tap: async (point) => void (await touch([tap(point)])),
@@ -102,5 +102,9 @@ function gestures(touch: Touch): Pick<Input, "tap" | "doubleTap" | "press" | "st
     press: async (point, durationMs) => void (await touch([[...tap(point), [durationMs, point.x, point.y]]])),
     stroke: async (stroke: Stroke) =>
       void (await touch([fingerPath(stroke).map(({ offsetMs, x, y }) => [offsetMs, x, y])])),
+    async pinch(pinch) {
+      const [first, second] = pinchPaths(pinch);
+      await touch([first.map(({ offsetMs, x, y }, at) => [offsetMs, x, y, second[at]?.x ?? x, second[at]?.y ?? y])]);
+    },
   };
 }

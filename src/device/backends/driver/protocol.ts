@@ -34,8 +34,8 @@ export interface NodeName {
   anyText?: boolean;
 }
 
-/** Milliseconds since the finger went down, and where it is then. */
-export type TouchPoint = [ms: number, x: number, y: number];
+/** Milliseconds since the finger went down, and where it is then. A second finger's x and y may follow. */
+export type TouchPoint = [ms: number, x: number, y: number, ...second: number[]];
 
 type Outcome<Why, More = object> = ({ done: true } & More) | { done: false; why: Why };
 

@@ -3,7 +3,7 @@ import { now, sleep } from "../../../platform/time.ts";
 import type { Point } from "../../../screen/tree.ts";
 import type { Shell } from "../../adb/shell.ts";
 import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke } from "../backend.ts";
-import { DOUBLE_TAP_GAP_MS, fingerPath } from "../finger.ts";
+import { DOUBLE_TAP_GAP_MS, fingerPath, pinchPaths } from "../finger.ts";
 import { shellKeys } from "../shell-input.ts";
 import type { Reply } from "./protocol.ts";
 
@@ -39,6 +39,11 @@ export function residentInput(send: Send, shell: Shell): Input {
     },
     press: (point, durationMs) => stroke({ from: point, to: point, durationMs, style: "fling" }),
     stroke,
+    pinch(pinch) {
+      const pointers = pinchPaths(pinch).map((samples, pointerId) => ({ pointerId, samples }));
+      const durationMs = pointers[0]?.samples.at(-1)?.offsetMs;
+      return act("gesture", { kind: "transform", durationMs, pointers }, durationMs);
+    },
     key: (keyCode) => act("input", { kind: "key", keyCode }),
     // The helper takes a connection for each key and has no Shift, so for several keys `input` is faster and complete.
     ...shellKeys(shell),

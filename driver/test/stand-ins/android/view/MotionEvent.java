@@ -5,7 +5,7 @@ import standin.Bridge;
 public final class MotionEvent extends InputEvent {
     private int action;
     private long time;
-    private float x, y;
+    private float x, y, secondX = -1, secondY = -1;
 
     public static class PointerProperties {
         public int id, toolType;
@@ -23,9 +23,13 @@ public final class MotionEvent extends InputEvent {
         event.time = time;
         event.x = places[0].x;
         event.y = places[0].y;
+        if (count > 1) {
+            event.secondX = places[1].x;
+            event.secondY = places[1].y;
+        }
         return event;
     }
 
     @Override
-    public boolean inject(int mode) { return Bridge.call("motion", mode, action, time, x, y).optBoolean("delivered"); }
+    public boolean inject(int mode) { return Bridge.call("motion", mode, action, time, x, y, secondX, secondY).optBoolean("delivered"); }
 }
