@@ -106,9 +106,13 @@ export function span(start, length, total) {
   return { left: `${(100 * start) / total}%`, width: `${(100 * length) / total}%` };
 }
 
-/** A link into the report's own folder, whatever the path holds. */
+/** An address in the report's own folder, whatever the path holds. */
+export function fileUrl(path) {
+  return `./${path.split("/").map(encodeURIComponent).join("/")}`;
+}
+
 export function fileLink(path, text) {
-  return h("a", { href: `./${path.split("/").map(encodeURIComponent).join("/")}` }, text);
+  return h("a", { href: fileUrl(path) }, text);
 }
 
 export function logView({ lines, cut }) {

@@ -1,6 +1,6 @@
 import { duration, facts, fileLink, h, load, logView, masthead, notices, provenanceBadge } from "./dom.js";
 import { picture } from "./screen.js";
-import { flatten, stepsView } from "./steps.js";
+import { blamedStep, rowsOf, stepsView } from "./steps.js";
 
 const MAX_MARKED = 12;
 
@@ -32,12 +32,11 @@ function candidateRow({ locator, className, text, contentDescription }, position
   );
 }
 
-function failureView(report, evidence) {
+function failureView(report, evidence, step) {
   const { code, message, hint, details = {} } = report.primaryFailure;
-  const step = flatten(report.steps).findLast(({ status }) => status === "failed" || status === "manualRequired");
   const candidates = details.candidates?.slice(0, MAX_MARKED) ?? [];
   const sketch = load(evidence[report.artifacts.layout]);
-  const screenshot = load(evidence[report.artifacts.screenshot]);
+  const screenshot = load(evidence[report.artifacts.screenshot] ?? evidence[report.steps.at(-1)?.pictures?.after]);
   const screen = picture({ sketch, screenshot, candidates });
   const part = (title, lines, view) => lines?.length > 0 && [h("h4", {}, title), view(lines)];
   return h(
@@ -46,7 +45,7 @@ function failureView(report, evidence) {
     h(
       "div",
       {},
-      h("h2", {}, `${BLAME[report.status]}${step ? ` at step ${step.number}` : ""}`, h("code", {}, code)),
+      h("h2", {}, `${BLAME[report.status]}${step ? ` at ${step.name}` : ""}`, h("code", {}, code)),
       step && h("p", { class: "mono muted" }, step.description),
       h("p", { class: "message" }, message),
       part("What the wait saw", details.seen, (lines) => h("pre", {}, lines.join("\n"))),
@@ -71,31 +70,44 @@ function failureView(report, evidence) {
 
 function runFacts({ project, app, environment, journey, startedAt, durationMs }) {
   const build = [app?.versionName, app?.versionCode !== undefined && `(${app.versionCode})`];
+  const { deviceModel, deviceSerial, androidVersion, tools, uiBackend } = environment;
+  const path = journey.path?.startsWith(project.root) ? journey.path.slice(project.root.length + 1) : journey.path;
   return facts([
     ["App", [project.packageName, ...build].filter(Boolean).join(" ")],
     ["Installed", app?.lastUpdateTime],
-    ["Device", [environment.deviceSerial, environment.uiBackend?.id].filter(Boolean).join(", ")],
-    ["Journey", provenanceBadge(journey.provenance)],
+    ["Device", [deviceModel, deviceSerial].filter(Boolean).join(", ")],
+    ["Android", [androidVersion, tools.deviceApi && `API ${tools.deviceApi}`].filter(Boolean).join(", ")],
+    ["Backend", uiBackend?.id],
+    ["Journey", [path && `${path} `, provenanceBadge(journey.provenance)]],
     ["Started", new Date(startedAt).toLocaleString()],
     ["Took", duration(durationMs)],
   ]);
 }
 
+function commandView(command) {
+  const code = h("code", {}, command);
+  return h("p", { class: "command", title: "Runs it again, from the project's folder" }, code, copyButton(code));
+}
+
 /** `folder` leads from this page to the run's files. */
-export function runView({ report, evidence }, folder) {
+export function runView({ report, command, evidence }, folder) {
+  const rows = rowsOf(report);
   const log = load(evidence[report.artifacts.logcat]);
   const { report: json, screenshot, layout, logcat } = report.artifacts;
   return [
     runFacts(report),
-    report.primaryFailure && failureView(report, evidence),
+    command && commandView(command),
+    report.primaryFailure && failureView(report, evidence, blamedStep(rows, report)),
     notices([...report.secondaryErrors.map(({ code, message }) => `${code}: ${message}`), ...report.notes]),
-    stepsView(report, evidence),
+    stepsView(rows, { report, evidence, folder }),
     log && h("section", {}, h("h2", {}, "Logcat"), logView(log)),
     h(
       "footer",
       {},
       "In the run's folder:",
-      [json, screenshot, layout, logcat].map((path) => path && fileLink(folder + path, path)),
+      [json, screenshot, layout, logcat, ...(report.video ?? []).map(({ path }) => path)].map(
+        (path) => path && fileLink(folder + path, path),
+      ),
     ),
   ];
 }

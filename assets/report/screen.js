@@ -31,13 +31,26 @@ function labelOf(kind, bounds, label, unit) {
   );
 }
 
-function shapeOf([kind, left, top, right, bottom, label, id], unit) {
-  const bounds = { left, top, right, bottom };
-  const tip = [id && `#${id}`, label, `[${left},${top}][${right},${bottom}]`].filter(Boolean).join("  ");
+function boundsOf([, left, top, right, bottom]) {
+  return { left, top, right, bottom };
+}
+
+function tipOf([, left, top, right, bottom, label, id]) {
+  return svg("title", {}, [id && `#${id}`, label, `[${left},${top}][${right},${bottom}]`].filter(Boolean).join("  "));
+}
+
+function shapeOf(shape, unit) {
+  const [kind, , , , , label] = shape;
+  const bounds = boundsOf(shape);
   return [
-    box(bounds, { class: kind, rx: kind === "window" ? 0 : unit * 1.6 }, svg("title", {}, tip)),
+    box(bounds, { class: kind, rx: kind === "window" ? 0 : unit * 1.6 }, tipOf(shape)),
     !["window", "list"].includes(kind) && labelOf(kind, bounds, label, unit),
   ];
+}
+
+/** Over a real picture, an element is only an outline, with its name for the pointer. */
+function outlineOf(shape) {
+  return !["window", "list"].includes(shape[0]) && box(boundsOf(shape), { class: "element" }, tipOf(shape));
 }
 
 function touchMarks({ bounds, points }, unit) {
@@ -70,7 +83,7 @@ function candidateMarks({ bounds }, position, unit) {
 }
 
 /** A picture of a screen: the screenshot if there is one, else drawn from the tree, with the touch and near misses. */
-export function picture({ sketch, screenshot, touch, candidates = [] }) {
+export function picture({ sketch, screenshot, touch, outlines = false, candidates = [] }) {
   if (!sketch) {
     return screenshot
       ? h("img", { class: "screen", src: screenshot, alt: "Screenshot" })
@@ -91,6 +104,7 @@ export function picture({ sketch, screenshot, touch, candidates = [] }) {
       "aria-label": screenshot ? "Screenshot" : "The screen, drawn from its tree",
     },
     screenshot ? svg("image", { href: screenshot, width, height }) : drawn(),
+    screenshot && outlines && shapes.map(outlineOf),
     touch && touchMarks(touch, unit),
     candidates.map((candidate, position) => candidateMarks(candidate, position, unit)),
   );

@@ -141,8 +141,7 @@ function journeyList(suite) {
     list.replaceChildren(...(matches.length ? [] : [h("p", { class: "muted" }, "No Journey matches.")]));
     extend(opened);
   };
-  const [gravest] = suite.results;
-  filter(status, gravest?.status === "passed" ? undefined : gravest);
+  filter();
   const show = (result) => {
     search.value = result.path;
     filter("total", result);

@@ -138,8 +138,8 @@ export class Android {
     return { width: this.picture.width, height: this.picture.height };
   }
 
-  encode(width, height) {
-    return { data: screenshot(this.picture, { width, height }).toString("base64") };
+  encode(width, height, format) {
+    return { data: screenshot(this.picture, { width, height }, format.toLowerCase()).toString("base64") };
   }
 
   async nextEvent() {

@@ -35,7 +35,13 @@ export interface Bundle {
   manifestFields?(files: ListedFile[]): Record<string, unknown>;
 }
 
-const KINDS: Record<string, string> = { ".json": "json", ".txt": "text", ".png": "image", ".html": "html" };
+const KINDS: Record<string, string> = {
+  ".json": "json",
+  ".txt": "text",
+  ".png": "image",
+  ".jpg": "image",
+  ".html": "html",
+};
 
 /** The bundle's files with its manifest and summary added, ready for `writeFolderAtomic`. */
 export function bundleFiles(bundle: Bundle): Map<string, FileContent> {

@@ -109,6 +109,10 @@ export interface StepReport {
   /** A `SavedLayout` of the screen that the step acted on. */
   layoutPath?: string;
   screenshotPath?: string;
+  /** A `SavedLayout` of the screen that it led to. */
+  afterLayoutPath?: string;
+  /** Small JPEGs of those two screens. Neighbouring steps share one where they can. `null`: a secret could not be painted out. */
+  pictures?: { before?: string | null; after?: string | null };
 }
 
 export interface Report {
@@ -134,6 +138,8 @@ export interface Report {
   };
   environment: {
     deviceSerial: string;
+    deviceModel?: string;
+    androidVersion?: string;
     tools: Record<string, string>;
     uiBackend?: BackendDescriptor;
     uiBackendReason?: string;
@@ -146,6 +152,12 @@ export interface Report {
   teardown?: StepReport[];
   /** The steps that were attempted. */
   steps: StepReport[];
+  /** The steps after the one that ended the run. `number` counts from 1, as "3" or "3.2". */
+  notReached?: { number: string; description: string }[];
+  /** The words of the command that runs it again, from the project's folder. */
+  command?: string[];
+  /** With `--video`: its parts, each with its time from the start of the run. */
+  video?: { path: string; startedAtMs: number; finishedAtMs: number }[];
   /** Paths but `directory` are relative to it. `layout` is the `SavedLayout` of the final screen. */
   artifacts: {
     directory: string;

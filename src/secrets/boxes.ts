@@ -11,15 +11,24 @@ const LONGEST_BOX = 4;
 export function markSecretBoxes(tree: UiTree, secrets: Secrets): UiTree {
   if (secrets.isEmpty) return tree;
   for (const { nodes } of tree.windows) {
-    const rows: UiNode[][] = [[]];
-    for (const node of nodes.filter(({ editable }) => editable)) {
-      if (node.text && node.text.length <= LONGEST_BOX) rows.at(-1)?.push(node);
-      else rows.push([]);
-    }
-    for (const row of rows.filter(({ length }) => length > 1)) {
-      // The ellipsis lets a code that is only partly typed be found too.
-      if (secrets.appearsIn(`${row.map(({ text }) => text).join("")}…`)) for (const box of row) box.password = true;
-    }
+    for (const [box, spelled] of spelledByBoxes(nodes)) if (secrets.appearsIn(spelled)) box.password = true;
   }
   return tree;
+}
+
+/** Each box of a row, with what the row spells. The ellipsis lets a code that is only partly typed be found too. */
+export function spelledByBoxes(nodes: readonly UiNode[]): Map<UiNode, string> {
+  const rows: UiNode[][] = [[]];
+  for (const node of nodes.filter(({ editable }) => editable)) {
+    if (node.text && node.text.length <= LONGEST_BOX) rows.at(-1)?.push(node);
+    else rows.push([]);
+  }
+  return new Map(
+    rows
+      .filter(({ length }) => length > 1)
+      .flatMap((row) => {
+        const spelled = `${row.map(({ text }) => text).join("")}…`;
+        return row.map((box) => [box, spelled] as const);
+      }),
+  );
 }

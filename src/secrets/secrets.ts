@@ -9,7 +9,7 @@ const PASSWORD_MASK = "••••";
 
 /** The keys, in reports and layouts, that hold an app's or a user's own words. Codes, paths and hashes stay as they are. */
 const FREE_TEXT = new Set([
-  ...["message", "hint", "description", "seen", "notes", "stackTrace", "stack", "explanation", "warnings"],
+  ...["message", "hint", "description", "seen", "notes", "stackTrace", "stack", "explanation", "warnings", "command"],
   ...["resourceId", "text", "contentDescription", "label", "pattern", "tag", "url", "title", "outline"],
   ...["equals", "notEquals"],
 ]);

@@ -4,7 +4,8 @@ import { type FileContent, writeFileAtomic } from "../platform/files.ts";
 import type { FinishedRun, RunPlan } from "../replay/index.ts";
 import type { Report } from "../report/report.ts";
 import { REPORT_FILE, runFolderFiles } from "../report/run-folder.ts";
-import { maskAgain, maskLayout } from "../secrets/evidence.ts";
+import { maskLayout } from "../secrets/evidence.ts";
+import { maskImage } from "../secrets/image.ts";
 import { secretPartOf, type WordMap } from "../secrets/picture.ts";
 import { Secrets } from "../secrets/secrets.ts";
 import { typedTexts } from "../secrets/typed-text.ts";
@@ -93,7 +94,7 @@ function maskFolder({ directory, paths, wordMaps }: SavedRun, secrets: Secrets):
   const mask = (path: string, content: FileContent): FileContent => {
     if (typeof content === "string")
       return path.endsWith(".json") ? maskLayout(content, secrets) : secrets.mask(content);
-    return maskAgain({ png: content, words: wordMaps.get(path) as WordMap }, secrets).png;
+    return maskImage(content, wordMaps.get(path) as WordMap, secrets);
   };
   const files = new Map([...old].map(([path, content]) => [path, mask(path, content)]));
   const changed = paths.some((path) => files.get(path) !== old.get(path));

@@ -39,7 +39,8 @@ export async function runSuite(flags: SuiteFlags, context: CommandContext): Prom
   const shard = flags.shard === undefined ? undefined : parseShard(flags.shard);
   const project = loadProject(flags, context);
   const selection = shareSecrets(planJourneys(project, flags, context));
-  const journeys = shard ? shardOf(selection, shard) : selection;
+  const ours = shard ? shardOf(selection, shard) : selection;
+  const journeys = ours.map((journey) => ({ ...journey, plan: { ...journey.plan, flags } }));
   for (const { plan } of journeys) await checkPlanTools(plan, context.tools);
   prepareReports(project);
   const ci = prepareCiReports(project.root, flags.junit, context);

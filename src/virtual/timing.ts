@@ -25,6 +25,7 @@ const EMULATOR = {
   attachLogcat: 10,
   /** 0.5-0.8 s (MangetsuC/arkHelper issue 16). */
   screenshot: 500,
+  /** A full-size JPEG from a mirrored display takes 53 ms (Handsets). `takeScreenshot` has no figure, so it gets over twice that. */
   smallScreenshot: 120,
   forceStop: 50,
   clearData: 200,

@@ -64,7 +64,7 @@ export type Happening =
       activity: string;
       labels: readonly string[];
     }
-  | { kind: "screenshot" }
+  | { kind: "screenshot" | "smallScreenshot" }
   | { kind: "toast"; packageName: string; text: string }
   /** Gboard's "Try out your stylus" came up. */
   | { kind: "tutorial" }

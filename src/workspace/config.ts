@@ -47,6 +47,8 @@ export const ConfigSchema = strict({
   ),
   /** Words that make a click need confirmation in generation, beside the built-in ones. */
   riskyWords: v.optional(v.array(TextSchema)),
+  /** False takes no picture of each step. The report then draws the screens from their trees. */
+  stepPictures: v.optional(v.boolean()),
   artifactsDir: v.optional(TextSchema, WORKSPACE.runs),
 });
 

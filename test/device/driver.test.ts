@@ -78,7 +78,9 @@ describe.concurrent("a run with default settings", () => {
     const [{ at }] = rig.device.events("tap");
     const during = (kind) => rig.device.events(kind).filter((event) => event.at > at && event.at < at + 2_000);
     expect(during("command").filter(({ argv }) => argv.includes("activities"))).toEqual([]);
-    expect(during("driver").filter(({ op }) => op !== "watch")).toEqual([]);
+    const requests = during("driver").filter(({ op }) => op !== "watch");
+    // The one is the picture of the screen that the tap led to.
+    expect(requests.map(({ op }) => op)).toEqual(["screenshot"]);
     expect(during("read").length).toBeGreaterThan(20);
   });
 

@@ -361,6 +361,20 @@ export const CASES: Record<string, { device?: object; first?: object; steps: obj
       },
     })),
   },
+  "a screenshot can be a JPEG": {
+    steps: [
+      {
+        send: { op: "screenshot", maxSide: 600, format: "jpeg" },
+        gets: {
+          format: "jpeg",
+          width: 270,
+          height: 600,
+          data: expect.stringMatching(/^\/9j\//),
+          inTransition: false,
+        },
+      },
+    ],
+  },
   "it ends in the middle of a touch when stdin closes, and clicks nothing": {
     steps: [
       FIRST_READ,

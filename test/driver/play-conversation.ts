@@ -182,6 +182,7 @@ class Conversation {
 
   private compare({ at, from, until: end, message, ...line }, wanted, context) {
     if ("ok" in line) expect(at, context).toBeInteger();
+    if ("data" in line) expect(from, context).toBeGreaterThanOrEqual(at);
     if ("after" in line) expect(from, context).toBeWithin(at ?? 0, end + 1);
     if ("error" in line) expect(message, context).toBeString();
     const filled = { ...wanted };

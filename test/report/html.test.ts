@@ -47,19 +47,22 @@ describe.skipIf(!executablePath)("report.html in Chromium", () => {
     const inner = stepOf(0, { status: "skipped", touch: undefined, layoutPath: undefined });
     const group = stepOf(1, { action: "group", status: "skipped", touch: undefined, steps: [inner] });
     const steps = [stepOf(0, { expectation }), group, stepOf(2, { status: "failed", touch: undefined })];
+    const notReached = [{ number: "4", description: "back" }];
     const journey = { name: "Save", sha256: "a".repeat(64), provenance: "edited" };
-    await using view = await open(runPage({ steps, journey, failure: failureOf() }));
-    expect(await view.texts("h2")).toEqual(["Failure at step 3LOCATOR_NOT_FOUND", "Steps", "Logcat"]);
+    await using view = await open(runPage({ steps, journey, notReached, failure: failureOf({ stepIndex: 2 }) }));
+    expect(await view.texts("h2")).toEqual(["Failure at step 3 of 4LOCATOR_NOT_FOUND", "Steps", "Logcat"]);
     expect(await view.texts(".badge")).toEqual(["edited since published", "held before", "condition did not hold"]);
-    expect(await view.texts(".caption b")).toEqual(["1", "2", "2.1", "3"]);
+    expect(await view.texts(".number")).toEqual(["1", "2", "2.1", "3", "4"]);
+    expect(await view.texts(".time")).toEqual(["100 ms", "skipped", "skipped", "100 ms", "not reached"]);
+    expect(await view.texts(".pane h3")).toEqual(["failedStep 3 of 4"]);
     expect(await view.texts(".candidates code")).toEqual(['{"text":"Save"}']);
-    const target = await view.page.locator(".step rect.target").boundingBox();
-    const tap = await view.page.locator(".step .tap").boundingBox();
+    await view.page.locator(".row").first().click();
+    const target = await view.page.locator(".pane rect.target").boundingBox();
+    const tap = await view.page.locator(".pane .tap").boundingBox();
     expect(tap.x + tap.width / 2).toBeCloseTo(target.x + target.width / 2, 0);
     expect(tap.y + tap.height / 2).toBeCloseTo(target.y + target.height / 2, 0);
-    await view.page.getByLabel("Open step 1").click();
     await view.page.keyboard.press("ArrowRight");
-    expect(await view.texts("dialog h3")).toEqual(["skippedStep 2"]);
+    expect(await view.texts(".pane h3")).toEqual(["skippedStep 2 of 4"]);
   });
 
   test("an app's text stays text, in a run and in a suite", async () => {
@@ -67,6 +70,7 @@ describe.skipIf(!executablePath)("report.html in Chromium", () => {
     const hostile = { name: HOSTILE, label: HOSTILE, notes: [HOSTILE], failure };
     for (const path of [runPage(hostile), suitePage([[recordOf(hostile)]])]) {
       await using view = await open(path);
+      for (const row of await view.page.locator("summary").all()) await row.click();
       const message = await view.page.locator(".message").textContent();
       expect(message).toStartWith('</script><img src=x onerror="document.title=1">]]><!-- `$&` \\u001b[31m\\u0000');
       expect(await view.page.locator("img").count()).toBe(0);
@@ -79,6 +83,7 @@ describe.skipIf(!executablePath)("report.html in Chromium", () => {
     const long = "x".repeat(300);
     const record = recordOf({ name: long, label: long, failure: failureOf({ message: long }, long) });
     await using view = await open(suitePage([[record]]));
+    await view.page.locator("summary").click();
     await view.page.locator(".failure").waitFor();
     const backgrounds = new Set();
     for (const [colorScheme, width] of [
@@ -109,6 +114,7 @@ describe.skipIf(!executablePath)("report.html in Chromium", () => {
     await using view = await open(path);
     const names = await view.texts(".title b");
     expect([names.length, ...names.slice(0, 3)]).toEqual([100, "Broken", "Flaky", "Journey 0"]);
+    expect(await view.page.locator("details[open]").count()).toBe(0);
     await view.page.getByText("Show more (1900 left)").click();
     expect((await view.texts(".title b")).length).toBe(200);
 

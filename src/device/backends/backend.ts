@@ -61,6 +61,15 @@ export interface Input {
   tapsToReplace?: boolean;
 }
 
+/** A small JPEG of the screen. It was taken at some time between `from` and `until`. */
+export interface SmallPicture {
+  jpeg: Uint8Array;
+  from: number;
+  until: number;
+  /** Windows were still sliding, so they need not be where the tree has them. */
+  inTransition: boolean;
+}
+
 export interface UiBackend {
   descriptor: BackendDescriptor;
   /** How long the backend itself waits for the screen to settle before each read. */
@@ -78,6 +87,8 @@ export interface UiBackend {
   source?(app: WatchedApp | undefined): ScreenSource;
   /** A PNG. Undefined if the backend got none, and then `screencap` is tried. */
   screenshot?(): Promise<Uint8Array | undefined>;
+  /** Only where one holds up neither reads nor input. It never fails, and is undefined if there was none to be had. */
+  smallPicture?(): Promise<SmallPicture | undefined>;
   close(): Promise<void>;
 }
 

@@ -7,7 +7,9 @@ import type { WordMap } from "../../secrets/picture.ts";
 import type { AppSession } from "../step/app-session.ts";
 import { stepNumber } from "../step/step-run.ts";
 import type { RunValues } from "../values/run-values.ts";
+import { stepsNotReached } from "./not-reached.ts";
 import type { RunPlan } from "./plan.ts";
+import { rerunCommand } from "./rerun.ts";
 import type { RunHistory } from "./run-journey.ts";
 
 const ADB_VERSION_WAIT_MS = 500;
@@ -22,12 +24,9 @@ export interface FinishedRun extends RunRecord {
 }
 
 /** Puts a finished run into the report's shape, with its evidence. Secrets are masked here, when all of them are known. */
-export async function buildRecord(
-  app: AppSession,
-  { project, file, apk }: RunPlan,
-  history: RunHistory,
-): Promise<FinishedRun> {
+export async function buildRecord(app: AppSession, plan: RunPlan, history: RunHistory): Promise<FinishedRun> {
   const { device, evidence, log, secrets, watch } = app;
+  const { project, file, apk } = plan;
   const [primaryFailure, ...secondaryErrors] = history.failures;
   const [installed, facts, ui, adb] = await Promise.all([
     known(app.installed),
@@ -38,6 +37,7 @@ export async function buildRecord(
 
   const layout = watch.last && evidence.addLayout(watch.last, "layout.json");
   if (history.screenshot) evidence.addPicture("screenshot.png", history.screenshot);
+  app.pictures?.save();
   const files = evidence.files(secrets);
   const steps = history.steps.map((step, index) => {
     const logcatPath = `steps/${stepNumber(index)}-logcat.txt`;
@@ -46,6 +46,7 @@ export async function buildRecord(
   });
   files.set("logcat.txt", secrets.mask(log.text()));
 
+  const notReached = stepsNotReached(app, plan.journey.steps, steps);
   const report: RunRecord["report"] = {
     schemaVersion: 3,
     runId: `${history.startedAt.toISOString().replaceAll(":", "-")}-${crypto.randomUUID()}`,
@@ -63,6 +64,8 @@ export async function buildRecord(
     },
     environment: {
       deviceSerial: device.serial,
+      deviceModel: facts?.properties.get("ro.product.model"),
+      androidVersion: facts?.release,
       tools: {
         taphound: VERSION,
         [RUNTIME.name]: RUNTIME.version,
@@ -77,6 +80,8 @@ export async function buildRecord(
     ...(history.setup?.length && { setup: history.setup }),
     ...(history.teardown?.length && { teardown: history.teardown }),
     steps,
+    ...(notReached.length > 0 && { notReached }),
+    command: rerunCommand(plan, device.serial),
     artifacts: {
       screenshot: history.screenshot && "screenshot.png",
       logcat: "logcat.txt",

@@ -9,11 +9,17 @@ import type { Secrets } from "../../secrets/secrets.ts";
 /** The files of a run, by their paths in its folder. */
 export class Evidence {
   readonly #pictures = new Map<string, Picture>();
+  readonly #masked = new Map<string, { content: Uint8Array; words: WordMap }>();
   readonly #layouts = new Map<string, string>();
   readonly #layoutPaths = new WeakMap<Screen, string>();
 
   addPicture(path: string, picture: Picture): void {
     this.#pictures.set(path, picture);
+  }
+
+  /** For a file that was masked by its own maker, so that a suite can mask it again. */
+  addMasked(path: string, content: Uint8Array, words: WordMap): void {
+    this.#masked.set(path, { content, words });
   }
 
   /** Keeps a sample's layout, and gives its path. Steps that saw the same screen share one file. */
@@ -29,12 +35,13 @@ export class Evidence {
   files(secrets: Secrets): Map<string, FileContent> {
     return new Map<string, FileContent>([
       ...[...this.#pictures].map(([path, picture]) => [path, maskAgain(picture, secrets).png] as const),
+      ...[...this.#masked].map(([path, { content }]) => [path, content] as const),
       ...[...this.#layouts].map(([path, json]) => [path, maskLayout(json, secrets)] as const),
     ]);
   }
 
   get wordMaps(): Map<string, WordMap> {
-    return new Map([...this.#pictures].map(([path, { words }]) => [path, words]));
+    return new Map([...this.#pictures, ...this.#masked].map(([path, { words }]) => [path, words]));
   }
 
   /** For a recording, which keeps none and may go on for hours. */

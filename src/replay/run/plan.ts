@@ -18,6 +18,7 @@ import type { JourneyFile } from "../../workspace/journeys/file.ts";
 import { readBytes } from "../../workspace/json-file.ts";
 import { checkTools } from "../values/run-tool.ts";
 import { checkProjectFiles } from "./project-files.ts";
+import type { RunFlags } from "./rerun.ts";
 
 const MAX_APK_BYTES = 2 ** 31 - 1;
 
@@ -35,6 +36,8 @@ export interface RunPlan {
   apk?: Apk;
   /** Why the `auto` backend must be `system-uiautomator` for this Journey, if it must. */
   needsDump?: string;
+  /** Set by `verify` and `suite`. */
+  flags?: RunFlags;
 }
 
 export interface Apk {

@@ -22,6 +22,7 @@ import { watchFinalScreen } from "./final-watch.ts";
 import { prepareLaunch, startApp } from "./launch.ts";
 import { checkPlanTools, type RunPlan } from "./plan.ts";
 import { EarlyScreenshot, type Shot, takeScreenshot } from "./screenshot.ts";
+import { StepPictures } from "./step-pictures.ts";
 
 export interface RunOptions {
   signal: AbortSignal;
@@ -65,6 +66,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
     values,
   });
   const early = new EarlyScreenshot(app);
+  if (!options.continued) app.pictures = new StepPictures(app);
 
   const failure = await replay(app, plan, history, { continued: !!options.continued, early });
   if (failure) history.failures.push(failure);
@@ -179,10 +181,12 @@ async function finalScreenshot(
   { last, signal }: RunOptions,
 ): Promise<Picture | undefined> {
   const { device, secrets } = app;
-  const shot = takeScreenshot(app, begun);
+  const shot = inBackground(takeScreenshot(app, begun));
   // To black out a secret takes one more read after the picture, so then the backend must stay until that is done.
-  if (last) inBackground<unknown>(secrets.isEmpty ? device.closeUi() : shot.finally(device.closeUi));
+  const pictured = app.pictures?.finish();
+  if (last) inBackground(Promise.allSettled([pictured, secrets.isEmpty || shot]).then(device.closeUi));
   try {
+    await abortable(Promise.resolve(pictured), signal);
     return await abortable(shot, signal);
   } catch (error) {
     // The verdict does not rest on the picture, and some windows forbid one.

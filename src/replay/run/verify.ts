@@ -50,7 +50,11 @@ export async function verify(flags: VerifyFlags, host: CommandContext): Promise<
     progress,
     label,
   });
-  const record = await runJourney(device, plan, { signal, progress, tools, attended: !!host.ask, last: true });
+  const record = await runJourney(
+    device,
+    { ...plan, flags },
+    { signal, progress, tools, attended: !!host.ask, last: true },
+  );
   const failure = record.report.primaryFailure;
   // Nothing was run, so there is nothing to report.
   if (failure?.phase === "install") throw new Failure(failure.code, failure.message, failure);

@@ -14,6 +14,7 @@ import type { Tools } from "../../platform/tools.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import type { Project } from "../../workspace/config.ts";
 import { Evidence } from "../run/evidence.ts";
+import type { StepPictures } from "../run/step-pictures.ts";
 import { RunValues } from "../values/run-values.ts";
 import { errorReportedBy } from "../watch/obstruction.ts";
 import type { Dismissal } from "../watch/sampler.ts";
@@ -61,6 +62,8 @@ export class AppSession implements AsyncDisposable {
   readonly signal: AbortSignal;
   readonly startedAt = now();
   readonly evidence = new Evidence();
+  /** Set for a run whose report shows its steps. */
+  pictures: StepPictures | undefined;
   /** For the report, about the run as a whole. */
   readonly notes: string[] = [];
   /** For the report: the device's settings that were changed for this run, in order. */

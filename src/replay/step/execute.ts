@@ -69,6 +69,7 @@ export async function runStep(
     report.status = failure.code === "MANUAL_STEP_REQUIRED" ? "manualRequired" : "failed";
   }
   if (app.watch.last) report.layoutPath ??= app.evidence.addLayout(app.watch.last, `steps/${run.id}-layout.json`);
+  app.pictures?.after(report, run.id);
   report.finishedAtMs = now() - app.startedAt;
   report.durationMs = report.finishedAtMs - report.startedAtMs;
   const { from, until } = run.sending ?? { from: begun, until: begun };

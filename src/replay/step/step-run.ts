@@ -146,6 +146,7 @@ export class StepRun<S extends Step = Step> implements Disposable {
   async begin(seen: Timeline): Promise<void> {
     this.#actedItself = true;
     await this.#listen();
+    this.app.pictures?.before(this.report, this.id, this.step);
     this.handOn({ lastAction: { before: seen, sentAt: now(), proven: false } });
   }
 

@@ -33,8 +33,7 @@ const Stroke = v.pipe(
 const Picture = v.object({
   waitMs: WaitMs,
   maxSide: v.optional(v.pipe(Whole, v.minValue(1))),
-  // The virtual device cannot make a JPEG.
-  format: v.optional(v.literal("png")),
+  format: v.optional(v.picklist(["png", "jpeg"]), "png"),
 });
 const Touch = v.object({
   strokes: v.pipe(v.array(Stroke), v.nonEmpty()),
@@ -189,13 +188,14 @@ async function setText(
   return { done: true };
 }
 
-async function picture({ waitMs, maxSide }: v.InferOutput<typeof Picture>, driver: Driver): Promise<Fields> {
+async function picture({ waitMs, maxSide, format }: v.InferOutput<typeof Picture>, driver: Driver): Promise<Fields> {
   const { device, signal } = driver;
   const inTransition = !(await awaitTransition(driver, waitMs));
-  const frame = device.display.frame();
-  device.record({ kind: "screenshot" });
+  const [frame, from] = [device.display.frame(), driver.uptime];
+  device.record({ kind: maxSide ? "smallScreenshot" : "screenshot" });
   await device.timing.spend(maxSide ? "smallScreenshot" : "screenshot", signal);
   const scale = Math.min(1, (maxSide ?? Number.POSITIVE_INFINITY) / Math.max(frame.width, frame.height));
   const [width, height] = [Math.round(frame.width * scale), Math.round(frame.height * scale)];
-  return { format: "png", width, height, inTransition, data: screenshot(frame, { width, height }).toString("base64") };
+  const data = screenshot(frame, { width, height }, format).toString("base64");
+  return { format, width, height, from, inTransition, data };
 }

@@ -1,11 +1,13 @@
 import { Buffer } from "node:buffer";
 import { crc32, deflateSync } from "node:zlib";
+import { encode } from "jpeg-js";
 import type { Frame } from "./display.ts";
 import { glyph } from "./font.ts";
 import { type Box, flatten, intersect, type Placed, textOf } from "./view.ts";
 import { cached } from "./xml.ts";
 
 const SCALE = 5;
+const JPEG_QUALITY = 70;
 export const CHARACTER_WIDTH = 6 * SCALE;
 export const TEXT_PADDING = 24;
 const COLOURS = {
@@ -28,17 +30,17 @@ interface Stroke {
 
 /** Devices in one process mostly show the same few screens. */
 const recent = new Map<string, Buffer>();
-const RECENT_LIMIT = 64;
+const RECENT_LIMIT = 256;
 
-/** A PNG of the frame, which may be scaled down to `size`. */
-export function screenshot(frame: Frame, size: Size = frame): Buffer {
-  return cached(frame, `png ${size.width}`, () => {
+/** A picture of the frame, which may be scaled down to `size`. */
+export function screenshot(frame: Frame, size: Size = frame, format: "png" | "jpeg" = "png"): Buffer {
+  return cached(frame, `${format} ${size.width}`, () => {
     const strokes = strokesOf(frame);
-    const key = JSON.stringify([size.width, strokes]);
-    const png = recent.get(key) ?? paint(strokes, size, size.width / frame.width);
-    recent.set(key, png);
+    const key = JSON.stringify([format, size.width, strokes]);
+    const image = recent.get(key) ?? (format === "png" ? pngOf : jpegOf)(strokes, size, size.width / frame.width);
+    recent.set(key, image);
     if (recent.size > RECENT_LIMIT) recent.delete(recent.keys().next().value as string);
-    return png;
+    return image;
   });
 }
 
@@ -79,21 +81,31 @@ function draw({ view, box }: Placed, shown: Box): Stroke[] {
   return strokes;
 }
 
-function paint(strokes: Stroke[], { width, height }: Size, scale: number): Buffer {
-  // Each PNG row is a filter byte and then RGBA, as `screencap` writes it.
-  const stride = 1 + width * 4;
+/** Rows of RGBA, each after `lead` bytes of zero. */
+function paint(strokes: Stroke[], { width, height }: Size, scale: number, lead: number): Buffer {
+  const stride = lead + width * 4;
   const rows = Buffer.alloc(stride * height);
   const fill = (box: Box | undefined, colour: number): void => {
     if (!box) return;
     const pixel = Buffer.from([colour >> 16, (colour >> 8) & 255, colour & 255, 255]);
     const scaled = (edge: number): number => Math.round(edge * scale);
     for (let y = scaled(box.top); y < Math.min(height, scaled(box.bottom)); y++)
-      rows.fill(pixel, y * stride + 1 + scaled(box.left) * 4, y * stride + 1 + scaled(box.right) * 4);
+      rows.fill(pixel, y * stride + lead + scaled(box.left) * 4, y * stride + lead + scaled(box.right) * 4);
   };
   for (const { box, colour, text } of strokes) {
     if (!text) fill(box, colour);
     else for (const dot of dotsOf(text, box.right)) fill(intersect(dot, box), colour);
   }
+  return rows;
+}
+
+function jpegOf(strokes: Stroke[], size: Size, scale: number): Buffer {
+  return encode({ width: size.width, height: size.height, data: paint(strokes, size, scale, 0) }, JPEG_QUALITY).data;
+}
+
+function pngOf(strokes: Stroke[], { width, height }: Size, scale: number): Buffer {
+  // Each row is a filter byte and then RGBA, as `screencap` writes it.
+  const rows = paint(strokes, { width, height }, scale, 1);
   const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 6, 0, 0, 0]);
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);

@@ -2,17 +2,18 @@ package taphound.driver;
 
 import android.app.UiAutomation;
 import android.graphics.Bitmap;
+import android.os.SystemClock;
 import android.util.Base64;
 import java.io.ByteArrayOutputStream;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
-/** Takes screenshots on a thread of their own, since encoding one is slow. */
+/** Takes each screenshot on a thread of its own. Encoding one is slow, and the next must show the screen as it is now. */
 final class Screenshots {
     private static final int JPEG_QUALITY = 70;
 
     private final UiAutomation automation;
-    private final Executor thread = Executors.newSingleThreadExecutor();
+    private final Executor threads = Executors.newCachedThreadPool();
 
     Screenshots(UiAutomation automation) {
         this.automation = automation;
@@ -24,12 +25,13 @@ final class Screenshots {
         final int maxSide = request.count("maxSide", Integer.MAX_VALUE);
         if (maxSide == 0) throw Failure.badField("maxSide");
         final int waitMs = request.count("waitMs", 0);
-        thread.execute(new Runnable() {
+        threads.execute(new Runnable() {
             @Override
             public void run() {
                 try {
                     boolean inTransition = !Transitions.endWithin(waitMs, automation);
-                    request.answer(take(format, maxSide).with("inTransition", inTransition));
+                    long from = SystemClock.uptimeMillis();
+                    request.answer(take(format, maxSide).with("from", from).with("inTransition", inTransition));
                 } catch (Throwable error) {
                     request.fail(error);
                 }

@@ -8,6 +8,7 @@ import { BACKEND_IDS } from "../index.ts";
 import { Driver } from "./driver.ts";
 import { driverInput } from "./input.ts";
 import { selfCheck } from "./self-check.ts";
+import { smallPicture } from "./small-picture.ts";
 import { DriverSource } from "./source.ts";
 import { type Running, startDriver, unavailable } from "./start.ts";
 import { awaitTransitions } from "./transitions.ts";
@@ -68,6 +69,7 @@ async function open(connection: DeviceConnection, { keepWarm }: BackendOptions):
       shots.add(shot);
       return shot;
     },
+    smallPicture: () => smallPicture(driver),
     async close() {
       // A run closes its backend while the last screenshot is still being encoded.
       await Promise.allSettled(shots);

@@ -54,7 +54,10 @@ export interface Requests {
   keys: [{ codes: readonly number[] }, object];
   type: [{ text: string }, object];
   setText: [{ text: string; target?: NodeName }, Outcome<string>];
-  screenshot: [{ waitMs: number }, { data: string }];
+  screenshot: [
+    { waitMs: number; maxSide?: number; format?: "jpeg" },
+    { data: string; from: number; inTransition: boolean },
+  ];
 }
 
 export type Op = keyof Requests;

@@ -32,7 +32,7 @@ public final class Bitmap {
 
     public boolean compress(CompressFormat format, int quality, OutputStream into) throws IOException {
         readPixels();
-        into.write(Base64.getDecoder().decode(Bridge.call("encode", width, height).optString("data")));
+        into.write(Base64.getDecoder().decode(Bridge.call("encode", width, height, format.name()).optString("data")));
         return true;
     }
 
