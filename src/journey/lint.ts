@@ -57,6 +57,7 @@ function alwaysAsserts(step: Step): boolean {
   // A loop with `while` passes only once its condition has ceased to hold.
   if (step.action === "repeat") return step.while ? !!step.while.locator : step.steps.some(alwaysAsserts);
   if (step.action !== "group") return false;
+  if (!step.when) return step.steps.some(alwaysAsserts);
   const { locator, absent } = step.when;
   return !!locator && !absent && step.steps.some((inner) => expectsGone(inner, locator));
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { QualifiedNameSchema } from "../platform/fields.ts";
+import { QualifiedNameSchema, TextSchema } from "../platform/fields.ts";
 import { strict } from "../platform/validate.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { bridgeEntries } from "./actions/bridge.ts";
@@ -42,12 +42,24 @@ export function stepRules<T extends { action: string }>(): v.RawCheckAction<T> {
   return v.rawCheck<T>(({ dataset, addIssue }) => {
     if (!dataset.typed) return;
     const step = dataset.value as unknown as Step;
-    const message = definitionOf(step).rule?.(step);
+    const message = definitionOf(step).rule?.(step) ?? bridgeProblem(step);
     if (message) addIssue({ message });
   });
 }
 
-const externalCommon = { expectedActivity: v.optional(FullActivitySchema), expect: v.optional(ExpectSchema) };
+function bridgeProblem(step: Step): string | undefined {
+  const holdsBridge =
+    holdsSteps(step) && step.app && flattenSteps(step.steps).some(({ action }) => action === "bridge");
+  return holdsBridge ? "a bridge begins in the app under test, so it cannot stand among steps with app" : undefined;
+}
+
+const DescriptionSchema = v.optional(TextSchema);
+
+const externalCommon = {
+  description: DescriptionSchema,
+  expectedActivity: v.optional(FullActivitySchema),
+  expect: v.optional(ExpectSchema),
+};
 
 /** A step in another app. */
 export type ExternalStep = v.InferOutput<SimpleSchema<typeof externalCommon>>;
@@ -64,23 +76,30 @@ export const ActivitiesSchema = strict({
 
 const ReplayModeSchema = v.picklist(["auto", "manual"]);
 
-const common = {
-  activity: v.optional(ActivitiesSchema),
-  expect: v.optional(ExpectSchema),
-  replayMode: v.optional(ReplayModeSchema),
+/** What a step of any action may say of where it begins and ends. */
+export const OUTCOME_ENTRIES = { activity: v.optional(ActivitiesSchema), expect: v.optional(ExpectSchema) };
+
+/** The keys of every step but a bridge, which begins in the app under test and has a description of its own. */
+export const STEP_ENTRIES = {
+  description: DescriptionSchema,
+  /** The other app in which it acts and expects. The steps inside it inherit it. */
+  app: v.optional(QualifiedNameSchema),
+  ...OUTCOME_ENTRIES,
 };
+
+const common = { ...STEP_ENTRIES, replayMode: v.optional(ReplayModeSchema) };
 
 const BridgeStepSchema = strict({
   ...bridgeEntries,
   escapedPackageName: v.optional(QualifiedNameSchema),
   externalSteps: v.optional(v.pipe(v.array(ExternalStepSchema), v.nonEmpty("must hold at least one step"))),
-  ...common,
+  ...OUTCOME_ENTRIES,
   replayMode: v.optional(ReplayModeSchema, "manual"),
 });
 
 const GroupStepSchema = strict({
   action: v.literal("group"),
-  when: WhenSchema,
+  when: v.optional(WhenSchema),
   steps: v.lazy((): v.GenericSchema<unknown, Step[]> => StepsSchema),
   ...common,
 });
@@ -97,9 +116,9 @@ export type BridgeStep = v.InferOutput<typeof BridgeStepSchema> & {
   flowPackageName?: string;
 };
 
-export interface GroupStep extends Pick<SimpleStep, "activity" | "expect" | "replayMode"> {
+export interface GroupStep extends Pick<SimpleStep, keyof typeof common> {
   action: "group";
-  when: When;
+  when?: When;
   steps: Step[];
 }
 
@@ -133,7 +152,7 @@ export const StepsSchema: v.GenericSchema<unknown, Step[]> = v.pipe(
   ),
 );
 
-const { activity: _activity, expect: _expect, ...withoutScreen } = common;
+const { app: _app, activity: _activity, expect: _expect, ...withoutScreen } = common;
 
 /** The steps of `setup` or `teardown`. The app need not be running, so they say nothing about the screen. */
 export const RunStepsSchema: v.GenericSchema<unknown, RunStep[]> = v.pipe(

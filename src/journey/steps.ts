@@ -82,6 +82,13 @@ export interface PolicyNames {
 
 /** What a policy must say yes to, all of it. The steps inside a group have their own. */
 export function policyNamesOf(step: AnyStep): PolicyNames[] {
+  // To work another app is what a bridge does, so what a policy says of bridges holds for it too.
+  const worksOtherApp = "app" in step && step.app && (holdsSteps(step) || !definitionOf(step).onlyLooks);
+  const asBridge: PolicyNames[] = worksOtherApp ? [{ restricts: ["bridge"], allows: ["bridge"] }] : [];
+  return [...ownPolicyNames(step), ...asBridge];
+}
+
+function ownPolicyNames(step: AnyStep): PolicyNames[] {
   const { policy, countsAs, alsoCountsAs } = definitionOf(step);
   if (policy === "inner") return [{ restricts: [step.action] }];
   const variants = countsAs?.(step) ?? [];

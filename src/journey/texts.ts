@@ -45,7 +45,8 @@ export function mapStepTexts<S extends AnyStep>(step: S, change: TextChange): S 
 
 /** As `mapStepTexts`, but the steps inside it stay as they are. */
 export function mapOwnStepTexts<S extends AnyStep>(step: S, change: TextChange): S {
-  const copy = mapOwnTexts<AnyStep>(step, definitionOf(step), change);
+  const { locators, texts } = definitionOf(step);
+  const copy = mapOwnTexts<AnyStep>(step, { locators, texts: { ...texts, description: "text" } }, change);
   const { expect } = step;
   const mapOne = (expectation: Expectation): Expectation => mapExpectationTexts(expectation, change);
   return {

@@ -22,7 +22,7 @@ export const FAILURES = {
   EXPECT_LOGCAT_FAILED: [1, "The app did not log the expected line, or logged a forbidden one.", "Read the step's log in the report; tag and level must match exactly."],
   EXPECT_TOAST_FAILED: [1, "The app did not show the expected toast, or showed a forbidden one.", "Compare with the toasts that the failure saw. A snackbar is an element, not a toast."],
   REPEAT_LIMIT_REACHED: [1, "A loop's `while` still held after `max` rounds.", "Check that a round changes what the condition tests; raise `max` only if more rounds are right."],
-  PACKAGE_ESCAPE: [1, "Another app came to the front.", "Use a `bridge` step for an action that leaves the app."],
+  PACKAGE_ESCAPE: [1, "Another app came to the front.", "If that is meant, expect `{type: \"activity\", packageName}` and give the steps there `app`, or use a `bridge` step."],
   BRIDGE_NO_ESCAPE: [1, "The bridge's trigger did not open another app.", "Check the trigger's locator, or raise `escapeTimeoutMs`."],
   BRIDGE_NOT_RETURNED: [1, "The app did not come back to the front after a bridge.", "Check that the external steps finish the other app's task, or raise `returnTimeoutMs`."],
   SCENARIO_PACKAGE_MISMATCH: [1, "The bridge opened a package that its scenario does not know.", "Use `--scenario custom` with a `--description`."],

@@ -106,6 +106,7 @@ export const BUGS = [
   "dead-gestures",
   "dead-options",
   "wrong-toast",
+  "broken-sign-in",
   "ignored-rotation",
   "drifting-row",
   "vanishing-row",

@@ -113,9 +113,9 @@ test.concurrent("a toast that came while the driver was down is not held against
 test.concurrent("a count may be a range", async () => {
   await using rig = await shopRig();
   const buttons = (count) => wait(sees({ className: "Button" }, { count, ...QUICKLY }));
-  const within = [{ min: 2 }, { max: 2 }, { min: 1, max: 3 }].map(buttons);
-  expect(await verdictOf(rig, ...within, buttons({ min: 3 }))).toMatch(/^1 .*count at least 3: there are 2 elements/);
-  expect(await verdictOf(rig, buttons({ max: 1 }))).toMatch(/^1 .*count at most 1: there are 2 elements/);
+  const within = [{ min: 3 }, { max: 3 }, { min: 1, max: 4 }].map(buttons);
+  expect(await verdictOf(rig, ...within, buttons({ min: 4 }))).toMatch(/^1 .*count at least 4: there are 3 elements/);
+  expect(await verdictOf(rig, buttons({ max: 2 }))).toMatch(/^1 .*count at most 2: there are 3 elements/);
 });
 
 const pinch = (scale, locator) => ({ action: "pinch", locator, scale, expect: status(`Zoom ${scale.toFixed(1)}`) });

@@ -8,6 +8,7 @@ import {
   executeStep,
   firstHandover,
   type Handover,
+  isPermissionPrompt,
   looksSame,
   type ScreenSample,
 } from "../../replay/index.ts";
@@ -32,6 +33,8 @@ export interface PerformOptions {
   variables: JourneyVariables;
   /** As the steps before this one left it. */
   deviceState: DeviceState;
+  /** Another app may be in front afterwards. */
+  mayLeaveApp?: boolean;
   /** Called once, just before the device is touched. Throwing refuses the step. */
   beforeAct?(sample: ScreenSample): void | Promise<void>;
   /** Likewise for each step inside a group. */
@@ -67,6 +70,7 @@ export async function perform(app: AppSession, step: Step, options: PerformOptio
     beforeAct,
     beforeInner,
     alwaysSettle: true,
+    mayLeaveApp: options.mayLeaveApp,
     readyTimeoutMs: options.readyTimeoutMs ?? READY_TIMEOUT_MS,
     escapeTimeoutMs: ESCAPE_TIMEOUT_MS,
     onEscape: (packageName) => filled.action === "bridge" && checkScenario(filled, packageName),
@@ -91,8 +95,9 @@ export async function perform(app: AppSession, step: Step, options: PerformOptio
     const mayShowSplash = last && bringsAppBack(last) && !(step.activity?.after ?? last.activity?.after);
     const sample = (!mayShowSplash && lastSample(app)) || (await sampleAfterSplash(app));
     app.signal.throwIfAborted();
-    const deviceState = deviceStateAfter(options.deviceState, [step], [report]);
-    // Each device has its own launcher, so the Activity after the Home key is not stored.
+    const outsideApp = sample.foreground.packageName !== app.packageName && !isPermissionPrompt(sample.foreground);
+    const deviceState = { ...deviceStateAfter(options.deviceState, [step], [report]), outsideApp };
+    // Each device has its own launcher and its own version of a browser, so another app's Activity is not stored.
     const activity = { ...step.activity, after: deviceState.outsideApp ? undefined : sample.foreground.activity };
     const { escapedPackageName } = report;
     const before = handover.lastAction?.before;

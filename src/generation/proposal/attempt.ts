@@ -83,6 +83,7 @@ export async function attemptStep(
     deviceState: deviceStateOf(open.session),
     beforeAct(sample) {
       freshness.check(sample, variables.fill(checked.step), confirmation ? "everyText" : "targets");
+      checkPoint(checked.step, sample.screen);
       open.apply(...(confirmation ? [approved()] : []), stepBegun(attempt, variables));
     },
     beforeInner(inner, { screen }) {

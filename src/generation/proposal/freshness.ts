@@ -1,4 +1,4 @@
-import type { Step } from "../../journey/step-schema.ts";
+import { definitionOf, type Step } from "../../journey/step-schema.ts";
 import { touchedBy } from "../../journey/steps.ts";
 import type { Failure } from "../../platform/failure.ts";
 import { quote, shorten } from "../../platform/text.ts";
@@ -126,7 +126,8 @@ export class Freshness {
 
   #targets(screen: Screen, step: Step): UiNode[] {
     if (editsFocusedField(step)) return [fieldFor(screen, undefined) ?? []].flat();
-    return touchedBy(step).flatMap(({ locator }) => {
+    const pointedAt = "at" in step && step.at ? (definitionOf(step).mayPress?.(step, screen) ?? []) : [];
+    const named = touchedBy(step).flatMap(({ locator }) => {
       const node = nodeFor(screen, locator);
       if (node) return [node];
       const { layout, foregroundPackageName, viewport } = this.#snapshot;
@@ -134,6 +135,7 @@ export class Freshness {
       if (locate(then, this.#attached.variables.secrets.maskData(locator)).status !== "found") return [];
       throw changed(`${describeLocator(locator)} no longer finds its element`);
     });
+    return [...named, ...pointedAt.filter((node) => node !== undefined)];
   }
 }
 

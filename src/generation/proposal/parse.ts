@@ -5,8 +5,9 @@ import { repeatEntries } from "../../journey/actions/repeat.ts";
 import { WhenSchema } from "../../journey/actions/when.ts";
 import { ExpectSchema } from "../../journey/expectation-schema.ts";
 import {
-  ActivitiesSchema,
   type BridgeStep,
+  OUTCOME_ENTRIES,
+  STEP_ENTRIES,
   type Step,
   StepSchema,
   simpleActions,
@@ -30,11 +31,11 @@ const BindingSchema = strict({ generationId: IdSchema, baseRevision: PositiveSch
 
 export type Binding = v.InferOutput<typeof BindingSchema>;
 
-const common = { activity: v.optional(ActivitiesSchema), expect: v.optional(ExpectSchema) };
+const common = STEP_ENTRIES;
 
 const groupEntries = {
   action: v.literal("group"),
-  when: WhenSchema,
+  when: v.optional(WhenSchema),
   steps: v.pipe(
     v.array(v.lazy((): v.GenericSchema<unknown, Step> => InnerStepSchema)),
     v.nonEmpty("must hold at least one step"),
@@ -59,7 +60,7 @@ type ProposedStep = Exclude<Step, BridgeStep> | Omit<BridgeStep, "replayMode">;
 const ProposedStepSchema: v.GenericSchema<unknown, ProposedStep> = v.pipe(
   v.variant("action", [
     ...simpleActions(common),
-    strict({ ...bridgeEntries, ...common }),
+    strict({ ...bridgeEntries, ...OUTCOME_ENTRIES }),
     strict({ ...groupEntries, ...common }),
     strict({ ...loopEntries, ...common }),
   ]),
@@ -71,7 +72,7 @@ const bound = { ...common, binding: BindingSchema };
 const BoundStepSchema: v.GenericSchema<unknown, ProposedStep & { binding: Binding }> = v.pipe(
   v.variant("action", [
     ...simpleActions(bound),
-    strict({ ...bridgeEntries, ...bound }),
+    strict({ ...bridgeEntries, ...OUTCOME_ENTRIES, binding: BindingSchema }),
     strict({ ...groupEntries, ...bound }),
     strict({ ...loopEntries, ...bound }),
   ]),

@@ -1,5 +1,7 @@
 /** The forms that a step takes on its way from a proposal into a Journey. */
-import { definitionOf, flattenSteps, MAX_STEPS, type Step } from "../../journey/step-schema.ts";
+
+import { appOf } from "../../journey/apps.ts";
+import { definitionOf, flattenSteps, holdsSteps, MAX_STEPS, type Step } from "../../journey/step-schema.ts";
 import { bringsAppBack } from "../../journey/steps.ts";
 import { fillVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
@@ -46,12 +48,20 @@ export function withActivityBefore(
   // Each device has its own launcher, so its Activity is not stored.
   if (outsideApp && (bringsAppBack(step) || definitionOf(step).runsAnywhere))
     return { ...step, activity: { ...step.activity, before: undefined } };
+  const app = appOf(step);
+  // Another app's Activities differ between its versions, so they are not stored either. A group waits for its app.
+  if (app && (app === foreground.packageName || holdsSteps(step) || isPermissionPrompt(foreground))) return step;
+  if (app) {
+    throw new Failure("PACKAGE_ESCAPE", `${foreground.packageName} is in front, not ${app}.`, {
+      hint: "A step's `app` is the one that is in front before it.",
+    });
+  }
   if (foreground.packageName === packageName || isPermissionPrompt(foreground)) {
     return { ...step, activity: { before: foreground.activity, ...step.activity } };
   }
   throw new Failure("PACKAGE_ESCAPE", `${foreground.packageName} is in front, not ${packageName}.`, {
     hint: outsideApp
-      ? "After the Home key, only `relaunch` and `openLink` bring the app back."
+      ? `Give the step "app": "${foreground.packageName}" to act there, or bring the app back with \`relaunch\` or \`openLink\`.`
       : "Bring the app back; in a session, `taphound generation undo --steps 0` replays the steps so far.",
   });
 }

@@ -1,7 +1,8 @@
 import type { InteractionPolicy } from "../../context/store/schema.ts";
+import { runsOn } from "../../journey/actions/group.ts";
 import { describeStep } from "../../journey/describe.ts";
 import { definitionOf, holdsSteps, type Step } from "../../journey/step-schema.ts";
-import { type PolicyAction, policyNamesOf, touchedBy, whenHolds } from "../../journey/steps.ts";
+import { type PolicyAction, policyNamesOf, touchedBy } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { focusedFields, type Screen } from "../../screen/screen.ts";
@@ -27,7 +28,7 @@ export function riskOf(step: Step, screen: Screen | undefined, rules: Rules): st
   const listed = listedRisk(step, policyOn(screen, rules.policy));
   if (!holdsSteps(step)) return listed ?? targetRisk(step, screen, rules);
   // Only a group's first step acts on the screen that is there now.
-  const shows = screen && step.action === "group" && whenHolds(screen, step.when);
+  const shows = screen && step.action === "group" && runsOn(screen, step);
   const inner = step.steps.map((member, index) => {
     const risk = riskOf(member, shows && index === 0 ? screen : undefined, rules);
     return risk && `in its ${describeStep(member)}, ${risk}`;

@@ -1,6 +1,7 @@
+import { runsOn } from "../../journey/actions/group.ts";
 import { describeStep } from "../../journey/describe.ts";
 import { holdsSteps, type Step } from "../../journey/step-schema.ts";
-import { editsField, whenHolds } from "../../journey/steps.ts";
+import { editsField } from "../../journey/steps.ts";
 import { mapStepTexts } from "../../journey/texts.ts";
 import { PLACEHOLDER } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
@@ -21,7 +22,7 @@ export function withoutPasswords(step: Step, screen: Screen, variables: JourneyV
   let sameFocus = true;
   const hide = (member: Step): Step => {
     if (holdsSteps(member)) {
-      sameScreen &&= member.action === "group" && whenHolds(screen, variables.fill(member).when);
+      sameScreen &&= member.action === "group" && runsOn(screen, variables.fill(member));
       return { ...member, steps: member.steps.map(hide) };
     }
     // A bridge's inner steps are an External Flow's, which the project holds already.

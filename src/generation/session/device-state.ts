@@ -1,5 +1,5 @@
+import { mayEndElsewhere } from "../../journey/apps.ts";
 import { definitionOf, holdsSteps, type Step } from "../../journey/step-schema.ts";
-import { leavesApp } from "../../journey/steps.ts";
 import type { StepReport } from "../../report/report.ts";
 import type { DeviceState, Session } from "./schema.ts";
 
@@ -11,7 +11,8 @@ export function stepsThatRan(steps: readonly Step[], reports: readonly StepRepor
     if (!holdsSteps(step)) return [step];
     const report = reports[index];
     if (report?.status !== "passed") return [];
-    const rounds = Array.from({ length: report.rounds ?? 1 }, () => step.steps);
+    const inner = step.app ? step.steps.map((member) => ({ app: step.app, ...member })) : step.steps;
+    const rounds = Array.from({ length: report.rounds ?? 1 }, () => inner);
     return stepsThatRan(rounds.flat(), report.steps ?? []);
   });
 }
@@ -24,7 +25,7 @@ export function deviceStateAfter(
   return stepsThatRan(steps, reports).reduce<DeviceState>(
     ({ orientation, outsideApp }, step) => ({
       orientation: step.action === "rotate" ? step.orientation : orientation,
-      outsideApp: definitionOf(step).runsAnywhere ? outsideApp : leavesApp(step),
+      outsideApp: definitionOf(step).runsAnywhere ? outsideApp : mayEndElsewhere(step),
     }),
     before,
   );

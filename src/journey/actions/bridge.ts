@@ -38,12 +38,10 @@ export const bridge: ActionDefinition<BridgeStep> = {
   },
   describe: ({ scenario, triggerLocator }) => `${scenario} through ${describeLocator(triggerLocator)}`,
   locators: { triggerLocator: "click" },
-  texts: { description: "text" },
   policy: "confirm",
   alsoCountsAs: () => "click",
   seconds: 4,
   audit: {
-    description: () => [],
     externalSteps: (path, was, now) => (was && !now ? mustStay(path, was, now) : []),
     escapedPackageName: mayArrive,
     returnTimeoutMs: mayShrink,

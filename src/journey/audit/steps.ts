@@ -27,7 +27,9 @@ function survive(was: readonly AnyStep[], now: readonly AnyStep[], proofs: Proof
       next = at + 1;
       return true;
     }
-    return mayUngroup && step.action === "group" && !step.expect && !step.activity && step.steps.every(find);
+    return (
+      mayUngroup && step.action === "group" && !step.app && !step.expect && !step.activity && step.steps.every(find)
+    );
   };
   return was.every(find);
 }
@@ -102,6 +104,7 @@ function auditOwnFields(path: string, was: AnyStep, now: AnyStep, proofs: ProofC
 
 /** How the keys that every action has are compared. */
 const COMMON_KEYS: Record<string, Comparison> = {
+  description: () => [],
   expect: () => [],
   activity: (path, was, now) =>
     ["before", "after"].flatMap((end) => mayArrive(`${path}.${end}`, (was as Fields)?.[end], (now as Fields)?.[end])),

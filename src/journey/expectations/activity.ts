@@ -1,11 +1,15 @@
+import * as v from "valibot";
+import { QualifiedNameSchema } from "../../platform/fields.ts";
 import { FullActivitySchema } from "../activity-schema.ts";
-import { mustStay } from "../audit/finding.ts";
+import { mayArrive } from "../audit/finding.ts";
 import { defineExpectation } from "./definition.ts";
 
 export const activity = defineExpectation({
-  entries: { value: FullActivitySchema },
+  entries: { value: v.optional(FullActivitySchema), packageName: v.optional(QualifiedNameSchema) },
   failureCode: "EXPECT_ACTIVITY_FAILED",
-  describe: ({ value }) => `the Activity ${value}`,
-  texts: { value: "name" },
-  audit: (path, was, now) => mustStay(`${path}.value`, was.value, now.value),
+  rule: ({ value, packageName }) => (value || packageName ? undefined : "needs value, packageName or both"),
+  describe: ({ value, packageName }) =>
+    `${value ? `the Activity ${value}` : "an Activity"}${packageName ? ` of ${packageName}` : ""}`,
+  texts: { value: "name", packageName: "name" },
+  audit: (path, was, now) => mayArrive(`${path}.value`, was.value, now.value),
 });

@@ -5,9 +5,9 @@ import type { Runner } from "./runner.ts";
 
 export const group: Runner<"group"> = async (run, runInnerSteps) => {
   const { app, step, report } = run;
-  const needsNoScreen = !!step.when.variable && !step.activity?.before;
+  const needsNoScreen = !step.when?.locator && !step.activity?.before;
   if (!needsNoScreen) await readyScreen(run);
-  if (await conditionHolds(run, step.when)) {
+  if (!step.when || (await conditionHolds(run, step.when))) {
     await runInnerSteps(step.steps);
   } else {
     report.status = "skipped";

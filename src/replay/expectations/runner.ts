@@ -7,7 +7,7 @@ import type { AppSession } from "../step/app-session.ts";
 
 /** Why an expectation does not hold. It ends the sentence "Waited 10 s for the expectation: ". */
 export type Problem = Pick<NotYet, "seen"> &
-  Pick<NotYet["extra"], "hint" | "candidates" | "isFinal"> & {
+  Pick<NotYet["extra"], "hint" | "candidates" | "details" | "isFinal"> & {
     /** Replaces the expectation's own code, where the app is not to blame. */
     code?: NotYet["code"];
   };

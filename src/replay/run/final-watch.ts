@@ -1,5 +1,5 @@
 import { Failure } from "../../platform/failure.ts";
-import { foregroundProblem } from "../rules/foreground-check.ts";
+import { foregroundProblem, oneOf } from "../rules/foreground-check.ts";
 import { NotYet } from "../rules/not-yet.ts";
 import { isFinalScreen, recheck } from "../rules/run-end.ts";
 import { isSettled } from "../rules/settle.ts";
@@ -18,7 +18,7 @@ export async function watchFinalScreen(
   last: Handover,
   onSample: (seen: Timeline) => void,
 ): Promise<void> {
-  const wanted = { packageName: last.leftApp ? undefined : app.packageName, activity: last.activity };
+  const wanted = oneOf(last.leftApp ? [] : (last.apps ?? [app.packageName]), app.packageName, last.activity);
   const settled = (): Promise<Timeline> =>
     watchUntil(app.watch, (seen, first) => {
       onSample(seen);

@@ -1,6 +1,7 @@
 import { apkHashes } from "../../device/app.ts";
 import type { Device } from "../../device/open.ts";
 import type { Component } from "../../device/parse/activities.ts";
+import { appsAhead } from "../../journey/apps.ts";
 import { expectsToast } from "../../journey/steps.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
@@ -135,7 +136,11 @@ async function replay(
   let handover = firstHandover();
   for (const [index, step] of steps.entries()) {
     history.logPositions.push(app.log.position);
-    const outcome = await runStep(app, step, handover, { index, nextTarget: targetAfter(steps, index) });
+    const outcome = await runStep(app, step, handover, {
+      index,
+      nextTarget: targetAfter(steps, index),
+      nextApps: appsAhead(steps.slice(index + 1)),
+    });
     const { report, failure } = outcome;
     history.steps.push(report);
     const time = report.status === "skipped" ? "skipped" : seconds(report.durationMs);

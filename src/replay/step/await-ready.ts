@@ -1,6 +1,7 @@
 import { KEY_CODES } from "../../journey/actions/press-key.ts";
+import { holdsSteps } from "../../journey/step-schema.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import { foregroundProblem } from "../rules/foreground-check.ts";
+import { foregroundProblem, oneOf, type WantedForeground } from "../rules/foreground-check.ts";
 import { NotYet } from "../rules/not-yet.ts";
 import { backClosesKeyboard, type ReachOf, type Target, targetIn } from "../rules/ready.ts";
 import type { Timeline } from "../rules/timeline.ts";
@@ -12,7 +13,7 @@ import { waitFor } from "./wait.ts";
 /** Waits until the step's `activity.before` is in front, and `need` is content with the screen. */
 export function ready<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Promise<T> {
   const { app, step, options, report } = run;
-  const wanted = { packageName: options.externalPackage ?? app.packageName, activity: step.activity?.before };
+  const wanted = wantedBefore(run);
   // An author has seen only the screen before the step, so what follows its first input gets the usual time.
   const timeoutMs = (report.acted ? undefined : options.readyTimeoutMs) ?? app.timeoutMs;
   return waitAskingKeyboard(app, timeoutMs, (seen) => {
@@ -28,14 +29,27 @@ export function ready<T>(run: StepRun, need: (seen: Timeline) => T | NotYet): Pr
   });
 }
 
+function wantedBefore({ app, step, options, otherApp, handover }: StepRun): WantedForeground {
+  const [own, activity] = [app.packageName, step.activity?.before];
+  if (options.externalPackage) return { packageName: options.externalPackage, activity };
+  // That its app is in front is part of a group's condition, so it begins wherever the Journey is.
+  if (holdsSteps(step) && step.app) {
+    return oneOf(handover.leftApp ? [] : [step.app, own, ...(handover.apps ?? [])], own, activity);
+  }
+  return oneOf([otherApp ?? own], own, activity);
+}
+
 /** For a step that needs only the right Activity. */
 export function readyScreen(run: StepRun): Promise<Timeline> {
   return ready(run, (seen) => seen);
 }
 
-/** For a step that starts the app. After the Home key it does not ask for the app to be in front. */
+/** For a step that starts the app. After the Home key, or steps in another app, it does not ask for the app to be in front. */
 export function readyToStartApp(run: StepRun): Promise<Timeline> {
-  return run.handover.leftApp ? waitFor(run.app.watch, run.app.timeoutMs, (seen) => seen) : readyScreen(run);
+  const { leftApp, apps = [] } = run.handover;
+  return leftApp || apps.some((name) => name !== run.app.packageName)
+    ? waitFor(run.app.watch, run.app.timeoutMs, (seen) => seen)
+    : readyScreen(run);
 }
 
 /** As `ready`, but if what `need` wants is under the keyboard, closes that first. It does so only once. */

@@ -1,4 +1,6 @@
+import type { ScreenSample } from "../../device/screen/sample.ts";
 import { valueHolds, type When, whenHolds } from "../../journey/actions/when.ts";
+import { appOf } from "../../journey/apps.ts";
 import { now } from "../../platform/time.ts";
 import { timedOut } from "../rules/not-yet.ts";
 import { whenUnseen } from "../rules/unseen.ts";
@@ -6,21 +8,22 @@ import type { AppSession } from "./app-session.ts";
 import type { StepRun } from "./step-run.ts";
 import { settle, waitFor, watchUntil } from "./wait.ts";
 
-/** Judges a group's `when` or a loop's `while`. One about a variable needs no screen. */
+/** Judges a group's `when` or a loop's `while`. One about a variable needs no screen, and one about an `app` needs that in front. */
 export async function conditionHolds(run: StepRun, when: When): Promise<boolean> {
   const { app } = run;
   const { timeoutMs, variable } = when;
   if (variable) return valueHolds(app.values.all.get(variable), when);
+  const holds = ({ foreground, screen }: ScreenSample): boolean =>
+    foreground.packageName === (appOf(run.step) ?? foreground.packageName) && whenHolds(screen, when);
   if (timeoutMs) {
     await watchUntil(
       app.watch,
-      ({ latest }, first) =>
-        whenHolds(latest.screen, when) || latest.begunAt >= first.readUntil + timeoutMs || undefined,
+      ({ latest }, first) => holds(latest) || latest.begunAt >= first.readUntil + timeoutMs || undefined,
     );
   }
   const { sample, settled } = await settleInView(app, when);
   if (!settled) run.note("The screen did not settle, so `when` was judged on a moving one.");
-  return whenHolds(sample.screen, when);
+  return holds(sample);
 }
 
 /** Settles on a screen on which `when` can be judged. What hides its element gets the step's time to go. */

@@ -1,3 +1,4 @@
+import { installedApp } from "../../device/app.ts";
 import { mainThreadHangs } from "../../device/main-thread.ts";
 import { Failure, type FailureCode, toFailure } from "../../platform/failure.ts";
 import { abortable, now, sleep } from "../../platform/time.ts";
@@ -52,6 +53,9 @@ export async function causeOf(app: AppSession, error: unknown, doubt?: Failure):
       return incidentFailure(packageName, log.incident);
     }
     if (app.signal.aborted) return toFailure(app.signal.reason);
+    // No app can open another that the device does not have.
+    const awaited = failure.details?.awaitedPackageName;
+    if (typeof awaited === "string") await abortable(installedApp(device.shell, awaited), options.signal);
     const { dialogOwner } = await abortable(findObstruction(device, packageName), options.signal);
     if (
       UNREADABLE.includes(failure.code) &&

@@ -1,5 +1,6 @@
 import { TouchWithheld } from "../../device/backends/backend.ts";
 import { isPermissionPrompt } from "../../device/screen/sample.ts";
+import { appsAfter, awaitedApp } from "../../journey/apps.ts";
 import { expectationsOf } from "../../journey/expectation-schema.ts";
 import type { Step } from "../../journey/step-schema.ts";
 import { leavesApp } from "../../journey/steps.ts";
@@ -9,6 +10,7 @@ import { failedComparisons, failureOfComparison } from "../../report/comparisons
 import type { StepReport } from "../../report/report.ts";
 import { runnerOf } from "../actions/index.ts";
 import type { Performed } from "../actions/runner.ts";
+import { oneOf, type WantedForeground } from "../rules/foreground-check.ts";
 import { stillExpected } from "../rules/run-end.ts";
 import { isProven } from "../rules/step-end.ts";
 import type { AppSession } from "./app-session.ts";
@@ -96,9 +98,15 @@ async function perform(run: StepRun): Promise<Performed> {
 async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUpAfterMs }: Performed): Promise<void> {
   const { app, step, options, handover, expectations: checks } = run;
   const activity = step.activity?.after;
-  const leftApp = carriesOn ? handover.leftApp : leavesApp(step);
+  const leftApp = !awaitedApp(step) && (carriesOn ? handover.leftApp : leavesApp(step) || !!options.mayLeaveApp);
+  const apps = appsAfter(step, {
+    own: app.packageName,
+    other: run.otherApp,
+    ahead: options.nextApps ?? [],
+    ledTo: carriesOn ? (handover.apps ?? []) : undefined,
+  });
   const goal = {
-    foreground: { packageName: packageAfter(run, leftApp), activity },
+    foreground: wantedAfter(run, leftApp ? [] : apps),
     afterTimeoutMs: app.timeoutMs,
     escapeTimeoutMs: options.escapeTimeoutMs ?? app.timeoutMs,
     checks,
@@ -120,16 +128,19 @@ async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUp
   run.changeLastAction({ proven: isProven(ending, proof) });
   run.handOn({
     leftApp,
+    apps,
     activity: activity ?? (carriesOn ? handover.activity : undefined),
     met,
   });
 }
 
-/** The package that must be in front after the step. Undefined lets any be. */
-function packageAfter({ app, step, options }: StepRun, leftApp: boolean): string | undefined {
+function wantedAfter({ app, step, options }: StepRun, apps: readonly string[]): WantedForeground {
+  const activity = step.activity?.after;
   // An external step may end the other app's task, so any package will do unless an expectation names one.
-  if (options.externalPackage) return expectationsOf(step).find(({ packageName }) => packageName)?.packageName;
-  return leftApp ? undefined : app.packageName;
+  if (options.externalPackage)
+    return { packageName: expectationsOf(step).find(({ packageName }) => packageName)?.packageName, activity };
+  // An expectation that names the app waits for it itself, for its own time and with its own failure.
+  return oneOf(awaitedApp(step) ? [] : apps, app.packageName, activity);
 }
 
 function withPromptHint({ watch }: AppSession, error: unknown): unknown {

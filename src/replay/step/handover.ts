@@ -19,6 +19,8 @@ export interface Handover {
   activity: string | undefined;
   /** It left the app on purpose, as the Home key does. */
   leftApp: boolean;
+  /** The apps that it may have led to. Undefined before the first step, when that is the app under test. */
+  apps?: readonly string[];
   /** The expectations that have been met since the last action. */
   met: readonly Met[];
   /** What fields showed after this run typed into them. A dump cannot tell a hint from a value, but these are values. */

@@ -1,3 +1,4 @@
+import { appsAhead } from "../../journey/apps.ts";
 import { expectationsOf, isNegative, isOnScreen } from "../../journey/expectation-schema.ts";
 import { locatorOf, type Step } from "../../journey/step-schema.ts";
 import { locatorsOf } from "../../journey/steps.ts";
@@ -39,6 +40,9 @@ export function innerStepRunner(outer: StepRun, execute: typeof runStep): RunInn
     await outer.approval();
     const beforeInner = externalPackage ? undefined : options.beforeInner;
     report.steps = reports;
+    const groupApp = outer.otherApp;
+    const nextRound = outer.step.action === "repeat" ? appsAhead(steps, groupApp) : [];
+    const beyond = [...nextRound, ...(options.nextApps ?? [])];
     for (const [at, step] of steps.entries()) {
       const index = reports.length;
       // What follows a round of a loop may be another round.
@@ -47,6 +51,8 @@ export function innerStepRunner(outer: StepRun, execute: typeof runStep): RunInn
         index,
         id: `${outer.id}${externalPackage ? "-external" : ""}-${stepNumber(index)}`,
         externalPackage,
+        groupApp,
+        nextApps: appsAhead(steps.slice(at + 1), groupApp, beyond),
         nextTarget: endsGroup ? options.nextTarget : targetAfter(steps, at),
         beforeInner,
         beforeAct: beforeInner && ((sample) => beforeInner(app.values.preview(step), sample)),

@@ -1,6 +1,7 @@
 import { type Input, TouchWithheld } from "../../device/backends/backend.ts";
 import type { ScreenSample } from "../../device/screen/sample.ts";
-import { describeStep } from "../../journey/describe.ts";
+import { appOf } from "../../journey/apps.ts";
+import { titleOf } from "../../journey/describe.ts";
 import { expectationsOf } from "../../journey/expectation-schema.ts";
 import type { Step } from "../../journey/step-schema.ts";
 import type { Failure } from "../../platform/failure.ts";
@@ -27,6 +28,10 @@ export interface StepPlace {
   nextTarget?: Locator;
   /** The step runs inside this other app, during a bridge. */
   externalPackage?: string;
+  /** The `app` of the group that holds the step. */
+  groupApp?: string;
+  /** The other apps in which the next step may begin. This one may lead there. */
+  nextApps?: readonly string[];
 }
 
 /** For a caller that makes steps up one at a time, and has just seen the screen. */
@@ -35,6 +40,8 @@ export interface Authoring {
   readyTimeoutMs?: number;
   /** Replaces the config's time for another app to give way again before that is PACKAGE_ESCAPE. */
   escapeTimeoutMs?: number;
+  /** Any app may be in front after the step, since the author will decide what to do there. */
+  mayLeaveApp?: boolean;
   /** Called once, after Ready and before the device is touched. Throwing refuses the step. */
   beforeAct?(sample: ScreenSample): void | Promise<void>;
   /** As `beforeAct`, for each step inside a group, at any depth. */
@@ -93,6 +100,11 @@ export class StepRun<S extends Step = Step> implements Disposable {
 
   get handover(): Handover {
     return this.#handover;
+  }
+
+  /** The other app that the step is in, by its own key or its group's. */
+  get otherApp(): string | undefined {
+    return appOf(this.step) ?? this.options.groupApp;
   }
 
   get sending(): { from: number; until: number } | undefined {
@@ -224,7 +236,7 @@ export function blankReport(app: AppSession, step: Step, index: number, status: 
     index,
     action: step.action,
     // A description cuts long texts short, and half a secret would no longer be recognised.
-    description: describeStep(app.secrets.maskData(step)),
+    description: titleOf(app.secrets.maskData(step)),
     status,
     ...(step.action === "bridge" && { replayMode: step.replayMode }),
     startedAtMs,

@@ -1,5 +1,6 @@
 import type { Activity, Screen } from "../system/activity.ts";
 import { button, column, label } from "../ui/widgets.ts";
+import { BROWSER } from "./system-apps.ts";
 
 const SENTENCE = "I accept the terms";
 const LINK_FROM = SENTENCE.indexOf("terms") / SENTENCE.length;
@@ -20,8 +21,15 @@ export function delivery(activity: Activity): Screen {
       activity.toast(activity.bug("wrong-toast") ? "Save failed" : `Saved ${note.value}`.trim()),
     );
   };
-  const welcome = activity.extra("toast");
-  if (welcome) activity.toast(welcome);
+  const signIn = (): void => {
+    if (activity.bug("broken-sign-in")) return;
+    const firstRun = activity.extra("firstRun");
+    const welcome = (user = "nobody"): void =>
+      become(activity.bug("rejected-login") ? "Refused" : `Welcome, ${user}`)();
+    activity.after(200, () => activity.openForResult(BROWSER, welcome, firstRun ? { firstRun } : {}));
+  };
+  const greeting = activity.extra("toast");
+  if (greeting) activity.toast(greeting);
   return {
     views: () => [
       label("delivery_status", status),
@@ -46,6 +54,7 @@ export function delivery(activity: Activity): Screen {
       },
       { className: "android.widget.EditText", id: note.id, field: note },
       button("delivery_save", "Save", save),
+      button("delivery_account", "Use my account", signIn),
       button("delivery_delete", "Delete address", become("Deleted")),
     ],
   };

@@ -1,5 +1,5 @@
 import { type Activity, type App, entryOf, type Screen } from "../system/activity.ts";
-import { button, label, list, listRow, row } from "../ui/widgets.ts";
+import { button, editText, label, list, listRow, row } from "../ui/widgets.ts";
 
 export const LAUNCHER: App = {
   packageName: "com.android.launcher3",
@@ -46,6 +46,29 @@ export const PICKER: App = {
         listRow(`item_${name.replace(/\..*/, "")}`, label("android:id/title", name), () => activity.finish(name)),
       );
       return { views: () => [label("header_title", "Recent files"), list("dir_list", scroller, rows)] };
+    },
+  },
+};
+
+/** A Custom Tab with a sign-in page. With the extra `firstRun`, the browser first asks for its terms to be accepted. */
+export const BROWSER: App = {
+  packageName: "com.android.chrome",
+  label: "Chrome",
+  launchable: false,
+  activities: {
+    "org.chromium.chrome.browser.customtabs.CustomTabActivity": (activity) => {
+      const user = activity.field("user", { hint: "User" });
+      let asks = activity.extra("firstRun") !== undefined;
+      const accept = (): void => {
+        asks = false;
+      };
+      const signIn = (): void => activity.after(200, () => activity.finish(user.value));
+      return {
+        views: () =>
+          asks
+            ? [button("terms_accept", "Accept & continue", accept)]
+            : [label("url_bar", "id.example.com"), editText(user), button("continue", "Continue", signIn)],
+      };
     },
   },
 };
@@ -131,5 +154,5 @@ export function permissionController(api: number, vendor = false): App {
 }
 
 export function systemApps(api: number): App[] {
-  return [LAUNCHER, CAMERA, PICKER, SETTINGS, permissionController(api), permissionController(api, true)];
+  return [LAUNCHER, CAMERA, PICKER, BROWSER, SETTINGS, permissionController(api), permissionController(api, true)];
 }
