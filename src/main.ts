@@ -9,6 +9,12 @@ if (args[0] === "virtual-adb") {
 } else if (args[0] === "hold-driver") {
   const { hold } = await import("./device/backends/driver/holder.ts");
   process.exit(await hold(args.slice(1)));
+} else if (args[0] === "hold-secrets") {
+  const { holdSecrets } = await import("./generation/secrets/holder.ts");
+  process.exit(await holdSecrets(args.slice(1)));
+} else if (args[0] === "run-script") {
+  const { runScript } = await import("./harness/run/script.ts");
+  await runScript(args.slice(1));
 } else {
   const { runCli } = await import("./cli/run.ts");
   process.exit(await runCli(args));

@@ -8,6 +8,10 @@ export function toolsOf(flags: { tools?: string[]; allowExternalWrite?: boolean 
     (await import("../harness/run/step-tools.ts")).stepTools({ folders: flags.tools, permissions }, context);
   let loaded: Promise<Tools> | undefined;
   return {
+    flags: [
+      ...(flags.tools ?? []).map((folder) => `--tools=${folder}`),
+      ...(permissions.externalWrite ? ["--allow-external-write"] : []),
+    ],
     async open(capability, request) {
       loaded ??= load();
       return (await loaded).open(capability, request);

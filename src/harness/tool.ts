@@ -3,6 +3,7 @@ import type { Command, SideEffect } from "../platform/command.ts";
 import type { Env } from "../platform/runtime.ts";
 import type { FailedEnvelope } from "./envelope.ts";
 import type { BackendSpec, InputSchema, Requirement } from "./registry/manifest-schema.ts";
+import type { Pins } from "./registry/pinned-scripts.ts";
 
 export type Input = Record<string, unknown>;
 
@@ -27,6 +28,8 @@ export interface DeclaredCapability extends Described {
   requires: Requirement[];
   /** The absolute paths that its templates can name: `tool_dir` and the manifest's `folders`. */
   folders: Record<string, string>;
+  /** Its scripts as a server saw them at its start. It runs only while they are so. */
+  pins?: Pins;
 }
 
 export type Capability = OwnCapability | DeclaredCapability;

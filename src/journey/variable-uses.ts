@@ -106,3 +106,10 @@ function undeclared(name: string, known: ReadonlySet<string>): Wording {
     hint: `${fix} If the text is meant as it stands, write $${placeholder(name)}.`,
   };
 }
+
+/** Whether a step may bring back a secret: any tool may, and so does a `read` into a secret variable. */
+export function mayLearnSecrets(journey: Journey): boolean {
+  return placedSteps(everyStepOf(journey)).some(
+    ({ step }) => step.action === "run" || (step.action === "read" && journey.variables?.[step.into]?.secret),
+  );
+}

@@ -11,7 +11,7 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/cfworker";
-import { loadRegistry } from "../harness/registry/registry.ts";
+import { loadRegistry, pinRegistry } from "../harness/registry/registry.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { VERSION } from "../platform/runtime.ts";
 import { quote } from "../platform/text.ts";
@@ -30,6 +30,7 @@ type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
 export async function serve(flags: ServerFlags, context: CommandContext): Promise<void> {
   // Loaded once: a manifest that the model writes later declares nothing.
   const registry = loadRegistry(flags, context);
+  pinRegistry(registry, context.env);
   for (const { failure } of registry.broken) context.progress(failure.message, "warn");
   const { tools, instructions, capabilities } = listingOf(registry);
   const server = new Server(

@@ -6,6 +6,7 @@ import { Failure } from "./failure.ts";
 import type { FileContent } from "./files.ts";
 
 const KEPT_FILES = 20;
+const OTHER_USERS = 0o077;
 
 /** Saves a file that the caller reads after the command has ended, such as a screenshot, and gives its path. */
 export function saveTemporaryFile(name: string, content: FileContent): string {
@@ -30,4 +31,10 @@ export function temporaryPath(name: string): string {
   for (const file of older.sort().slice(0, 1 - KEPT_FILES))
     rmSync(join(folder, file), { force: true, recursive: true });
   return join(folder, `${Date.now()}-${crypto.randomUUID().slice(0, 8)}-${name}`);
+}
+
+/** Once the process behind a socket has ended, another user could make a folder of the same name, and would be sent our secrets. */
+export function isPrivateFolder(folder: string): boolean {
+  const stat = lstatSync(folder, { throwIfNoEntry: false });
+  return !!stat?.isDirectory() && stat.uid === process.getuid?.() && (stat.mode & OTHER_USERS) === 0;
 }

@@ -1,6 +1,8 @@
 /** What a Journey's `run` steps need of the harness, which lies above the engine. A front end hands it down. */
 
 export interface Tools {
+  /** The flags that give another TapHound process the same tools. A server has none. */
+  flags?: string[];
   /**
    * Finds a capability of the project, and fails unless it can and may run. Nothing is started. `input` is the step's,
    * with no variable filled in, so it is safe to show to the user.

@@ -15,5 +15,5 @@ export { firstHandover, type Handover } from "./step/handover.ts";
 export type { StepOptions } from "./step/step-run.ts";
 export { settle, waitFor } from "./step/wait.ts";
 export { checkTools } from "./values/run-tool.ts";
-export { freshValues, RunValues } from "./values/run-values.ts";
+export { RunValues } from "./values/run-values.ts";
 export { type HostPlace, runSetup, runTeardown } from "./values/setup.ts";

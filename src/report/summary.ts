@@ -58,10 +58,13 @@ export function warningsOf(report: Report): string[] {
       if (heldBefore && status === "passed")
         warnings.push(`Step ${number} proves nothing by ${description}: it held before the action.`);
     }
-    if (step.action === "group" && step.status === "skipped") {
+    if ((step.action === "group" || step.rounds === 0) && step.status === "skipped") {
       warnings.push(`Step ${number} was skipped: ${step.description}`);
     }
     if (step.locator?.fallbackUsed) warnings.push(`Step ${number} found its target only by the fallback label.`);
+  }
+  for (const { status, description, notes = [] } of report.teardown ?? []) {
+    if (status === "skipped") warnings.push([`In teardown, ${description} was skipped.`, ...notes].join(" "));
   }
   return [...warnings, ...report.notes].map(oneLine);
 }

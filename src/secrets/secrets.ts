@@ -33,6 +33,8 @@ interface Span {
 
 /** The values that may appear in no output or file. Masking takes time in proportion to the text. */
 export class Secrets {
+  /** A later step may bring back a secret that the screen shows already. */
+  expectsMore = false;
   /** Each value, and what stands in for it. */
   readonly #values = new Map<string, string>();
   #search: { finders: Finder<Meaning>[]; standIns: RegExp } | undefined;
@@ -43,13 +45,9 @@ export class Secrets {
     for (const password of passwords) this.add(password);
   }
 
+  /** There is nothing to mask, and no step is going to bring back a secret. */
   get isEmpty(): boolean {
-    return this.#values.size === 0;
-  }
-
-  /** Each value, whatever stands in for it. */
-  get values(): string[] {
-    return [...this.#values.keys()];
+    return this.#values.size === 0 && !this.expectsMore;
   }
 
   /** The values that no variable holds: those that were typed into a password field. */
@@ -80,13 +78,13 @@ export class Secrets {
 
   /** A copy of a report, a failure or a layout, with its free text masked. */
   maskData<T>(data: T): T {
-    if (this.isEmpty) return data;
+    if (this.#values.size === 0) return data;
     return mapStrings(data, (text, key) => (FREE_TEXT.has(key) ? this.mask(text) : text));
   }
 
   /** In order, and apart from each other. */
   #spansIn(text: string): Span[] {
-    if (this.isEmpty) return [];
+    if (this.#values.size === 0) return [];
     this.#search ??= {
       finders: findersFor(this.#values),
       standIns: new RegExp([...new Set(this.#values.values())].map(escapePattern).join("|"), "g"),

@@ -1,5 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { namesIn } from "../journey/template.ts";
+import { mayLearnSecrets } from "../journey/variable-uses.ts";
+import { fillVariables } from "../journey/variables.ts";
 import { type FileContent, writeFileAtomic } from "../platform/files.ts";
 import type { FinishedRun, RunPlan } from "../replay/index.ts";
 import type { Report } from "../report/report.ts";
@@ -36,20 +39,22 @@ interface SavedRun {
 }
 
 /**
- * The passwords that only a run can tell, by finding that the field it types into is a password's. Later runs start
+ * The passwords that only a run can tell, by finding that the field it types into is a password's, and the secrets that steps bring back. Later runs start
  * with them. Runs that were saved before, or that ran beside it on another device, are masked again.
  */
 export class SuitePasswords {
   readonly #passwords = new Set<string>();
   readonly #saved: SavedRun[] = [];
-  /** All that could turn out to be a password. */
-  readonly #typed: Secrets;
+  /** All that could turn out to be a password. Undefined if that cannot be told beforehand. */
+  readonly #typed: Secrets | undefined;
 
   constructor(plans: readonly RunPlan[]) {
-    this.#typed = new Secrets(
-      new Map(),
-      plans.flatMap(({ journey }) => typedTexts(journey.steps)),
-    );
+    const typed = plans.flatMap(({ journey, values }) => typedTexts(journey.steps).map((text) => ({ text, values })));
+    const isOpen =
+      plans.some(({ journey }) => mayLearnSecrets(journey)) ||
+      typed.some(({ text, values }) => namesIn(text).some((name) => !values.has(name)));
+    const texts = typed.map(({ text, values }) => fillVariables(text, values));
+    this.#typed = isOpen ? undefined : new Secrets(new Map(), texts);
   }
 
   addTo(plan: RunPlan): RunPlan {
@@ -63,7 +68,9 @@ export class SuitePasswords {
       variables: plan.secrets,
       passwordCount: passwords.length,
       paths: [...files.keys()],
-      wordMaps: new Map([...wordMaps].map(([path, words]) => [path, secretPartOf(words, this.#typed)])),
+      wordMaps: new Map(
+        [...wordMaps].map(([path, words]) => [path, this.#typed ? secretPartOf(words, this.#typed) : words]),
+      ),
     });
   }
 

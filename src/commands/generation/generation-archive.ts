@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { defineCommand } from "../command.ts";
+import { toolFlags } from "../flags.ts";
 import { sessionFlags } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -7,6 +8,7 @@ export default defineCommand({
   summary: "Close an idle session without publishing it, and free its device",
   input: v.strictObject({
     ...sessionFlags,
+    ...toolFlags,
   }),
   examples: ["taphound generation archive --session ID --json"],
   sideEffect: "local_files",

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { optional, required } from "../flags.ts";
+import { optional, required, toolFlags } from "../flags.ts";
 import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -15,6 +15,7 @@ export default defineCommand({
       "What the user decided on seeing this challenge (default: ask them)",
     ),
     ...viewFlags,
+    ...toolFlags,
   }),
   examples: [
     "taphound generation confirm --session ID --challenge ID",

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { optional, required, toggle } from "../flags.ts";
+import { optional, required, toggle, toolFlags } from "../flags.ts";
 import { contextFlags, forceFlag, sessionFlags, settingsFlags } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -16,6 +16,7 @@ export default defineCommand({
     ...contextFlags,
     device: optional(TextSchema, "The session's device; no other is accepted"),
     detach: toggle("Run in a process of its own; follow it with `generation status --wait`"),
+    ...toolFlags,
   }),
   examples: ["taphound generation finalize --session ID --output .taphound/journeys/search.json --detach --json"],
   sideEffect: "local_files",

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { optional } from "../flags.ts";
+import { optional, toolFlags } from "../flags.ts";
 import { expectFlag, screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -12,6 +12,7 @@ export default defineCommand({
     action: optional(TextSchema, "Any action but bridge (default: ask)"),
     ...expectFlag,
     ...viewFlags,
+    ...toolFlags,
   }),
   examples: ["taphound generation manual --session ID --action click"],
   sideEffect: "local_files",

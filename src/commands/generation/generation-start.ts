@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { appFlags, configFlags, deviceFlags, optional, toggle } from "../flags.ts";
+import { appFlags, configFlags, deviceFlags, optional, toggle, toolFlags } from "../flags.ts";
 import { contextFlags, settingsFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -17,6 +17,7 @@ export default defineCommand({
     externalFlow: optional(v.array(TextSchema), "Bind an External Flow, for a bridge to use"),
     ...settingsFlags,
     outline: toggle("Observe too, and add the first binding and the screen's outline"),
+    ...toolFlags,
   }),
   examples: [
     "taphound generation start --outline --json",

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { WholeNumberSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { optional } from "../flags.ts";
+import { optional, toolFlags } from "../flags.ts";
 import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -11,6 +11,7 @@ export default defineCommand({
     ...sessionFlags,
     steps: optional(WholeNumberSchema, "How many steps to drop (default: 1, or 0 after a failed attempt)"),
     ...viewFlags,
+    ...toolFlags,
   }),
   examples: ["taphound generation undo --session ID --outline --json"],
   sideEffect: "local_files",

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { appFlags, configFlags, deviceFlags, optional, required } from "../flags.ts";
+import { appFlags, configFlags, deviceFlags, optional, required, toolFlags } from "../flags.ts";
 import { forceFlag, settingsFlags } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -15,6 +15,7 @@ export default defineCommand({
     ...deviceFlags,
     ...appFlags,
     ...settingsFlags,
+    ...toolFlags,
   }),
   examples: ["taphound record --name search"],
   sideEffect: "local_files",

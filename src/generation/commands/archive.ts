@@ -16,6 +16,7 @@ export interface Archived {
 
 export function archive(flags: SessionFlags, context: CommandContext): Promise<Archived> {
   return withSession(flags, context, { command: "archive", accepts: ["idle"] }, async (open) => {
+    if (open.live.teardown) await open.loadVariables().endRun(open.root, context);
     open.apply(archived());
     const { id, revision, target } = open.session;
     const serial = target.deviceSerial;

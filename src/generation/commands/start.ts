@@ -1,26 +1,25 @@
-import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import { type Device, openDevice } from "../../device/open.ts";
 import { isShared } from "../../journey/device-schema.ts";
 import type { ResolutionManifest } from "../../journey/flows/compose.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
-import type { RunPlan } from "../../replay/index.ts";
 import { saveRun } from "../../report/run-folder.ts";
 import { loadProject, type ProjectFlags } from "../../workspace/config.ts";
 import { resolveFlow } from "../../workspace/flows/files.ts";
 import { ensureBuildFolder, refuseOldLayout } from "../../workspace/layout.ts";
-import { launchOnly, planReplay, replay } from "../engine/replay.ts";
+import { launchOnly, planReplay, type ReplayPlan, replay } from "../engine/replay.ts";
 import { bindExternalFlow } from "../proposal/bridges.ts";
 import { type View, viewAfterReplay } from "../proposal/view.ts";
 import { unlessEmpty } from "../proposal/warnings.ts";
 import { refuseForbidden } from "../risk/risk.ts";
+import { LiveRunStore, newLiveRun } from "../secrets/live-run.ts";
 import { JourneyVariables } from "../secrets/variables.ts";
 import { bindContext } from "../session/context.ts";
 import { AFTER_LAUNCH, deviceStateAfter } from "../session/device-state.ts";
 import { projectBindingsOf } from "../session/project.ts";
 import type { Session } from "../session/schema.ts";
-import { type SettingsFlags, settingsOf } from "../session/settings.ts";
+import { type SettingsFlags, setBy, settingsOf } from "../session/settings.ts";
 import { createSession } from "../session/store.ts";
 import { started } from "../session/transitions.ts";
 import { withSession } from "../session/with-session.ts";
@@ -61,7 +60,7 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
   const settings = settingsOf(flags, context.env, flow?.journey);
   const { launch } = settings;
   if (launch?.clearState || !(launch?.files ?? []).every(isShared)) refuseForbidden("clearState", interactionPolicy);
-  const variables = new JourneyVariables(settings.variables, context.env);
+  const variables = new JourneyVariables(settings.variables, context.env, undefined, newLiveRun(setBy(flow?.journey)));
   ensureBuildFolder(root);
   const base = flow && { ...flow, plan: planReplay(project, { ...flow.journey, ...settings }, variables) };
 
@@ -87,6 +86,7 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
 
   const id = crypto.randomUUID();
   const resetStrategy = launch?.clearState ? "clearState" : "processOnly";
+  await new LiveRunStore(root, id, context.env).save(variables.live);
   createSession(
     root,
     started({
@@ -94,11 +94,7 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
       bindings: { ...projectBindingsOf(project), contextHash, uiBackend: (await device.ui).descriptor },
       target: { packageName, deviceSerial: device.serial, resetStrategy, interactionPolicy },
       contextSelection,
-      variables: {
-        runId: crypto.randomUUID(),
-        timestamp: new Date().toISOString(),
-        randomHex: bytesToHex(randomBytes(16)),
-      },
+      variables: variables.values.fresh,
       paths: { config: flags.config, context: flags.context, package: flags.package, activity: flags.activity },
       settings,
       externalFlows,
@@ -141,7 +137,7 @@ function loadBaseFlow(root: string, name: string): ReturnType<typeof resolveFlow
 
 async function replayBaseFlow(
   device: Device,
-  { plan, manifest }: { plan: RunPlan; manifest: ResolutionManifest },
+  { plan, manifest }: { plan: ReplayPlan; manifest: ResolutionManifest },
   context: CommandContext,
 ): Promise<Launched> {
   const { name, sha256, stepCount } = manifest.journey;

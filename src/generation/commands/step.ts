@@ -1,8 +1,9 @@
 import { describeStep } from "../../journey/describe.ts";
 import type { Step } from "../../journey/step-schema.ts";
+import { variablesSetBy } from "../../journey/variable-uses.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
-import { type ErrorAnswer, errorAnswer } from "../../platform/failure.ts";
-import { count } from "../../platform/text.ts";
+import { type ErrorAnswer, errorAnswer, Failure } from "../../platform/failure.ts";
+import { count, quote } from "../../platform/text.ts";
 import { withApp } from "../engine/attach.ts";
 import type { Succeeded } from "../proposal/attempt.ts";
 import { type Envelope, parseEnvelope, parseProposals, readInput } from "../proposal/parse.ts";
@@ -17,6 +18,7 @@ import { type Line, revisionLine, textOf, warningLine } from "./text.ts";
 export interface StepFlags extends SessionFlags, ViewFlags {
   input: string;
   revision?: number;
+  secret?: string[];
 }
 
 /** A later step of a list was refused. The screen is the one that the step before it left. */
@@ -40,15 +42,25 @@ export async function step(flags: StepFlags, context: CommandContext): Promise<L
   const opening = { command: "step", accepts: ["idle"] } as const;
   if (revision === undefined) {
     const envelope = parseEnvelope(input);
+    requireSetBy([envelope.step], flags);
     return await withSession(flags, context, opening, (open) => takeStep(open, envelope, flags));
   }
   const steps = parseProposals(input);
+  requireSetBy(steps, flags);
   return await withSession(flags, context, opening, (open) => takeList(open, steps, revision, flags));
 }
 
-async function takeStep(open: OpenSession, envelope: Envelope, flags: ViewFlags): Promise<StepAnswer> {
+function requireSetBy(steps: readonly Step[], { secret = [] }: StepFlags): void {
+  const set = variablesSetBy(steps);
+  const stray = secret.find((name) => !set.has(name));
+  if (stray === undefined) return;
+  throw new Failure("CONTEXT_INVALID", `--secret ${quote(stray)}: no \`read\` or \`run\` step of the input sets it.`);
+}
+
+async function takeStep(open: OpenSession, envelope: Envelope, flags: StepFlags): Promise<StepAnswer> {
   const snapshot = boundSnapshot(open, envelope);
   const variables = open.loadVariables();
+  for (const name of variablesSetBy([envelope.step])) if (flags.secret?.includes(name)) variables.expectSecret(name);
   const step = prepareStep(open, envelope.step, variables);
   checkAgainstSnapshot(step, snapshot);
   return await withApp(open, { variables, pid: snapshot.pid }, (attached) =>
@@ -61,7 +73,7 @@ async function takeList(
   open: OpenSession,
   [first, ...rest]: [Step, ...Step[]],
   revision: number,
-  flags: ViewFlags,
+  flags: StepFlags,
 ): Promise<ListAnswer> {
   const take = (step: Step, baseRevision: number): Promise<StepAnswer> =>
     takeStep(open, envelopeAt(open, baseRevision, step), { ...flags, screenshot: flags.screenshot && !rest.length });

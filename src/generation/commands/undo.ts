@@ -5,6 +5,7 @@ import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { count } from "../../platform/text.ts";
+import { checkPlanTools } from "../../replay/index.ts";
 import { launchOnly, planReplay, replay } from "../engine/replay.ts";
 import { attemptEndOf, type NeedsRecovery } from "../proposal/attempt.ts";
 import type { Binding } from "../proposal/parse.ts";
@@ -79,13 +80,14 @@ export async function replayFirst(
   const plan = journey && planReplay(project, journey, variables);
   const replayKept = async (device: Device): Promise<DeviceState> => {
     if (!plan) {
-      await launchOnly(device, { project, launch: before.settings.launch, variables, context });
+      await launchOnly(device, { project, launch: before.settings.launch, variables, context }, before.settings);
       return AFTER_LAUNCH;
     }
     const options = { ...context, attended: true, continued: true };
     const { report } = await replay(device, plan, options, blameSteps(open.session, "The replay"));
     return deviceStateAfter(AFTER_LAUNCH, kept, report.steps);
   };
+  if (plan) await checkPlanTools(plan, context.tools);
   await using device = await openBoundDevice(open, { keepWarm: true });
   await requireBoundBackend(open, device);
 

@@ -57,9 +57,12 @@ export async function readSteps(
         hint: "Run the tool with `taphound run`, or write the step into a Journey for `verify`.",
       });
     }
-    return steps.map((step) => {
+    return steps.map((step, at) => {
       const flows = step.action === "bridge" && step.flow ? [bindExternalFlow(root, step.flow)] : [];
-      const adopted = variables.adopt(step.action === "bridge" ? withBoundFlow(root, step, flows) : step);
+      const adopted = variables.adopt(
+        step.action === "bridge" ? withBoundFlow(root, step, flows) : step,
+        steps.slice(0, at),
+      );
       runnable(adopted, variables);
       return adopted;
     });

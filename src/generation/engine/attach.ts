@@ -54,6 +54,7 @@ export async function withApp<T>(
   { variables, pid }: { variables: JourneyVariables; pid?: number | null },
   work: (attached: Attached) => Promise<T>,
 ): Promise<T> {
+  variables.requireSecrets();
   const device = await openBoundDevice(open, { keepWarm: true });
   const app = attach(open, device, variables, pid ?? undefined);
   try {

@@ -5,6 +5,7 @@ import type { FileContent } from "../../platform/files.ts";
 import { now } from "../../platform/time.ts";
 import {
   type AppSession,
+  checkTools,
   executeStep,
   firstHandover,
   type Handover,
@@ -64,6 +65,7 @@ export type PerformedStep = {
 export async function perform(app: AppSession, step: Step, options: PerformOptions): Promise<PerformedStep> {
   const { index, variables, beforeAct, beforeInner } = options;
   const filled = runnable(step, variables);
+  await checkTools([step], { root: app.options.project.root, tools: app.options.tools, values: app.values });
   const previous = options.previous ?? firstHandover({ leftApp: options.deviceState.outsideApp });
   const { report, acted, failure, timing, handover } = await executeStep(app, step, previous, {
     index,

@@ -1,7 +1,10 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Journey } from "../../journey/schema.ts";
+import { placedSteps } from "../../journey/steps.ts";
+import { everyStepOf } from "../../journey/variable-uses.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
-import { errorAnswer } from "../../platform/failure.ts";
+import { errorAnswer, Failure } from "../../platform/failure.ts";
 import { writeFileAtomic } from "../../platform/files.ts";
 import { spawn } from "../../platform/process.ts";
 import { type Env, selfCommand } from "../../platform/runtime.ts";
@@ -44,8 +47,17 @@ function pathsOf({ root, id, jobId }: Job): Pick<Detached, "outputPath" | "progr
   return { outputPath: `${stem}-output.json`, progressPath: `${stem}-progress.log` };
 }
 
+/** Another process would load the manifests anew, and so could run what a server did not see at its start. */
+export function toolFlagsFor(journey: Journey, { tools }: CommandContext): string[] {
+  if (tools?.flags) return tools.flags;
+  if (placedSteps(everyStepOf(journey)).every(({ step }) => step.action !== "run")) return [];
+  throw new Failure("CONFIG_INVALID", "A Journey with `run` steps can be finalized only by this server itself.", {
+    hint: "Leave out `detach`.",
+  });
+}
+
 /** Starts a process for the finalize. The session names it as the owner before the lock is released. */
-export function detach(store: SessionStore, flags: FinalizeFlags, env: Env): Detached {
+export function detach(store: SessionStore, flags: FinalizeFlags, env: Env, toolFlags: string[]): Detached {
   const { root, session } = store;
   const jobId = crypto.randomUUID();
   const paths = pathsOf({ root, id: session.id, jobId });
@@ -62,7 +74,7 @@ export function detach(store: SessionStore, flags: FinalizeFlags, env: Env): Det
     "allow-evidence-drift": allowEvidenceDrift,
   };
   const args = Object.entries(given).flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`));
-  const child = spawn([...selfCommand(), "generation", "finalize", ...args, "--json"], {
+  const child = spawn([...selfCommand(), "generation", "finalize", ...args, ...toolFlags, "--json"], {
     env: { ...env, [JOB_VARIABLE]: jobId },
     detached: true,
   });

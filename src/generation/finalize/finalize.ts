@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { flattenSteps } from "../../journey/step-schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
+import { checkPlanTools } from "../../replay/index.ts";
 import { sidecarPath } from "../../workspace/journeys/file.ts";
 import { planReplay } from "../engine/replay.ts";
 import { refuseForbidden } from "../risk/risk.ts";
@@ -20,7 +21,7 @@ import {
 } from "../session/transitions.ts";
 import { type OpenSession, type SessionFlags, withSession } from "../session/with-session.ts";
 import { checkDestination, outputPathOf } from "./destination.ts";
-import { type Detached, detach, JOB_VARIABLE, runAsJob } from "./detached.ts";
+import { type Detached, detach, JOB_VARIABLE, runAsJob, toolFlagsFor } from "./detached.ts";
 import { completePublication, exportJourney } from "./publish.ts";
 import { REPORT_PATH, verifyAndDecide } from "./verification.ts";
 
@@ -106,8 +107,9 @@ async function replayAndPublish(open: OpenSession, flags: FinalizeFlags, jobId?:
 
   const needsReplay = plan.file.sha256 !== passedSha256;
   if (needsReplay) {
+    await checkPlanTools(plan, open.context.tools);
     if (choices.length > 0) open.apply(...choices);
-    if (flags.detach) return detach(open, flags, variables.env);
+    if (flags.detach) return detach(open, flags, variables.env, toolFlagsFor(plan.journey, open.context));
     // A step that brought in a secret may have been killed before it had masked the older files.
     if (session.stepSecrets.length > 0) maskSavedFiles(open, variables);
     await verifyAndDecide(open, plan, destination, jobId ?? crypto.randomUUID());

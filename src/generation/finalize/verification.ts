@@ -2,10 +2,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { jsonText } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
-import type { RunPlan } from "../../replay/index.ts";
 import type { RunRecord } from "../../report/report.ts";
 import { REPORT_FILE, runFolderFiles } from "../../report/run-folder.ts";
-import { replay } from "../engine/replay.ts";
+import { type ReplayPlan, replay } from "../engine/replay.ts";
 import { openBoundDevice, requireBoundBackend } from "../session/device.ts";
 import { blameSteps } from "../session/journey.ts";
 import { ownerOf } from "../session/owner.ts";
@@ -22,7 +21,7 @@ export const REPORT_PATH = `${FOLDER}/${REPORT_FILE}`;
 /** Replays the Journey from its starting state. If it passes, the session is left decided on publishing it. */
 export async function verifyAndDecide(
   open: OpenSession,
-  plan: RunPlan,
+  plan: ReplayPlan,
   destination: Destination,
   attemptId: string,
 ): Promise<void> {
@@ -36,7 +35,7 @@ export async function verifyAndDecide(
   open.apply(verificationPassed(saveVerification(open, plan, record, attemptId), destination));
 }
 
-function saveVerification(store: SessionStore, { file }: RunPlan, record: RunRecord, attemptId: string): Passed {
+function saveVerification(store: SessionStore, { file }: ReplayPlan, record: RunRecord, attemptId: string): Passed {
   const { id, bindings } = store.session;
   const { report, files } = runFolderFiles(record, join(publishedFolder(store.root, id), FOLDER));
   const { runId, journey, project, environment } = report;

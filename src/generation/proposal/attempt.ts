@@ -95,7 +95,7 @@ export async function attemptStep(
   if (done.failure && open.session.inFlight?.attemptId !== attempt.attemptId) throw asRefusal(done.failure);
 
   const timing = rounded({ freshnessCheckMs, ...done.timing, totalMs: now() - checkedFrom });
-  if (variables.added.length > 0) maskSavedFiles(open, variables);
+  if (variables.hasNewSecrets) maskSavedFiles(open, variables);
   // Only typing shows some fields to be a password's, so the proposal is saved with the secrets that are known now.
   const proposal = {
     ...checked,
@@ -129,7 +129,7 @@ export async function attemptStep(
     source,
     heldBefore: heldBefore(report).length > 0 || undefined,
     secretVariables: unlessEmpty(variables.added),
-    warnings: unlessEmpty([...done.warnings, ...secretNotes(variables.added), ...(next?.warnings ?? [])]),
+    warnings: unlessEmpty([...done.warnings, ...secretNotes(variables.addedFromOutside), ...(next?.warnings ?? [])]),
     timing,
     nextBinding: view?.binding,
     nextSnapshotRef: view?.snapshotRef,
@@ -158,7 +158,7 @@ async function endInFailure(
 ): Promise<NeedsRecovery> {
   const ended = attemptEndOf(failure, acted);
   open.apply(attemptFailed(ended, variables));
-  const warnings = secretNotes(variables.added);
+  const warnings = secretNotes(variables.addedFromOutside);
   const canLook = ended.outcome === "failed" && !app.device.shell.lost;
   const image = canLook ? await screenshotOrWarn(app, warnings) : undefined;
   if (image) files.set("screen.png", image);

@@ -3,7 +3,6 @@
 import { appOf } from "../../journey/apps.ts";
 import { definitionOf, flattenSteps, holdsSteps, MAX_STEPS, type Step } from "../../journey/step-schema.ts";
 import { bringsAppBack } from "../../journey/steps.ts";
-import { fillVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
 import { isPermissionPrompt, type ScreenSample } from "../../replay/index.ts";
 import type { Screen } from "../../screen/screen.ts";
@@ -23,8 +22,7 @@ export function prepareStep({ root, session }: SessionStore, given: Step, variab
   if (flattenSteps([...session.candidateSteps, given]).length > MAX_STEPS) {
     throw new Failure("CONTEXT_INVALID", `A Journey holds at most ${MAX_STEPS} steps.`, { hint: "Finalize this one." });
   }
-  const step = fillVariables(given, new Map(Object.entries(session.variables)));
-  return variables.adopt(step.action === "bridge" ? withBoundFlow(root, step, session.externalFlows) : step);
+  return variables.adopt(given.action === "bridge" ? withBoundFlow(root, given, session.externalFlows) : given);
 }
 
 export function checkAgainstSnapshot(step: Step, { activity, windowHierarchy }: Snapshot): void {

@@ -2,8 +2,8 @@ import { runsOn } from "../../journey/actions/group.ts";
 import { describeStep } from "../../journey/describe.ts";
 import { holdsSteps, type Step } from "../../journey/step-schema.ts";
 import { editsField } from "../../journey/steps.ts";
+import { partsOf } from "../../journey/template.ts";
 import { mapStepTexts } from "../../journey/texts.ts";
-import { PLACEHOLDER } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { fieldFor, fieldLocatorOf } from "../proposal/targets.ts";
@@ -37,7 +37,7 @@ export function withoutPasswords(step: Step, screen: Screen, variables: JourneyV
     const isPassword = field?.password || (!isSeen && PASSWORD_WORDS.test(JSON.stringify(locator ?? "")));
     return mapTyped(member, (text) => {
       if (isPassword) return variables.password(text);
-      if (isSeen || text.replace(PLACEHOLDER, "") === "") return text;
+      if (isSeen || partsOf(text).every((part) => part === "" || typeof part !== "string")) return text;
       const message = `The step ${describeStep(member)} types into a field that cannot be seen yet, and may be a password's.`;
       throw new Failure("ACTION_UNSUPPORTED", message, {
         hint: `Bring the field on screen first, or type \${NAME} instead. Set TAPHOUND_VAR_NAME for a secret; for other text, start with \`--var NAME=value\`.`,

@@ -1,5 +1,6 @@
 import type { Settings } from "../../journey/flows/settings.ts";
 import { type Journey, VariablesSchema } from "../../journey/schema.ts";
+import { everyStepOf, variablesSetBy } from "../../journey/variable-uses.ts";
 import { parseAssignments, resolveVariables } from "../../journey/variables.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { validate } from "../../platform/validate.ts";
@@ -10,7 +11,12 @@ export interface SettingsFlags {
   secret?: string[];
 }
 
-/** The `launch`, `variables` and `tags` of a new Journey: its Base Flow's, and over them the flags'. */
+/** The variables that the steps of a session's Base Flow set. */
+export function setBy(base: Journey | undefined): Set<string> {
+  return variablesSetBy(base ? everyStepOf(base) : []);
+}
+
+/** The settings of a new Journey: its Base Flow's, and over them the flags'. */
 export function settingsOf(flags: SettingsFlags, env: Env, base?: Journey): Settings {
   const variables = { ...base?.variables };
   for (const name of flags.secret ?? []) variables[name] = { ...variables[name], secret: true };
@@ -20,11 +26,13 @@ export function settingsOf(flags: SettingsFlags, env: Env, base?: Journey): Sett
   for (const [name, value] of assignments) if (!variables[name]?.secret) variables[name] = { default: value };
   validate(VariablesSchema, variables, "--var and --secret");
   // Fails for a secret on the command line.
-  resolveVariables(variables, assignments, env);
+  resolveVariables(variables, assignments, env, setBy(base));
   const launch = flags.clearState ? { ...base?.launch, clearState: true } : base?.launch;
   return {
     ...(base?.tags && { tags: base.tags }),
     ...(launch && { launch }),
+    ...(base?.setup && { setup: base.setup }),
+    ...(base?.teardown && { teardown: base.teardown }),
     ...(Object.keys(variables).length > 0 && { variables }),
   };
 }

@@ -3,6 +3,7 @@ import { Failure } from "../../platform/failure.ts";
 import { acquireLock } from "../../platform/lock.ts";
 import { loadProject, type Project } from "../../workspace/config.ts";
 import { completePublication } from "../finalize/publish.ts";
+import { type LiveRun, LiveRunStore } from "../secrets/live-run.ts";
 import { JourneyVariables, type TypedPasswords } from "../secrets/variables.ts";
 import { requireBoundProject } from "./project.ts";
 import { forSession, refusalOf } from "./refusals.ts";
@@ -49,9 +50,11 @@ export async function withSession<T>(
     onWait: ({ label, pid }) => context.progress(`Waiting for \`${label}\` (pid ${pid})`),
     busy: ({ label, pid }) => new Failure("LOCK_TIMEOUT", `\`${label}\` (pid ${pid}) still holds the session.`),
   });
+  const liveRuns = new LiveRunStore(root, flags.session, context.env);
   let open: OpenSession | undefined;
   try {
-    open = new OpenSession(root, read(), flags.config, context);
+    const session = read();
+    open = new OpenSession(root, session, flags.config, context, await liveRuns.load(session));
     await completePublication(open, context.signal);
     if (accepts !== "any" && !accepts.includes(phaseOf(open.session))) throw refusalOf(open.session);
     return await work(open);
@@ -59,8 +62,12 @@ export async function withSession<T>(
     throw error instanceof Failure ? forSession(error) : error;
   } finally {
     if (open) forgetPasswordsIfClosed(open.session, context);
-    release();
+    await (open ? keepLiveRun(open, liveRuns) : Promise.resolve()).finally(release);
   }
+}
+
+function keepLiveRun({ session, live }: OpenSession, store: LiveRunStore): Promise<void> {
+  return isClosed(session) ? store.discard() : store.save(live);
 }
 
 export function forgetPasswordsIfClosed(session: Session, { typedPasswords }: CommandContext): void {
@@ -73,9 +80,11 @@ class OpenSession extends SessionStore {
   readonly #configPath: string | undefined;
   readonly #typed: TypedPasswords;
   #project: Project | undefined;
+  #live: { live: LiveRun };
 
-  constructor(root: string, session: Session, configPath: string | undefined, context: CommandContext) {
+  constructor(root: string, session: Session, configPath: string | undefined, context: CommandContext, live: LiveRun) {
     super(root, session);
+    this.#live = { live };
     this.context = context;
     this.#configPath = configPath ?? session.paths.config;
     this.#typed = context.typedPasswords?.get(session.id) ?? new Map();
@@ -95,7 +104,14 @@ class OpenSession extends SessionStore {
 
   /** The variables for one step or replay. Fails for a secret without a value, which could not be masked. */
   loadVariables(): JourneyVariables {
-    return new JourneyVariables(this.session.settings.variables, this.context.env, this.#typed);
+    const variables = new JourneyVariables(this.session.settings.variables, this.context.env, this.#typed, this.live);
+    this.#live = variables;
+    return variables;
+  }
+
+  /** The run on the device, as the variables that were loaded last have it. It is saved when the command ends. */
+  get live(): LiveRun {
+    return this.#live.live;
   }
 }
 

@@ -60,6 +60,11 @@ const BackendSchema = v.variant("kind", [
     ),
   }),
   strict({ kind: v.literal("subprocess"), ...processKeys, ...templateKeys }),
+  strict({
+    kind: v.literal("script"),
+    ...processKeys,
+    target: v.pipe(v.string(), v.regex(/\.[cm]?[jt]s$/, "must be a JavaScript or TypeScript file, such as users.ts")),
+  }),
   strict({ kind: v.literal("builtin") }),
 ]);
 
@@ -95,3 +100,6 @@ export type InputSchema = v.InferOutput<typeof InputSchemaSchema>;
 export type Requirement = v.InferOutput<typeof RequirementSchema>;
 export type BackendSpec = v.InferOutput<typeof BackendSchema>;
 export type ProcessSpec = Exclude<BackendSpec, { kind: "builtin" }>;
+export type ScriptSpec = Extract<BackendSpec, { kind: "script" }>;
+/** A backend whose `target` is a command line. */
+export type TemplateSpec = Exclude<ProcessSpec, ScriptSpec>;

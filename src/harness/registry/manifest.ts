@@ -71,7 +71,9 @@ function capabilityProblem(
     const unknown = unknownNameProblem(program ?? path ?? "", folders);
     if (unknown) return `requires: ${unknown}`;
   }
-  if (backend.kind === "builtin") return builtIn ? undefined : 'backend.kind: expected "command" or "subprocess"';
-  const problem = specProblem(backend, values, folders);
+  if (backend.kind === "builtin")
+    return builtIn ? undefined : 'backend.kind: expected "command", "script" or "subprocess"';
+  const problem =
+    backend.kind === "script" ? unknownNameProblem(backend.target, folders) : specProblem(backend, values, folders);
   return problem && `backend: ${problem}`;
 }

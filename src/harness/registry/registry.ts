@@ -4,6 +4,7 @@ import { listAssets, readAssetText } from "../../platform/assets.ts";
 import { SIDE_EFFECTS } from "../../platform/command.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
+import type { Env } from "../../platform/runtime.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
 import { BUNDLE_PROTOCOL } from "../../report/bundle.ts";
 import { readJson } from "../../workspace/json-file.ts";
@@ -12,6 +13,7 @@ import { type Envelope, okEnvelope } from "../envelope.ts";
 import type { Capability, Tool } from "../tool.ts";
 import { MANIFEST_HINT, toolOf } from "./manifest.ts";
 import { ownTool } from "./own-tool.ts";
+import { pinScripts } from "./pinned-scripts.ts";
 
 export interface RegistryFlags {
   project?: string;
@@ -46,6 +48,13 @@ export function loadRegistry(flags: RegistryFlags, { catalogue, cwd, env }: Comm
     }
   }
   return registry;
+}
+
+/** From now on the project's capabilities run only while their scripts are as they are now. */
+export function pinRegistry({ root, tools }: Registry, env: Env): void {
+  for (const capability of tools.flatMap(({ file, capabilities }) => (file ? capabilities : []))) {
+    if ("backend" in capability) capability.pins = pinScripts(capability, { root, env });
+  }
 }
 
 function manifestFolders(root: string, named: string[]): Set<string> {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { Failure } from "../../platform/failure.ts";
 import { findProgram } from "../../platform/process.ts";
-import { fill, programOf, resolvePath } from "../run/template.ts";
+import { fill, programOf, resolvePath, scriptOf } from "../run/template.ts";
 import type { DeclaredCapability, Workplace } from "../tool.ts";
 import type { Requirement } from "./manifest-schema.ts";
 
@@ -20,7 +20,8 @@ export function locateProgram(name: string, { root, env }: Workplace): string | 
   return findProgram(basename(path), {}, [dirname(path)]);
 }
 
-function requirementsOf({ requires, backend }: DeclaredCapability): Requirement[] {
+function requirementsOf({ requires, backend, folders }: DeclaredCapability): Requirement[] {
+  if (backend.kind === "script") return [...requires, { path: scriptOf(backend, folders) }];
   const program = backend.kind === "builtin" ? undefined : programOf(backend);
   return !program || requires.some((each) => each.program === program) ? requires : [...requires, { program }];
 }

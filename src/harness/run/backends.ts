@@ -1,10 +1,11 @@
 import { Buffer } from "node:buffer";
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { Failure } from "../../platform/failure.ts";
 import { jsonText } from "../../platform/files.ts";
 import { canonicalJson } from "../../platform/hash.ts";
+import { selfCommand } from "../../platform/runtime.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { failureEnvelope } from "../envelope.ts";
 import { isObject, parseExact } from "../exact-json.ts";
@@ -12,10 +13,11 @@ import { type Examined, examineBundle } from "../inspect.ts";
 import type { Redactor } from "../redaction/redact.ts";
 import { redactBundle } from "../redaction/redact-bundle.ts";
 import { isPlainText, type Redacted, redactBytes, secretWarning } from "../redaction/redact-bytes.ts";
-import type { ProcessSpec } from "../registry/manifest-schema.ts";
+import type { ProcessSpec, TemplateSpec } from "../registry/manifest-schema.ts";
+import { type Pins, requireUnchanged } from "../registry/pinned-scripts.ts";
 import type { Input, Outcome, Workplace } from "../tool.ts";
 import { type Ran, runProgram, textOf } from "./program.ts";
-import { argumentsOf, fill, namesIn, resolvePath } from "./template.ts";
+import { argumentsOf, fill, namesIn, resolvePath, scriptOf } from "./template.ts";
 
 const BYTE_ORDER_MARK_BYTES = 3;
 
@@ -27,6 +29,7 @@ export interface Job extends Workplace {
   previewDir: string;
   folders: Record<string, string>;
   redact: Redactor;
+  pins?: Pins;
 }
 
 /** A plain command: what it prints is its result. */
@@ -58,7 +61,7 @@ function withoutSecrets(bytes: Buffer, redact: Redactor): Redacted & { value?: u
 }
 
 /** A backend that writes its own bundle, and prints where. */
-export async function runSubprocess(spec: ProcessSpec, job: Job): Promise<Examined> {
+export async function runSubprocess(spec: TemplateSpec, job: Job): Promise<Examined> {
   const { stdout, failure } = await start(spec, job);
   const refuse = (problem: string): never => {
     const fix = `A backend writes a preview-bundle/v1 for ${job.id} and prints {"bundle_dir": "…"}.`;
@@ -86,11 +89,17 @@ export function jsonPrintedBy(stdout: Buffer): unknown {
   return parseExact(printed) ?? parseExact(printed.slice(printed.lastIndexOf("\n") + 1));
 }
 
-function folderOf(spec: ProcessSpec, job: Job): string {
+function folderOf(spec: TemplateSpec, job: Job): string {
   return resolvePath(job.root, fill(spec.cwd ?? ".", { ...job.input, ...job.folders }), job.env);
 }
 
 export async function start(spec: ProcessSpec, job: Job): Promise<Ran> {
+  requireUnchanged(job.id, job.pins);
+  if (spec.kind === "script") {
+    const script = scriptOf(spec, job.folders);
+    const options = { cwd: job.root, timeoutSeconds: spec.timeout_seconds, stdin: JSON.stringify(job.input) };
+    return await runProgram([...selfCommand(), "run-script", script], { ...job, ...options, label: basename(script) });
+  }
   const cwd = folderOf(spec, job);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Failure("ENVIRONMENT_MISSING_TOOL", `${job.id} runs in ${cwd}, which is not a folder.`, {

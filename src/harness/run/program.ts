@@ -22,6 +22,9 @@ export interface Ran {
 export interface ProgramOptions extends Workplace {
   cwd: string;
   timeoutSeconds: number;
+  stdin?: string;
+  /** What a failure calls it, in place of the program's name. */
+  label?: string;
   redact: Redactor;
 }
 
@@ -32,7 +35,7 @@ export function textOf(bytes: Uint8Array): string {
 
 /** Runs another tool's program, without a shell. */
 export async function runProgram([name = "", ...args]: readonly string[], options: ProgramOptions): Promise<Ran> {
-  const { cwd, env, signal, timeoutSeconds, redact } = options;
+  const { cwd, env, signal, timeoutSeconds, redact, stdin, label = name } = options;
   const program = locateProgram(name, options);
   if (!program) {
     throw new Failure("ENVIRONMENT_MISSING_TOOL", `The program ${name} was not found.`, {
@@ -49,11 +52,12 @@ export async function runProgram([name = "", ...args]: readonly string[], option
     env,
     signal,
     timeoutMs: timeoutSeconds * 1000,
+    input: stdin,
     overflowCode: "TOOL_OUTPUT_INVALID",
   });
   const ran = { stdout: finished.stdout, stderr: finished.stderr };
   if (finished.timedOut) {
-    const message = `${name} was ended after ${timeoutSeconds} s, with all that it had started.`;
+    const message = `${label} was ended after ${timeoutSeconds} s, with all that it had started.`;
     return {
       ...ran,
       problem: `was ended after ${timeoutSeconds} s`,
@@ -65,7 +69,7 @@ export async function runProgram([name = "", ...args]: readonly string[], option
     .text([ran.stderr, ran.stdout].map((bytes) => textOf(bytes).replaceAll("\0", "").trim()).find(Boolean) ?? "")
     .slice(-TAIL_LENGTH)
     .toWellFormed();
-  const message = `${name} exited with ${finished.exitCode}${tail ? `: ${tail}` : "."}`;
+  const message = `${label} exited with ${finished.exitCode}${tail ? `: ${tail}` : "."}`;
   return {
     ...ran,
     problem: `exited with ${finished.exitCode}`,

@@ -10,7 +10,7 @@ import { type Envelope, type FailedEnvelope, failureEnvelope, okEnvelope } from 
 import { isObject, keepDigits } from "../exact-json.ts";
 import { runBuiltIn } from "../families/built-in.ts";
 import { redactor } from "../redaction/redact.ts";
-import { BareBackendSchema, type ProcessSpec } from "../registry/manifest-schema.ts";
+import { BareBackendSchema, type TemplateSpec } from "../registry/manifest-schema.ts";
 import { callCommand, failureIn } from "../registry/own-tool.ts";
 import {
   capabilitiesOf,
@@ -84,7 +84,7 @@ export async function runBackend(
   });
 }
 
-function parseBackendSpec(text: string): ProcessSpec {
+function parseBackendSpec(text: string): TemplateSpec {
   const refuse = (message: string): never => {
     const example = '{"kind":"subprocess","target":"python3 backend.py {input} {preview_dir}"}';
     throw new Failure("TOOL_SPEC_INVALID", message, { hint: `A spec looks like ${example}.` });
@@ -127,21 +127,22 @@ export async function runCapability(
   const place = { root: request.root, env: context.env, signal: context.signal };
   const input = await authorize(capability, request.permissions, () => prepareInput(capability, request.input, place));
   requireMet(capability, place);
-  const { backend, folders } = capability;
+  const { backend, folders, pins } = capability;
   const job = {
     ...jobBase(request, context),
     id,
     input,
     folders,
+    pins,
     redact: redactor({ root: request.root, env: context.env }, input),
   };
   context.progress(`Running ${id}`);
   if (backend.kind === "subprocess") return adopt(backend, job);
-  const outcome = backend.kind === "command" ? await runCommand(backend, job) : await runBuiltIn(job);
+  const outcome = backend.kind === "builtin" ? await runBuiltIn(job) : await runCommand(backend, job);
   return bundle(capability, outcome, request, job.previewDir);
 }
 
-async function adopt(spec: ProcessSpec, job: Job): Promise<RunAnswer> {
+async function adopt(spec: TemplateSpec, job: Job): Promise<RunAnswer> {
   const { folder, manifest, summary } = await runSubprocess(spec, job);
   const failed =
     manifest?.status === "failed"

@@ -6,6 +6,7 @@ import type { OpenTool, ToolResult, Tools } from "../../platform/tools.ts";
 import { isObject, parseExact } from "../exact-json.ts";
 import { credentialsIn, redactor } from "../redaction/redact.ts";
 import type { ProcessSpec } from "../registry/manifest-schema.ts";
+import { requireUnchanged } from "../registry/pinned-scripts.ts";
 import { findCapability, loadRegistry, type Registry } from "../registry/registry.ts";
 import { requireMet } from "../registry/requirements.ts";
 import type { DeclaredCapability, Input } from "../tool.ts";
@@ -37,6 +38,7 @@ export function stepTools(options: StepToolOptions, context: CommandContext): To
       const capability = projectCapability(registry, id, keepsSecret);
       const place = { root: registry.root, env };
       if (!allowed.has(id)) {
+        requireUnchanged(id, capability.pins);
         await authorize(capability, options.permissions, () => input as Input);
         requireMet(capability, { ...place, signal: context.signal });
         allowed.add(id);
@@ -45,11 +47,11 @@ export function stepTools(options: StepToolOptions, context: CommandContext): To
         changesNothing: capability.sideEffect === "none",
         async run(given, signal) {
           const input = prepareInput(capability, withSchemaTypes(given as Input, capability), { ...place, signal });
-          const { backend, folders } = capability;
+          const { backend, folders, pins } = capability;
           const usesFolder = backend.kind === "subprocess" || namesIn(JSON.stringify(backend)).includes("preview_dir");
           const previewDir = usesFolder ? previewFolder(place.root, options.previewDir) : "";
           const redact = redactor({ root: place.root, env: context.env }, input);
-          return await resultOf(backend, { ...place, signal, id, input, folders, previewDir, redact });
+          return await resultOf(backend, { ...place, signal, id, input, folders, pins, previewDir, redact });
         },
       };
     },

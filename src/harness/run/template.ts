@@ -4,7 +4,7 @@ import { split } from "shlex";
 import { Failure } from "../../platform/failure.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { quote, shorten } from "../../platform/text.ts";
-import type { ProcessSpec } from "../registry/manifest-schema.ts";
+import type { ScriptSpec, TemplateSpec } from "../registry/manifest-schema.ts";
 import type { Input } from "../tool.ts";
 
 /** `{name}`, or `{first|second}` for the first that is given. `${NAME}` belongs to the program. */
@@ -23,7 +23,12 @@ export function namesIn(template: string): string[] {
   return [...template.matchAll(PLACEHOLDER)].flatMap(([, names = ""]) => names.split("|"));
 }
 
-export function programOf(spec: ProcessSpec): string {
+/** A script's path starts at its manifest. */
+export function scriptOf({ target }: ScriptSpec, folders: Record<string, string>): string {
+  return resolve(folders.tool_dir ?? "", fill(target, folders));
+}
+
+export function programOf(spec: TemplateSpec): string {
   return split(spec.target)[0] ?? "";
 }
 
@@ -33,7 +38,7 @@ export function unknownNameProblem(template: string, known: readonly string[]): 
 }
 
 /** Why the spec cannot be used, if it cannot. `values` are the names that a caller controls. */
-export function specProblem(spec: ProcessSpec, values: string[], folders: string[]): string | undefined {
+export function specProblem(spec: TemplateSpec, values: string[], folders: string[]): string | undefined {
   const options = spec.options ?? {};
   const stray = Object.keys(options).find((key) => !values.includes(key));
   if (stray) return `options.${stray} is not a property of input_schema`;
@@ -60,7 +65,7 @@ export function specProblem(spec: ProcessSpec, values: string[], folders: string
 }
 
 /** The spec's words with values filled in. They were split before, so no value can add a word. */
-export function argumentsOf(spec: ProcessSpec, values: Input): string[] {
+export function argumentsOf(spec: TemplateSpec, values: Input): string[] {
   const options = Object.entries(spec.options ?? {})
     .filter(([key]) => (lookUp(key, values) ?? false) !== false)
     .map(([, template]) => template);

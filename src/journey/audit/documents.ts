@@ -1,6 +1,9 @@
 import { quote } from "../../platform/text.ts";
 import type { ExternalFlow, Flow, JourneySource } from "../flows/schema.ts";
 import type { Journey, Launch } from "../schema.ts";
+import { type AnyStep, definitionOf } from "../step-schema.ts";
+import { placedSteps } from "../steps.ts";
+import { everyStepOf, type Script, variablesIn } from "../variable-uses.ts";
 import { type Finding, mayArrive, mustStay } from "./finding.ts";
 import { auditSteps } from "./steps.ts";
 
@@ -21,7 +24,10 @@ export function auditDocument(was: Document, now: Document, excludedTags: readon
     ...auditIncludes(before.includes ?? [], after.includes ?? []),
     ...auditLaunch(before.launch ?? {}, after.launch ?? {}),
     ...auditVariables(before, after),
+    ...auditSteps("setup", before.setup ?? [], after.setup ?? []),
     ...auditSteps("steps", was.steps, now.steps),
+    ...auditSteps("teardown", before.teardown ?? [], after.teardown ?? []),
+    ...auditSetters(was, now),
   ];
 }
 
@@ -66,6 +72,30 @@ function auditLaunch(was: Launch, now: Launch): Finding[] {
       mustStay(`launch.${key}`, was[key], now[key]),
     ),
   ];
+}
+
+/**
+ * New steps are no loosening in themselves. But one that sets a variable that was in use can change what is expected,
+ * as when it reads the expected text off the screen, or make a group's condition fail.
+ */
+function auditSetters(was: Document, now: Document): Finding[] {
+  const [before, after] = [was, now].map((document) =>
+    placedSteps(everyStepOf(document as Script)).map(({ step }) => step),
+  ) as [AnyStep[], AnyStep[]];
+  const setters = (steps: readonly AnyStep[]): Map<string, number> => {
+    const counts = new Map<string, number>();
+    for (const name of steps.flatMap((step) => definitionOf(step).sets?.(step) ?? []))
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+    return counts;
+  };
+  const used = new Set([
+    ...variablesIn(was as Script),
+    ...before.flatMap((step) => definitionOf(step).tests?.(step) ?? []),
+  ]);
+  const earlier = setters(before);
+  return [...setters(after)]
+    .filter(([name, times]) => used.has(name) && times > (earlier.get(name) ?? 0))
+    .map(([name]) => ({ kind: "changed", path: `variables.${name}`, message: "a new step sets it" }));
 }
 
 function auditVariables(was: AnyDocument, now: AnyDocument): Finding[] {

@@ -1,6 +1,6 @@
 import type { Locator } from "../../screen/locator-schema.ts";
 import { describeStep } from "../describe.ts";
-import { type AnyStep, definitionOf } from "../step-schema.ts";
+import { type AnyStep, definitionOf, holdsSteps } from "../step-schema.ts";
 import { innerStepsOf } from "../steps.ts";
 import { auditExpectations, countProofs, type ProofCounts } from "./expectations.ts";
 import { type Finding, mayArrive, mustStay } from "./finding.ts";
@@ -44,7 +44,7 @@ function explain(path: string, was: readonly AnyStep[], now: readonly AnyStep[],
   const taken = new Set(partners);
   const unpaired = now.filter((step) => !taken.has(step));
   const below = (steps: readonly AnyStep[]): AnyStep[] =>
-    steps.flatMap((step) => (step.action === "group" ? [...step.steps, ...below(step.steps)] : []));
+    steps.flatMap((step) => (holdsSteps(step) ? [...step.steps, ...below(step.steps)] : []));
   const grouped = new Set(below(now).map(describeStep));
   const moved = new Set(unpaired.map(describeStep));
   return was.flatMap((step, at): Finding[] => {

@@ -3,7 +3,7 @@ import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { permissionAnswers } from "../launch-schema.ts";
 import type { Journey, Launch, Variables } from "../schema.ts";
 
-export type Settings = Pick<Journey, "tags" | "launch" | "variables">;
+export type Settings = Pick<Journey, "tags" | "launch" | "variables" | "setup" | "teardown">;
 
 export interface SettingsPart {
   /** Names the part in a conflict. */
@@ -11,7 +11,7 @@ export interface SettingsPart {
   settings: Settings;
 }
 
-/** Unites what several documents say about tags, launch and variables. Two values for one setting are an error. */
+/** Unites what several documents say beside their steps. Two values for one setting are an error. */
 export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode): Settings {
   const agreed = <Value>(
     place: (key: string) => string,
@@ -82,6 +82,15 @@ export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode)
     ...unlessEmpty("tags", [...new Set(parts.flatMap(({ settings }) => settings.tags ?? []))]),
     ...unlessEmpty("launch", launches.length > 1 ? mergeLaunches() : (launches[0] ?? {})),
     ...unlessEmpty("variables", variables),
+    ...unlessEmpty(
+      "setup",
+      parts.flatMap(({ settings }) => settings.setup ?? []),
+    ),
+    // What was set up last may depend on what came before it, so it is removed first.
+    ...unlessEmpty(
+      "teardown",
+      parts.toReversed().flatMap(({ settings }) => settings.teardown ?? []),
+    ),
   };
 }
 

@@ -16,6 +16,7 @@ const ADB_VERSION_WAIT_MS = 500;
 
 /** A record, with what a suite needs in order to mask the passwords of each run in all the others. Only the record is saved. */
 export interface FinishedRun extends RunRecord {
+  /** Also the secrets that its steps brought back. */
   passwords: string[];
   /** The variables as the run left them. Not masked. */
   values: RunValues;
@@ -49,7 +50,7 @@ export async function buildRecord(app: AppSession, plan: RunPlan, history: RunHi
   const notReached = stepsNotReached(app, plan.journey.steps, steps);
   const report: RunRecord["report"] = {
     schemaVersion: 3,
-    runId: `${history.startedAt.toISOString().replaceAll(":", "-")}-${crypto.randomUUID()}`,
+    runId: `${history.startedAt.toISOString().replaceAll(":", "-")}-${app.values.fresh.runId}`,
     status: statusOf(primaryFailure),
     startedAt: history.startedAt.toISOString(),
     finishedAt: new Date().toISOString(),
@@ -96,7 +97,7 @@ export async function buildRecord(app: AppSession, plan: RunPlan, history: RunHi
   return {
     report: secrets.maskData(report),
     files,
-    passwords: secrets.passwords,
+    passwords: [...new Set([...secrets.passwords, ...app.values.learned])],
     values: app.values,
     wordMaps: evidence.wordMaps,
   };

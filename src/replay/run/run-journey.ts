@@ -3,6 +3,7 @@ import type { Device } from "../../device/open.ts";
 import type { Component } from "../../device/parse/activities.ts";
 import { appsAhead } from "../../journey/apps.ts";
 import { expectsToast } from "../../journey/steps.ts";
+import { mayLearnSecrets } from "../../journey/variable-uses.ts";
 import type { Progress } from "../../platform/ask.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
@@ -59,6 +60,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const { project, journey } = plan;
   const history: RunHistory = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
   const values = new RunValues(new Secrets(plan.secrets, plan.passwords), journey.variables, plan.values);
+  values.secrets.expectsMore = mayLearnSecrets(journey);
   await using app = new AppSession(device, {
     ...options,
     unfinished: options.continued,

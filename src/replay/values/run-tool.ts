@@ -45,7 +45,7 @@ export async function runTool(step: RunStep, place: ToolPlace): Promise<Pick<Ope
     if (value === undefined || value.length > MAX_VALUE_LENGTH) missing.push(pointer);
     else values.set(name, value, { secret: result.credentials.includes(value) });
   }
-  for (const credential of result.credentials) values.secrets.add(credential);
+  for (const credential of result.credentials) values.learn(credential);
   const problem = result.problem ?? (missing[0] === undefined ? undefined : lack(result.output, missing[0]));
   if (problem === undefined) return tool;
   const mayHoldSecret = Object.keys(into).some((name) => values.isSecret(name));

@@ -9,13 +9,17 @@ import { Failure } from "../../platform/failure.ts";
 import { validate } from "../../platform/validate.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 
-export function freshValues(): Record<(typeof FRESH_NAMES)[number], string> {
+function freshValues(): Record<(typeof FRESH_NAMES)[number], string> {
   return { runId: crypto.randomUUID(), timestamp: new Date().toISOString(), randomHex: bytesToHex(randomBytes(16)) };
 }
 
 /** The variables of one run, as they stand. A text is filled in once, just before its step, so a value stays text. */
 export class RunValues {
   readonly secrets: Secrets;
+  /** The secrets that were not known when the run began. */
+  readonly learned = new Set<string>();
+  /** The fresh values that the run began with. */
+  readonly fresh = freshValues();
   readonly #values: Map<string, string>;
   readonly #secretNames: Set<string>;
 
@@ -23,8 +27,13 @@ export class RunValues {
   constructor(secrets: Secrets, declared: Variables = {}, values: Iterable<[string, string]> = []) {
     this.secrets = secrets;
     this.#secretNames = new Set(Object.keys(declared).filter((name) => declared[name]?.secret));
-    this.#values = new Map(Object.entries(freshValues()));
-    for (const [name, value] of values) this.set(name, value);
+    this.#values = new Map(Object.entries(this.fresh));
+    for (const [name, value] of values) {
+      this.set(name, value);
+      if (Object.hasOwn(this.fresh, name) && !Object.hasOwn(declared, name))
+        Object.assign(this.fresh, { [name]: value });
+    }
+    this.learned.clear();
   }
 
   get all(): ReadonlyMap<string, string> {
@@ -37,9 +46,19 @@ export class RunValues {
 
   /** A variable that has once been secret stays so, and its earlier values stay masked. */
   set(name: string, value: string, { secret = false } = {}): void {
-    if (secret) this.#secretNames.add(name);
-    if (this.isSecret(name)) this.secrets.add(value, placeholder(name));
+    if (secret) this.makeSecret(name);
+    if (this.isSecret(name)) this.learn(value, placeholder(name));
     this.#values.set(name, value);
+  }
+
+  /** Masks a value from now on, and in the evidence of earlier steps. */
+  learn(secret: string, standIn?: string): void {
+    this.secrets.add(secret, standIn);
+    if (secret) this.learned.add(secret);
+  }
+
+  makeSecret(name: string): void {
+    this.#secretNames.add(name);
   }
 
   /** Fails for a variable that has no value. */

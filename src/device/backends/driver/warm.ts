@@ -1,4 +1,4 @@
-import { lstatSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import * as v from "valibot";
 import { eachLine } from "../../../platform/process.ts";
 import { selfCommand } from "../../../platform/runtime.ts";
+import { isPrivateFolder } from "../../../platform/temporary.ts";
 import { within } from "../../../platform/time.ts";
 import { pidsOf } from "../../app.ts";
 import type { Change } from "../../changes/change.ts";
@@ -15,7 +16,6 @@ import { STAY } from "./holder.ts";
 import { DEX_SHA256, type Link, PROCESS_NAME, START } from "./link.ts";
 
 const LEAVE_TIMEOUT_MS = 3_000;
-const OTHER_USERS = 0o077;
 
 /** A driver that was left running on purpose, and the socket of the process that holds it. */
 export const WARM_DRIVER: Change<{ warmDriver: { socket: string; pid: number; dexSha256: string } }> = {
@@ -55,14 +55,8 @@ export async function reachWarmDriver({ journal }: DeviceConnection): Promise<Wa
   return left?.dexSha256 === DEX_SHA256 ? reach(left.socket) : undefined;
 }
 
-/** Once a holder has ended, another user could make a folder of the same name, and would be sent what we type. */
-function isPrivate(folder: string): boolean {
-  const stat = lstatSync(folder, { throwIfNoEntry: false });
-  return !!stat?.isDirectory() && stat.uid === process.getuid?.() && (stat.mode & OTHER_USERS) === 0;
-}
-
 async function reach(path: string): Promise<WarmLink | undefined> {
-  if (!isPrivate(dirname(path))) return undefined;
+  if (!isPrivateFolder(dirname(path))) return undefined;
   const socket = connect(path);
   const closed = new Promise<void>((resolve) => socket.on("error", () => {}).on("close", () => resolve()));
   const connected = new Promise<boolean>((resolve) => socket.on("connect", () => resolve(true)));
