@@ -8,7 +8,7 @@ export default defineCommand({
   name: "init",
   summary: "Install the skills that teach a coding agent to use TapHound",
   input: v.strictObject({
-    agent: optional(v.array(v.string()), "Any of claude, codex, cursor, droid and other (default: ask)"),
+    agent: optional(v.array(v.string()), "Any of claude, codex, gemini, cursor, droid and other (default: ask)"),
     global: toggle("Install under the home folder, for every project"),
     ...projectFlag,
   }),

@@ -18,7 +18,7 @@ export default defineCommand({
   sideEffect: "none",
   async run(input, context) {
     const { observe } = await import("../replay/observe.ts");
-    const report = await observe({ ...input, outline: input.outline ?? context.audience === "person" }, context);
+    const report = await observe({ ...input, outline: input.outline ?? context.audience !== "program" }, context);
     return { status: "observed", exitCode: 0 as const, report };
   },
   render: ({ report: { foreground, deviceSerial, outline, layout, logcat, screenshotPath } }) =>

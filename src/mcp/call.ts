@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, ImageContent } from "@modelcontextprotocol/sdk/types.js";
 import * as v from "valibot";
 import { failureEnvelope } from "../harness/envelope.ts";
 import { callCommand, failedAnswer } from "../harness/registry/own-tool.ts";
@@ -12,6 +12,7 @@ import type { Answer, CommandContext } from "../platform/command-context.ts";
 import { TextSchema } from "../platform/fields.ts";
 import { strict, validate } from "../platform/validate.ts";
 import type { ServerFlags } from "./command.ts";
+import { leanAnswer } from "./lean.ts";
 
 /** As base64 this stays under the 5 MB that models' APIs take for an image. */
 const MAX_IMAGE_BYTES = 3_500_000;
@@ -54,22 +55,33 @@ async function callOwn(capability: OwnCapability, args: Input, call: Call): Prom
   const { command } = capability;
   const { entries } = command.input;
   const input = "tools" in entries && !("allowExternalWrite" in entries) ? { ...args, tools: call.flags.tools } : args;
-  const answer = await callCommand(capability, input, permissionsOf(call), call.context).catch((error) =>
+  const { fullAnswers } = call.flags;
+  const audience = fullAnswers ? "program" : "model";
+  const answer = await callCommand(capability, input, permissionsOf(call), call.context, audience).catch((error) =>
     failedAnswer(command, error),
   );
-  return resultOf(answer, wasThrown(answer) ? undefined : command.image?.(answer));
+  if (wasThrown(answer)) return resultOf(answer);
+  const image = imageOf(command.image?.(answer));
+  if (fullAnswers) return resultOf(answer, image);
+  const result = resultOf(await leanAnswer(command, args, answer), image);
+  // Gemini CLI turns all of an error into text, an image too. A verdict on the app is no error of the call.
+  if (answer.exitCode > 1) return { ...result, content: result.content.slice(0, 1) };
+  // Codex drops `content` when there is structured content, and the image with it.
+  return image ? { content: result.content, isError: false } : { ...result, isError: false };
 }
 
-/** The answer of a command that threw lacks the fields that `image` reads. */
+/** The answer of a command that threw lacks the fields that `image` and `render` read. */
 function wasThrown(answer: Answer): boolean {
-  return "error" in answer || ("status" in answer && answer.status === "error");
+  return "error" in answer || ("status" in answer && answer.status === "error" && !("report" in answer));
 }
 
-function resultOf(answer: Answer, imagePath?: string): CallToolResult {
-  const content: CallToolResult["content"] = [{ type: "text", text: JSON.stringify(answer) }];
-  const size = imagePath && statSync(imagePath, { throwIfNoEntry: false })?.size;
-  if (imagePath && size && size <= MAX_IMAGE_BYTES) {
-    content.push({ type: "image", mimeType: "image/png", data: readFileSync(imagePath, "base64") });
-  }
+function imageOf(path: string | undefined): ImageContent | undefined {
+  const size = path && statSync(path, { throwIfNoEntry: false })?.size;
+  if (!path || !size || size > MAX_IMAGE_BYTES) return undefined;
+  return { type: "image", mimeType: "image/png", data: readFileSync(path, "base64") };
+}
+
+function resultOf(answer: Answer, image?: ImageContent): CallToolResult {
+  const content = [{ type: "text" as const, text: JSON.stringify(answer) }, ...(image ? [image] : [])];
   return { content, structuredContent: { ...answer }, isError: answer.exitCode !== 0 };
 }

@@ -7,7 +7,8 @@ const input = v.strictObject({
   ...registryFlags,
   ...previewFlag,
   allowExternalWrite: toggle("Let the model run external_write capabilities without asking you"),
-  allowRiskyActions: toggle("Let the model approve a generation's risk challenges without asking you"),
+  allowRiskyActions: toggle("Let the model approve risky steps, in `do` and in a generation, without asking you"),
+  fullAnswers: toggle("For a program: give each command's whole --json answer, always as structured content"),
 });
 
 export type ServerFlags = v.InferOutput<typeof input>;

@@ -1,7 +1,9 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import type { InputSchema } from "../harness/registry/manifest-schema.ts";
 import { capabilitiesOf, type Registry } from "../harness/registry/registry.ts";
-import type { Capability } from "../harness/tool.ts";
+import type { Capability, OwnCapability } from "../harness/tool.ts";
+import { sha256 } from "../platform/hash.ts";
+import { stepListSchema } from "./step-format.ts";
 
 /** The tool list is in the model's context on every turn, so this file's job is to keep it short. */
 
@@ -9,12 +11,22 @@ type Property = NonNullable<InputSchema["properties"]>[string];
 
 export const RUN_TOOL = "run";
 
-/** Arguments that the user chooses, with the server's flags or the project's config. */
-const UNLISTED_KEYS = ["project", "config", "backend", "tools", "selfTest"];
+const UNLISTED_KEYS = [
+  // The user chooses these, with the server's flags or the project's config.
+  ...["project", "config", "context", "backend", "tools", "selfTest"],
+  // These are for CI, and the last two for a program that gets whole answers.
+  ...["reports", "junit", "shard", "compact", "outline"],
+];
 /** An argument that this many tools describe in the same words is described once, in the instructions. */
 const SHARED_FROM = 3;
 /** A nested format past this size is left to the validator, whose errors name what belongs there. */
 const MAX_PROPERTY_BYTES = 600;
+
+/** Claude Code puts `mcp__taphound__` before a name, and models' APIs take 64 characters. Cursor takes fewer than that. */
+const MAX_NAME = 49;
+/** Models' APIs want a plain object at the top of a schema. The input is still checked against all of it. */
+const COMBINERS = ["oneOf", "anyOf", "allOf"];
+const OTHER_TOP_RULES = ["not", "enum", "if", "then", "else"];
 
 export interface Listing {
   tools: ListedTool[];
@@ -27,6 +39,11 @@ function toolNameOf(capability: Capability): string {
   return "command" in capability ? capability.name.replaceAll("-", "_") : capability.id.replace(".", "__");
 }
 
+function listedNameOf(capability: Capability): string {
+  const name = toolNameOf(capability);
+  return name.length <= MAX_NAME ? name : `${name.slice(0, MAX_NAME - 7)}_${sha256(name).slice(0, 6)}`;
+}
+
 export function listingOf(registry: Registry): Listing {
   const own = capabilitiesOf(registry).filter((capability) => "command" in capability);
   const declared = registry.tools.filter((tool) => tool.file).flatMap((tool) => tool.capabilities);
@@ -34,19 +51,25 @@ export function listingOf(registry: Registry): Listing {
   const schemas = own.map(({ inputSchema }) => inputSchema);
   const shared = sharedDescriptions(schemas);
   const tools = [
-    ...own.map((capability, index) => toolOf(capability, compact(schemas[index] as InputSchema, shared))),
-    ...declared.map((capability) => toolOf(capability, capability.inputSchema)),
+    ...own.map((capability, index) =>
+      toolOf(capability, withSteps(capability, compact(schemas[index] as InputSchema, shared))),
+    ),
+    ...declared.map((capability) => toolOf(capability, flat(capability.inputSchema))),
     runTool(unlisted),
   ];
   const instructions = [
-    "TapHound proves that an Android app does what it should. `verify` replays a Journey; the generation_* tools build one, step by step.",
+    "TapHound proves that an Android app does what it should. `do` tries steps on the app in front; `verify` replays a Journey; the generation_* tools build and repair one.",
     "Every answer has exitCode: 1 blames the app or the tool, 2 your input, 3 the environment. A failure names the next move.",
-    "Only the user can approve a risk challenge or an external write.",
+    "Only the user can approve a risky step or an external write.",
     "Arguments that many tools take:",
     ...[...shared].map(([key, description]) => `- ${key}: ${description}`),
     ...registry.broken.map(({ failure }) => `A tool manifest was not loaded: ${failure.message}`),
   ];
-  const capabilities = new Map([...own, ...declared].map((capability) => [toolNameOf(capability), capability]));
+  const capabilities = new Map(
+    [...own, ...declared].flatMap((capability) =>
+      [toolNameOf(capability), listedNameOf(capability)].map((name) => [name, capability] as const),
+    ),
+  );
   return { tools, instructions: instructions.join("\n"), capabilities };
 }
 
@@ -57,26 +80,44 @@ function toolOf(capability: Capability, inputSchema: InputSchema): ListedTool {
     !("command" in capability) ||
     capability.command.destructive === true ||
     "force" in capability.command.input.entries;
+  // Without this hint Codex asks before each call, and `codex exec` cancels it. The user's own device is no open world.
+  const openWorldHint = sideEffect !== "local_files";
   return {
-    name: toolNameOf(capability),
+    name: listedNameOf(capability),
     description: summary,
     inputSchema,
-    annotations: sideEffect === "none" ? { readOnlyHint: true } : { readOnlyHint: false, destructiveHint },
+    annotations: sideEffect === "none" ? { readOnlyHint: true } : { destructiveHint, openWorldHint },
   };
 }
 
 function runTool(tools: string[]): ListedTool {
   return {
     name: RUN_TOOL,
-    description: `Run a capability by its id and keep the result in a preview bundle. registry_list shows those of ${tools.join(", ")}`,
+    description: `Run a capability by its id and keep the result in a preview bundle. registry_list with tool=${tools.join(" or ")} gives the ids and inputs`,
     inputSchema: {
       type: "object",
       properties: { capability: { type: "string" }, input: { type: "object" } },
       required: ["capability"],
       additionalProperties: false,
     },
-    annotations: { readOnlyHint: false, destructiveHint: true },
+    annotations: { destructiveHint: true, openWorldHint: true },
   };
+}
+
+/** Steps are listed as the objects that they are. The JSON text, a file's path or one step alone is taken too. */
+function withSteps({ command: { steps } }: OwnCapability, schema: InputSchema): InputSchema {
+  if (!steps) return schema;
+  const { properties = {}, required = [] } = schema;
+  // Without its revision a step needs an envelope, whose hashes a lean answer leaves out.
+  const bound = "revision" in properties && { required: [...required, "revision"] };
+  return { ...schema, properties: { ...properties, [steps]: stepListSchema() }, ...bound };
+}
+
+function flat(schema: InputSchema): InputSchema {
+  const branches = COMBINERS.flatMap((key) => (schema[key] ?? []) as Partial<InputSchema>[]);
+  const kept = Object.entries(schema).filter(([key]) => ![...COMBINERS, ...OTHER_TOP_RULES].includes(key));
+  const properties = Object.assign({}, ...branches.map((branch) => branch.properties), schema.properties);
+  return { ...Object.fromEntries(kept), type: "object", properties };
 }
 
 function sharedDescriptions(schemas: InputSchema[]): Map<string, string> {

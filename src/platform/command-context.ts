@@ -16,8 +16,8 @@ export interface CommandContext {
   signal: AbortSignal;
   env: Env;
   cwd: string;
-  /** `person` when the answer will be rendered as text; `program` for `--json`, MCP and the harness. */
-  audience: "person" | "program";
+  /** `person` when the answer will be rendered as text; `model` for MCP's lean answers; otherwise `program`. */
+  audience: "person" | "model" | "program";
   /** Reads standard input, for a `-` argument. Undefined where the front end owns it. */
   readStdin: (() => Promise<string>) | undefined;
   /**

@@ -72,7 +72,7 @@ export const FAILURES = {
   INVALID_ID: [2, "A session or challenge id is malformed.", "Copy the id from the answer that gave it."],
   INVALID_SESSION: [2, "The session's state file is not valid.", "Start a new session."],
   BRIEF_INVALID: [2, "A Journey Brief fails its checks.", "Correct the place that the message names."],
-  UNKNOWN_AGENT: [2, "`--agent` names an agent that is not known.", "Choose from claude, codex, cursor, droid and other."],
+  UNKNOWN_AGENT: [2, "`--agent` names an agent that is not known.", "Choose from claude, codex, gemini, cursor, droid and other."],
   NO_AGENTS_SELECTED: [2, "No agent was chosen.", "Pass `--agent`."],
   UNKNOWN_TOOL: [2, "No tool has this name.", "`taphound registry list` shows what there is."],
   UNKNOWN_CAPABILITY: [2, "No capability has this id.", "`taphound registry list` shows what there is."],

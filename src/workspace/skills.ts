@@ -14,6 +14,7 @@ import { readJson } from "./json-file.ts";
 export const AGENTS = {
   claude: { label: "Claude Code", folder: ".claude/skills" },
   codex: { label: "Codex", folder: ".agents/skills" },
+  gemini: { label: "Gemini CLI", folder: ".agents/skills" },
   cursor: { label: "Cursor", folder: ".cursor/skills" },
   droid: { label: "Droid", folder: ".factory/skills" },
   other: { label: "Other", folder: ".agents/skills" },

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { CommandContext } from "../../platform/command-context.ts";
 import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { configFlags, optional, required, toggle } from "../flags.ts";
 
@@ -36,9 +37,12 @@ export const expectFlag = {
   ),
 };
 
-/** A person gets the outline, which is the only form of a screen that they can read. */
-export function viewFor<Input extends { outline?: boolean }>(input: Input, audience: "person" | "program"): Input {
-  return { ...input, outline: input.outline ?? audience === "person" };
+/** A person or a model gets the outline, since the tree is too long to read. */
+export function viewFor<Input extends { outline?: boolean }>(
+  input: Input,
+  audience: CommandContext["audience"],
+): Input {
+  return { ...input, outline: input.outline ?? audience !== "program" };
 }
 
 export function screenshotOf(answer: object): string | undefined {

@@ -15,7 +15,7 @@ export async function listDevices(place: AdbPlace, signal?: AbortSignal): Promis
   const { exitCode, stdout, stderr } = await new Adb(place).call(["devices"], { signal });
   if (exitCode === 0) return parseDevices(stdout.toString());
   throw new Failure("DEVICE_UNAVAILABLE", `\`adb devices\` failed: ${stderr.toString().trim().split("\n").at(-1)}`, {
-    hint: "Check that the adb server runs, and where ADB_SERVER_SOCKET and ANDROID_ADB_SERVER_PORT point.",
+    hint: "Check that the adb server runs, and where ADB_SERVER_SOCKET and ANDROID_ADB_SERVER_PORT point. An agent's sandbox needs network access to reach it.",
   });
 }
 

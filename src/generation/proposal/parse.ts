@@ -57,7 +57,7 @@ const InnerStepSchema: v.GenericSchema<unknown, Step> = v.pipe(
 /** A step of a Journey, without the keys that TapHound fills in. A bridge gets its `replayMode` from `withReplayMode`. */
 type ProposedStep = Exclude<Step, BridgeStep> | Omit<BridgeStep, "replayMode">;
 
-const ProposedStepSchema: v.GenericSchema<unknown, ProposedStep> = v.pipe(
+export const ProposedStepSchema: v.GenericSchema<unknown, ProposedStep> = v.pipe(
   v.variant("action", [
     ...simpleActions(common),
     strict({ ...bridgeEntries, ...OUTCOME_ENTRIES }),

@@ -57,6 +57,7 @@ export async function callCommand(
   input: unknown,
   permissions: Permissions,
   context: CommandContext,
+  audience: "model" | "program" = "program",
 ): Promise<Answer> {
   const { command, id } = capability;
   if (typeof input === "object" && input) await command.beforeChecks?.({ ...input }, context.cwd);
@@ -67,7 +68,7 @@ export async function callCommand(
   );
   try {
     const onlyUserApproves = !permissions.riskApproval;
-    return await command.run(authorized, { ...context, audience: "program", readStdin: undefined, onlyUserApproves });
+    return await command.run(authorized, { ...context, audience, readStdin: undefined, onlyUserApproves });
   } catch (error) {
     return failedAnswer(command, error);
   }
