@@ -1,4 +1,7 @@
 # Copy to .github/workflows/taphound.yml. docs/ci.md explains each part.
+# Set two repository variables:
+#   TAPHOUND_URL     where you keep the taphound-linux-x64 binary
+#   TAPHOUND_SHA256  its hash, from the SHA256SUMS that was built with it
 name: TapHound
 
 on:
@@ -29,16 +32,17 @@ jobs:
       - run: ./gradlew assembleDebug
       - name: Gather the app and TapHound
         env:
-          # A repository variable: where you keep the taphound-linux-x64 binary.
           TAPHOUND_URL: ${{ vars.TAPHOUND_URL }}
+          TAPHOUND_SHA256: ${{ vars.TAPHOUND_SHA256 }}
         run: |
-          mkdir -p bin
-          cp "$APK" bin/app.apk
-          curl --fail --silent --show-error --location --output bin/taphound "$TAPHOUND_URL"
+          mkdir -p build/ci
+          cp "$APK" build/ci/app.apk
+          curl --fail --silent --show-error --location --output build/ci/taphound "$TAPHOUND_URL"
+          echo "$TAPHOUND_SHA256  build/ci/taphound" | sha256sum --check --strict
       - uses: actions/upload-artifact@v4
         with:
-          name: bin
-          path: bin
+          name: tools
+          path: build/ci
           retention-days: 1
 
   # Needs no device. A job of its own, so that a person can approve a change that is meant.
@@ -54,11 +58,11 @@ jobs:
           persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
-          name: bin
-          path: bin
-      - run: chmod +x bin/taphound
-      - run: bin/taphound journey lint
-      - run: bin/taphound journey audit --since "origin/$GITHUB_BASE_REF"
+          name: tools
+          path: build/ci
+      - run: chmod +x build/ci/taphound
+      - run: build/ci/taphound journey lint
+      - run: build/ci/taphound journey audit --since "origin/$GITHUB_BASE_REF"
 
   suite:
     needs: build
@@ -73,12 +77,14 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
+          # --changed needs the history.
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
-          name: bin
-          path: bin
-      - run: chmod +x bin/taphound
+          name: tools
+          path: build/ci
+      - run: chmod +x build/ci/taphound
       - name: Let the emulator use KVM
         run: sudo chmod a+rw /dev/kvm
       - uses: reactivecircus/android-emulator-runner@v2
@@ -90,15 +96,15 @@ jobs:
           arch: x86_64
           # Without a profile the display is 320 x 640, and much of a phone's screen does not fit.
           profile: pixel_6
-          # The action runs each line in a shell of its own.
-          script: |
-            adb install -r bin/app.apk
-            bin/taphound suite --shard ${{ matrix.shard }} --apk bin/app.apk --retries 1 --reports shards
+          # A pull request runs the Journeys that it can affect, and main runs them all.
+          script: >-
+            build/ci/taphound suite --shard ${{ matrix.shard }} ${GITHUB_BASE_REF:+--changed "origin/$GITHUB_BASE_REF"}
+            --apk build/ci/app.apk --install --retries 1 --reports build/shards
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: shard-api-${{ matrix.api }}-${{ strategy.job-index }}
-          path: shards
+          path: build/shards
           overwrite: true
           retention-days: 1
 
@@ -114,18 +120,18 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
-          name: bin
-          path: bin
-      - run: chmod +x bin/taphound
+          name: tools
+          path: build/ci
+      - run: chmod +x build/ci/taphound
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-api-${{ matrix.api }}-*
-          path: shards
+          path: build/shards
           merge-multiple: true
-      - run: bin/taphound report merge shards --reports report --junit report/junit.xml
+      - run: build/ci/taphound report merge build/shards --reports build/report --junit build/report/junit.xml
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: report-api-${{ matrix.api }}
-          path: report
+          path: build/report
           overwrite: true

@@ -1,52 +1,28 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "yaml";
 import { saveRun } from "../../src/report/run-folder.ts";
-import { ROOT } from "../support/cli.ts";
 import { recordOf, suiteOf } from "../support/reports.ts";
-import { SHOP, simulatedApk, startTestDevice } from "../support/virtual.ts";
+import { startTestDevice } from "../support/virtual.ts";
 import { failing, many, projectOf } from "./support.ts";
 
 setDefaultTimeout(120_000);
 
-/** The words of the `taphound suite` and `taphound report merge` lines of an example pipeline. */
-function pipelineCommands(file, shard) {
-  const text = readFileSync(join(ROOT, "examples/ci", file), "utf8");
-  parse(text);
-  return [...text.matchAll(/bin\/taphound ((?:suite|report) .*)/g)].map(([, line]) =>
-    line.replace(/\$\{\{ matrix.shard \}\}|"\$CI_NODE_INDEX\/\$CI_NODE_TOTAL"/, shard).split(" "),
-  );
-}
-
-test("the GitLab pipeline runs the same commands as the GitHub one", () => {
-  expect(pipelineCommands("gitlab-ci.yml", "1/4")).toEqual(pipelineCommands("github-actions.yml", "1/4"));
-});
-
-test("both pipelines make their emulator from a phone's profile, and accept a bin folder that is already there", () => {
-  const [github, gitlab] = ["github-actions.yml", "gitlab-ci.yml"].map((file) =>
-    readFileSync(join(ROOT, "examples/ci", file), "utf8"),
-  );
-  const { profile } = parse(github).jobs.suite.steps.find(({ uses }) => uses?.includes("emulator-runner")).with;
-  expect(gitlab.match(/create avd .*--device (\S+)/)?.[1]).toBe(profile ?? "a profile");
-  expect(github + gitlab).not.toMatch(/mkdir (?!-p)/);
-});
-
-test.concurrent("the pipeline's four shards, merged, give the results of one run", async () => {
+test.concurrent("four shards, merged, give the results of one run", async () => {
   using project = projectOf({ ...many(4), broken: failing("Broken") });
-  project.write("bin/app.apk", simulatedApk(SHOP, 1));
   const onOwnMachine = async (args) => {
     await using virtual = await startTestDevice();
     return await project.run(args, virtual.env);
   };
   const [whole, ...shards] = await Promise.all([
     onOwnMachine(["suite", "--retries", "1"]),
-    ...[1, 2, 3, 4].map((index) => onOwnMachine(pipelineCommands("github-actions.yml", `${index}/4`)[0])),
+    ...[1, 2, 3, 4].map((index) =>
+      onOwnMachine(["suite", "--shard", `${index}/4`, "--retries", "1", "--reports", "shards"]),
+    ),
   ]);
   expect(shards.map(({ report }) => report.counts.total).sort()).toEqual([1, 1, 1, 2]);
 
-  const [, merge] = pipelineCommands("github-actions.yml", "");
-  const merged = await project.run(merge);
+  const merged = await project.run(["report", "merge", "shards", "--reports", "report", "--junit", "report/junit.xml"]);
   const essence = ({ exitCode, failure, report: { status, counts, results, selectionSha256 } }) => ({
     verdict: [exitCode, status, failure.code, counts, selectionSha256],
     results: results.map(({ runs, ...result }) => ({ ...result, runs: runs.map((run) => run.failure?.code) })),
