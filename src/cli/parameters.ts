@@ -37,7 +37,10 @@ const TYPES: Record<string, Parameter["type"]> = {
 export function parametersOf({ input, positionals = [] }: Command): Parameter[] {
   return [...new Set([...positionals, ...Object.keys(input.entries)])].map((key) => {
     const entry = input.entries[key] as Schema;
-    const inner = entry.wrapped ?? entry;
+    const outer = entry.wrapped ?? entry;
+    // A key that takes a list or one value names the list first, and the command line always gives it that.
+    const first = outer.type === "union" ? (outer.options?.[0] as Schema) : undefined;
+    const inner = first?.type === "array" ? first : outer;
     const value = inner.item ?? inner;
     const name = key.replace(/[A-Z]/g, "-$&").toLowerCase();
     const positional = positionals.includes(key);
@@ -52,7 +55,7 @@ export function parametersOf({ input, positionals = [] }: Command): Parameter[] 
       positional,
       choices: options?.map(String),
       fallback: v.getDefault(entry),
-      description: v.getDescription(entry) ?? v.getDescription(inner) ?? "",
+      description: v.getDescription(entry) ?? v.getDescription(outer) ?? "",
       isPath: (text) =>
         text !== "-" &&
         (isBuiltOn(value, PathSchema) || (isBuiltOn(value, PathOrJsonSchema) && !/^\s*[{[]/.test(text))),

@@ -52,6 +52,10 @@ export const toolFlags = {
 export const replayFlags = {
   ...toolFlags,
   reports: optional(PathSchema, "The folder for reports (default: the config's, or .taphound/build/runs)"),
-  apk: optional(PathSchema, "Fail unless the device holds exactly this APK"),
+  apk: optional(
+    v.union([v.array(PathSchema), PathSchema]),
+    "Fail unless the device holds exactly this APK; for split APKs, give the base and then each split",
+  ),
+  install: toggle("Install the --apk first, unless the device holds it; the app keeps its data"),
   var: optional(v.array(TextSchema), "Set a Journey's variable, as NAME=value; a secret comes from TAPHOUND_VAR_NAME"),
 };

@@ -82,7 +82,7 @@ export const FAILURES = {
   DEVICE_UNAVAILABLE: [3, "The device is missing, offline, locked, hung or showing another app's dialog.", "Run `taphound doctor`."],
   DEVICE_UNSUPPORTED: [3, "The device cannot be brought into the state that the Journey asks for.", "Use a device that can, such as an emulator with API 33 or later."],
   DEVICE_BUSY: [3, "Another TapHound command holds the device.", "Wait for it to end, or choose another device with `--device`."],
-  APP_NOT_INSTALLED: [3, "The app, or the build named by `--apk`, is not on the device.", "Install it with `adb install -r`."],
+  APP_NOT_INSTALLED: [3, "The app, or the build named by `--apk`, is not on the device.", "Install it with `adb install -r`, or pass `--apk FILE --install`."],
   UI_BACKEND_UNAVAILABLE: [3, "The UI backend could not start, or died.", "Stop other UI automation on the device, or choose another `--backend`."],
   UI_SNAPSHOT_FAILED: [3, "The screen could not be read, try after try.", "Run `taphound doctor`. A hung app is a possible cause too. Beside an endless animation use `--backend driver` or `--backend resident`."],
   UI_SNAPSHOT_INVALID: [3, "The screen's tree is past the limits on nodes or depth.", "Show fewer elements at once."],

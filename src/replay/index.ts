@@ -3,9 +3,10 @@ export { apart, isPermissionPrompt, looksSame, type ScreenSample } from "../devi
 export { notFound } from "./rules/not-found.ts";
 export { NotYet } from "./rules/not-yet.ts";
 export type { Timeline } from "./rules/timeline.ts";
+export { type BuildFlags, readAppBuild } from "./run/app-build.ts";
 export type { FinishedRun } from "./run/build-report.ts";
 export { launchApp } from "./run/launch.ts";
-export { checkPlanTools, planRun, type RunPlan, readApk } from "./run/plan.ts";
+export { checkPlanTools, planRun, type RunPlan } from "./run/plan.ts";
 export { runJourney } from "./run/run-journey.ts";
 export { takeScreenshot } from "./run/screenshot.ts";
 export { AppSession } from "./step/app-session.ts";

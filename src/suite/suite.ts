@@ -7,7 +7,7 @@ import { Failure, toFailure } from "../platform/failure.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import { count } from "../platform/text.ts";
 import { now } from "../platform/time.ts";
-import { checkPlanTools, planRun, readApk } from "../replay/index.ts";
+import { type BuildFlags, checkPlanTools, planRun, readAppBuild } from "../replay/index.ts";
 import { prepareCiReports } from "../report/ci-reports.ts";
 import { prepareReportsDir } from "../report/run-folder.ts";
 import { newSuiteId, saveSuite } from "../report/suite-folder.ts";
@@ -20,11 +20,10 @@ import { shareSecrets } from "./secrets.ts";
 import { mapOrFailForAll, type SelectionFlags, selectJourneys } from "./select.ts";
 import { parseShard, shardOf } from "./shard.ts";
 
-export interface SuiteFlags extends ProjectFlags, SelectionFlags, Partial<Policy> {
+export interface SuiteFlags extends ProjectFlags, BuildFlags, SelectionFlags, Partial<Policy> {
   shard?: string;
   device?: string[];
   allDevices?: boolean;
-  apk?: string;
   var?: string[];
   junit?: string;
 }
@@ -88,10 +87,10 @@ function planJourneys(project: Project, flags: SuiteFlags, { env, progress }: Co
     flags.var ?? [],
     all.map(({ journey }) => journey.variables),
   );
-  const apk = flags.apk === undefined ? undefined : readApk(project, flags.apk);
+  const build = readAppBuild(project, flags);
   return mapOrFailForAll(selected, ({ path, length, file }) => {
     try {
-      const plan = planRun(project, file, { assignments, env, apk });
+      const plan = planRun(project, file, { assignments, env, build });
       return { path, length, plan, needsDump: isAuto(project.backend) ? plan.needsDump : undefined };
     } catch (error) {
       if (!(error instanceof Failure) || error.message.includes(file.path)) throw error;

@@ -66,6 +66,11 @@ class Client {
         return this.shell(["exec logcat", ...args.map(quote)].join(" "), false, false);
       case "install":
         return this.install(args.at(-1) ?? "", args.slice(0, -1));
+      case "install-multiple":
+        return this.installMultiple(
+          args.filter((arg) => !arg.startsWith("-")),
+          args.filter((arg) => arg.startsWith("-")),
+        );
       case "uninstall":
         return this.shell(["cmd package uninstall", ...args.map(quote)].join(" "), false, false);
       case "push":
@@ -159,6 +164,22 @@ class Client {
     socket.write(apk);
     const outcome = (await incoming.all()).toString();
     if (!outcome.startsWith("Success")) throw new AdbError(`failed to install ${path}: ${outcome.trimEnd()}`);
+    return this.print(outcome);
+  }
+
+  private async installMultiple(paths: string[], flags: string[]): Promise<number> {
+    const ask = async (command: string, data: Buffer = Buffer.alloc(0)): Promise<string> => {
+      const { socket, incoming } = await this.openService(`exec:cmd package ${command}`);
+      socket.write(data);
+      return (await incoming.all()).toString();
+    };
+    const session = /\[(\d+)\]/.exec(await ask(`install-create ${flags.map(quote).join(" ")}`))?.[1];
+    for (const path of paths) {
+      const apk = readFileSync(path);
+      await ask(`install-write -S ${apk.length} ${session} ${quote(basename(path))} -`, apk);
+    }
+    const outcome = await ask(`install-commit ${session}`);
+    if (!outcome.startsWith("Success")) throw new AdbError(`failed to finalize session\n${outcome.trimEnd()}`);
     return this.print(outcome);
   }
 

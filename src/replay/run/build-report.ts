@@ -27,7 +27,7 @@ export interface FinishedRun extends RunRecord {
 /** Puts a finished run into the report's shape, with its evidence. Secrets are masked here, when all of them are known. */
 export async function buildRecord(app: AppSession, plan: RunPlan, history: RunHistory): Promise<FinishedRun> {
   const { device, evidence, log, secrets, watch } = app;
-  const { project, file, apk } = plan;
+  const { project, file, build } = plan;
   const [primaryFailure, ...secondaryErrors] = history.failures;
   const [installed, facts, ui, adb] = await Promise.all([
     known(app.installed),
@@ -61,7 +61,7 @@ export async function buildRecord(app: AppSession, plan: RunPlan, history: RunHi
       versionName: installed.versionName,
       versionCode: installed.versionCode,
       lastUpdateTime: installed.lastUpdateTime,
-      apkSha256: history.launched ? apk?.sha256 : undefined,
+      apkSha256: history.launched ? build?.apks[0]?.sha256 : undefined,
     },
     environment: {
       deviceSerial: device.serial,

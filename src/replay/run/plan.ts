@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { withExternalFlow } from "../../journey/flows/bind-external.ts";
 import { parseExternalFlow } from "../../journey/flows/schema.ts";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
@@ -8,19 +7,16 @@ import { namesIn } from "../../journey/template.ts";
 import { everyStepOf, unsetUses, variablesSetBy } from "../../journey/variable-uses.ts";
 import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
-import { sha256 } from "../../platform/hash.ts";
 import type { Env } from "../../platform/runtime.ts";
 import type { Tools } from "../../platform/tools.ts";
 import { evidentPasswords } from "../../secrets/typed-text.ts";
 import type { Project } from "../../workspace/config.ts";
 import { loadExternalFlow } from "../../workspace/flows/files.ts";
 import type { JourneyFile } from "../../workspace/journeys/file.ts";
-import { readBytes } from "../../workspace/json-file.ts";
 import { checkTools } from "../values/run-tool.ts";
+import type { AppBuild } from "./app-build.ts";
 import { checkProjectFiles } from "./project-files.ts";
 import type { RunFlags } from "./rerun.ts";
-
-const MAX_APK_BYTES = 2 ** 31 - 1;
 
 /** All that a run needs and that can be checked without a device. */
 export interface RunPlan {
@@ -33,27 +29,17 @@ export interface RunPlan {
   secrets: ReadonlyMap<string, string>;
   /** Text that is known to be a password before the run, though no secret variable holds it. */
   passwords: readonly string[];
-  apk?: Apk;
+  build?: AppBuild;
   /** Why the `auto` backend must be `system-uiautomator` for this Journey, if it must. */
   needsDump?: string;
   /** Set by `verify` and `suite`. */
   flags?: RunFlags;
 }
 
-export interface Apk {
-  path: string;
-  sha256: string;
-}
-
-export function readApk(project: Project, path: string): Apk {
-  const absolute = resolve(project.root, path);
-  return { path: absolute, sha256: sha256(readBytes(absolute, { maxBytes: MAX_APK_BYTES })) };
-}
-
 export function planRun(
   project: Project,
   file: RunPlan["file"],
-  { assignments = new Map(), env, apk }: { assignments?: ReadonlyMap<string, string>; env: Env; apk?: Apk },
+  { assignments = new Map(), env, build }: { assignments?: ReadonlyMap<string, string>; env: Env; build?: AppBuild },
 ): RunPlan {
   const name = file.path ?? file.journey.name;
   const steps = mapSteps(file.journey.steps, (step) =>
@@ -85,7 +71,7 @@ export function planRun(
     .map((text) => fillVariables(text, values));
   const oldEvidence = hasEvidence(steps, 1);
   const needsDump = oldEvidence ? "the Journey has version 1 locator evidence, which covers long-clickable" : undefined;
-  return { project, file, journey, values, secrets, passwords, apk, needsDump };
+  return { project, file, journey, values, secrets, passwords, build, needsDump };
 }
 
 /** Fails unless the Journey's `run` steps can and may run. Nothing is started. */

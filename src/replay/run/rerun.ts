@@ -1,11 +1,10 @@
 import { relative } from "node:path";
 import type { ProjectFlags } from "../../workspace/config.ts";
+import type { BuildFlags } from "./app-build.ts";
 import type { RunPlan } from "./plan.ts";
 
 /** The flags of `verify` and `suite` that bear on one run. */
-export interface RunFlags extends ProjectFlags {
-  apk?: string;
-  install?: boolean;
+export interface RunFlags extends ProjectFlags, BuildFlags {
   var?: string[];
   video?: boolean;
 }

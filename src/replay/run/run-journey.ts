@@ -1,11 +1,10 @@
-import { apkHashes } from "../../device/app.ts";
 import type { Device } from "../../device/open.ts";
 import type { Component } from "../../device/parse/activities.ts";
 import { appsAhead } from "../../journey/apps.ts";
 import { expectsToast } from "../../journey/steps.ts";
 import { mayLearnSecrets } from "../../journey/variable-uses.ts";
 import type { Progress } from "../../platform/ask.ts";
-import { Failure, toFailure } from "../../platform/failure.ts";
+import { type Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
 import type { Tools } from "../../platform/tools.ts";
 import { failedComparisons, failureOfComparison } from "../../report/comparisons.ts";
@@ -19,6 +18,7 @@ import { firstHandover, type Handover } from "../step/handover.ts";
 import { targetAfter } from "../step/inner-steps.ts";
 import { RunValues } from "../values/run-values.ts";
 import { type HostPlace, runSetup, runTeardown } from "../values/setup.ts";
+import { requireAppBuild } from "./app-build.ts";
 import { buildRecord, type FinishedRun } from "./build-report.ts";
 import { watchFinalScreen } from "./final-watch.ts";
 import { prepareLaunch, startApp } from "./launch.ts";
@@ -61,6 +61,11 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const history: RunHistory = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
   const values = new RunValues(new Secrets(plan.secrets, plan.passwords), journey.variables, plan.values);
   values.secrets.expectsMore = mayLearnSecrets(journey);
+  // A session asks at once which build is installed, so an install must have ended before it begins.
+  const checked = checkPlanTools(plan, options.tools).then(() =>
+    requireAppBuild(device, project.packageName, plan.build, options.progress),
+  );
+  await Promise.allSettled([checked]);
   await using app = new AppSession(device, {
     ...options,
     unfinished: options.continued,
@@ -71,7 +76,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const early = new EarlyScreenshot(app);
   if (!options.continued) app.pictures = new StepPictures(app);
 
-  const failure = await replay(app, plan, history, { continued: !!options.continued, early });
+  const failure = await replay(app, plan, history, { checked, continued: !!options.continued, early });
   if (failure) history.failures.push(failure);
 
   const reachable = failure?.phase !== "install" && !device.shell.lost && !options.signal.aborted;
@@ -116,13 +121,12 @@ async function replay(
   app: AppSession,
   plan: RunPlan,
   history: RunHistory,
-  { continued, early }: { continued: boolean; early: EarlyScreenshot },
+  { checked, continued, early }: { checked: Promise<string[]>; continued: boolean; early: EarlyScreenshot },
 ): Promise<ReportFailure | undefined> {
   const { steps } = plan.journey;
   let entries: Component[] = [];
   const prepare = async (): Promise<void> => {
-    await checkPlanTools(plan, app.options.tools);
-    await checkApk(app, plan);
+    app.notes.push(...(await checked));
     [entries] = await Promise.all([prepareLaunch(app), app.device.restore()]);
     // A backend that starts beside the app would miss a toast that the app shows as it starts.
     if (expectsToast(steps)) await abortable(app.device.ui, app.signal);
@@ -199,19 +203,5 @@ async function finalScreenshot(
     // The verdict does not rest on the picture, and some windows forbid one.
     app.notes.push(`There is no screenshot: ${toFailure(error).message}`);
     return undefined;
-  }
-}
-
-/** With `--apk`, fails unless the device holds that very build. */
-async function checkApk(app: AppSession, { apk }: RunPlan): Promise<void> {
-  if (apk) {
-    const { versionName, lastUpdateTime } = await app.installed;
-    const installed = await abortable(apkHashes(app.device.shell, app.packageName), app.signal);
-    if (!installed.includes(apk.sha256)) {
-      const message = `The device holds another build of ${app.packageName} (${versionName}, updated ${lastUpdateTime}) than ${apk.path}.`;
-      throw new Failure("APP_NOT_INSTALLED", message, {
-        details: { expectedSha256: apk.sha256, installedSha256: installed },
-      });
-    }
   }
 }

@@ -8,13 +8,13 @@ import type { Report, RunRecord } from "../../report/report.ts";
 import { prepareReportsDir, type SavedRun, saveRun } from "../../report/run-folder.ts";
 import { loadProject, type ProjectFlags, prepareReports } from "../../workspace/config.ts";
 import { loadCurrentJourney } from "../../workspace/flows/stale.ts";
-import { checkPlanTools, planRun, readApk } from "./plan.ts";
+import { type BuildFlags, readAppBuild } from "./app-build.ts";
+import { checkPlanTools, planRun } from "./plan.ts";
 import { runJourney } from "./run-journey.ts";
 
-export interface VerifyFlags extends ProjectFlags {
+export interface VerifyFlags extends ProjectFlags, BuildFlags {
   journey: string;
   device?: string;
-  apk?: string;
   junit?: string;
   var?: string[];
 }
@@ -31,7 +31,7 @@ export async function verify(flags: VerifyFlags, host: CommandContext): Promise<
   const project = loadProject(flags, host);
   const file = loadCurrentJourney(project.root, resolve(project.root, flags.journey));
   const assignments = parseAssignments(flags.var ?? [], [file.journey.variables]);
-  const plan = planRun(project, file, { assignments, env, apk: flags.apk ? readApk(project, flags.apk) : undefined });
+  const plan = planRun(project, file, { assignments, env, build: readAppBuild(project, flags) });
   await checkPlanTools(plan, tools);
   prepareReports(project);
   prepareReportsDir(project.reportsDir);

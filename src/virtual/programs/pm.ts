@@ -17,7 +17,36 @@ async function install(args: string[], io: Io, device: Device): Promise<number> 
   await device.timing.spend("install", io.signal);
   if (device.faults.has("helper-install-prompt") && readManifest(apk)?.packageName === HELPER)
     await interruptible(() => {}, io.signal);
-  const refusal = device.packages.install(apk, args.includes("-d"));
+  return answer(device.packages.install([apk], args), io);
+}
+
+/** How `adb install-multiple` installs: it makes a session, writes each APK to it, and commits it. */
+async function installSession(command: string, args: string[], io: Io, device: Device): Promise<number> {
+  const { sessions } = device.packages;
+  if (command === "install-create") {
+    const id = String(device.nextPid());
+    sessions.set(id, { flags: args, apks: [] });
+    io.stdout(`Success: created install session [${id}]\n`);
+    return 0;
+  }
+  const [, size = "", writtenTo] = args;
+  const id = (command === "install-write" ? writtenTo : args[0]) ?? "";
+  const session = sessions.get(id);
+  if (!session) return answer(`Unknown session ${id}`, io);
+  if (command === "install-write") {
+    const apk = await io.stdin.exactly(Number(size), io.signal);
+    if (!apk) return complain(io, "Error: failed to write");
+    session.apks.push(apk);
+    io.stdout(`Success: streamed ${size} bytes\n`);
+    return 0;
+  }
+  sessions.delete(id);
+  if (command === "install-abandon") return answer(undefined, io);
+  await device.timing.spend("install", io.signal);
+  return answer(device.packages.install(session.apks, session.flags), io);
+}
+
+function answer(refusal: string | undefined, io: Io): number {
   io.stdout(refusal ? `Failure [${refusal}]\n` : "Success\n");
   return refusal ? 1 : 0;
 }
@@ -124,13 +153,23 @@ export const pm: Program = async ([command = "", ...args], io, device) => {
   switch (command) {
     case "install":
       return install(args, io, device);
+    case "install-create":
+    case "install-write":
+    case "install-commit":
+    case "install-abandon":
+      return installSession(command, args, io, device);
     case "uninstall": {
       const removed = device.packages.uninstall(operands[0] ?? "");
       io.stdout(removed ? "Success\n" : "Failure [DELETE_FAILED_INTERNAL_ERROR]\n");
       return Number(!removed);
     }
     case "path":
-      return installed ? io.stdout(`package:${installed.apkPath}\n`) : 1;
+      return installed
+        ? printLines(
+            io.stdout,
+            [installed.apkPath, ...installed.splitPaths].map((path) => `package:${path}`),
+          )
+        : 1;
     case "clear":
       if (!installed) return complain(io, "Failed");
       await device.timing.spend("clearData", io.signal);

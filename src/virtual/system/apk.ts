@@ -7,9 +7,22 @@ export interface Manifest {
   versionName: string;
 }
 
-/** The bytes that stand for a build of a simulated app. */
-export function simulatedApk(packageName: string, versionCode: number): Buffer {
-  return Buffer.from(`virtual-apk ${packageName} ${versionCode}\n`);
+/** The bytes that stand for a build of a simulated app, or for one of its splits. */
+export function simulatedApk(packageName: string, versionCode: number, marks: Marks = {}): Buffer {
+  const lines = Object.entries(marks).map(([name, value]) => `${name}=${value}\n`);
+  return Buffer.from(`virtual-apk ${packageName} ${versionCode}\n${lines.join("")}`);
+}
+
+/** What else a simulated APK may say of itself. `key` stands for its signature. */
+interface Marks {
+  split?: string;
+  key?: string;
+  testOnly?: string;
+}
+
+export function marksOf(apk: Buffer): Marks {
+  const lines = apk.toString("latin1", 0, 300).matchAll(/^(split|key|testOnly)=(.*)$/gm);
+  return Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
 }
 
 /** Undefined when the bytes are no APK. */

@@ -3,12 +3,13 @@ import { SHOP } from "../apps/shop.ts";
 import type { Device } from "../device.ts";
 import { HELPER } from "../helper/helper.ts";
 import type { App } from "./activity.ts";
-import { type Manifest, readManifest, simulatedApk } from "./apk.ts";
+import { type Manifest, marksOf, readManifest, simulatedApk } from "./apk.ts";
 import { dataFolderOf } from "./files.ts";
 
 export interface Package extends Manifest {
   uid: number;
   apkPath: string;
+  splitPaths: string[];
   installedAt: number;
   updatedAt: number;
   granted: Set<string>;
@@ -20,6 +21,8 @@ export interface Package extends Manifest {
 
 export class Packages {
   readonly installed = new Map<string, Package>();
+  /** The files of each install session, by its id. */
+  readonly sessions = new Map<string, { flags: string[]; apks: Buffer[] }>();
   private nextUid = 10_120;
 
   constructor(
@@ -39,19 +42,31 @@ export class Packages {
   }
 
   /** Returns the package manager's reason when it refuses. */
-  install(apk: Buffer, allowDowngrade: boolean): string | undefined {
+  install(apks: readonly Buffer[], flags: readonly string[]): string | undefined {
+    const apk = apks.find((each) => !marksOf(each).split);
+    if (!apk) return "INSTALL_FAILED_INVALID_APK: Full install must include a base package";
     const manifest = readManifest(apk);
     if (!manifest) return "INSTALL_PARSE_FAILED_NOT_APK: Failed to parse base.apk";
     const { packageName, versionCode } = manifest;
     if (packageName === HELPER && this.device.faults.has("helper-install-refused")) {
       return "INSTALL_FAILED_USER_RESTRICTED: Install canceled by user";
     }
+    if (marksOf(apk).testOnly && !flags.includes("-t")) return "INSTALL_FAILED_TEST_ONLY: installPackageLI";
+    const old = this.device.files.read(this.installed.get(packageName)?.apkPath ?? "");
+    if (old && marksOf(old).key !== marksOf(apk).key) {
+      return `INSTALL_FAILED_UPDATE_INCOMPATIBLE: Package ${packageName} signatures do not match previously installed version; ignoring!`;
+    }
     const present = this.installed.get(packageName)?.versionCode ?? 0;
-    if (present > versionCode && !allowDowngrade) {
+    if (present > versionCode && !flags.includes("-d")) {
       return `INSTALL_FAILED_VERSION_DOWNGRADE: Downgrade detected: Update version code ${versionCode} is older than current ${present}`;
     }
     this.device.activities.kill(packageName);
-    this.add(manifest, apk, this.device.now());
+    this.add(
+      manifest,
+      apk,
+      this.device.now(),
+      apks.filter((each) => each !== apk),
+    );
     this.device.record({ kind: "install", packageName });
     return undefined;
   }
@@ -83,7 +98,7 @@ export class Packages {
     else if (held.delete(permission)) this.device.activities.kill(packageName);
   }
 
-  private add(manifest: Manifest, apk: Buffer, time: number): void {
+  private add(manifest: Manifest, apk: Buffer, time: number, splits: readonly Buffer[] = []): void {
     const { packageName } = manifest;
     const apkPath = `/data/app/${this.device.api >= 30 ? "~~kR3vQx9w==/" : ""}${packageName}-Zt7mLp2a==/base.apk`;
     const app = this.apps.find((each) => each.packageName === packageName);
@@ -93,7 +108,12 @@ export class Packages {
       granted: new Set<string>(),
       data: new Map(),
     };
-    this.installed.set(packageName, { ...kept, ...manifest, apkPath, updatedAt: time, app });
+    const splitPaths = splits.map((split) => {
+      const path = apkPath.replace("base.apk", `split_${marksOf(split).split}.apk`);
+      this.device.files.write(path, split);
+      return path;
+    });
+    this.installed.set(packageName, { ...kept, ...manifest, apkPath, splitPaths, updatedAt: time, app });
     this.device.files.write(apkPath, apk);
   }
 }
