@@ -71,6 +71,8 @@ export function textOf(node: UiNode): string | undefined {
 
 /** A list says that it is scrollable only when its rows do not all fit. */
 export function isList(node: UiNode): boolean {
+  // A Spinner says that it scrolls, for the sake of screen readers. A finger only opens it.
+  if (node.className?.endsWith("Spinner")) return false;
   return node.scrollable || (LIST_CLASS.test(node.className ?? "") && toolkitIn(node) !== "web");
 }
 

@@ -102,7 +102,7 @@ function traitsOf(screen: Screen, node: UiNode): string[] {
   const traits = [
     ...(node.editable ? [node.password ? "password" : "field"] : touchesOf(screen, node)),
     node.editable && !node.text && "empty",
-    node.scrollable && "scroll",
+    node.scrollable && isList(node) && "scroll",
     checked !== undefined && (checked ? "checked" : "unchecked"),
     stateOf(node, "selected") && "selected",
     node.focused && "focused",

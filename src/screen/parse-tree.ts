@@ -182,6 +182,8 @@ function nodeOf(
     clickable: attributes.clickable === "true",
     longClickable: attributes["long-clickable"] === "true",
     scrollable: attributes.scrollable === "true",
+    ...(attributes["can-scroll-forward"] === "true" &&
+      attributes["can-scroll-backward"] === "true" && { scrollsBothWays: true }),
     focusable: attributes.focusable === "true",
     focused: attributes.focused === "true",
     selected: attributes.selected === "true",

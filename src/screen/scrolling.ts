@@ -1,6 +1,7 @@
 import { barsOver, floatingOver } from "./layers/floating.ts";
 import { coversOver, frontCovers } from "./layers/layers.ts";
 import { sizeOf } from "./layers/size.ts";
+import { isList } from "./node.ts";
 import { areaOf, EMPTY_RECT, overlap, uncovered, widthOf } from "./rect.ts";
 import { regionOf, type Screen, windowsAbove } from "./screen.ts";
 import { modalScrim, wordsBox } from "./scrim.ts";
@@ -41,7 +42,7 @@ const VERTICAL_CLASS = /(?<!Horizontal)ScrollView$|ListView$|GridView$/;
 /** The list in front that may move along `axis`. Of several, the one that shows most; of equals, the innermost. */
 export function mainScrollable(screen: Screen, axis: Axis): UiNode | undefined {
   const lists = screen.nodes
-    .filter((node) => node.scrollable && (axisOf(node) ?? axis) === axis)
+    .filter((node) => node.scrollable && isList(node) && (axisOf(node) ?? axis) === axis)
     .sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds) || b.order - a.order)
     .slice(0, MAX_LISTS)
     .filter((node) => !coversOver(node).some(({ scrim }) => scrim) && !isBlocked(node));

@@ -146,6 +146,17 @@ const MIN_LIKENESS = 0.4;
 
 /** The visible elements most like what the locator asks for, or failing that the first that can be tapped. */
 export function nearMisses(screen: Screen, locator: Locator, limit = 5): Candidate[] {
+  const alike = alikeIn(screen, locator);
+  const nodes = alike.length > 0 ? alike.map(({ node }) => node) : screen.nodes.filter(isNamedControl);
+  return nodes.slice(0, limit).map((node) => candidateOf(screen, node));
+}
+
+/** How like the locator the screen's best element is. Only the order of these numbers means anything. */
+export function nearness(screen: Screen, locator: Locator): number {
+  return alikeIn(screen, locator)[0]?.score ?? 0;
+}
+
+function alikeIn(screen: Screen, locator: Locator): { node: UiNode; score: number }[] {
   const fold = (text: string): string => normalize(shortId(text)).toLowerCase().slice(0, COMPARED_LENGTH);
   const wanted = wordsOf(locator).map(fold).filter(Boolean);
   const scored = screen.nodes.map((node) => {
@@ -155,9 +166,7 @@ export function nearMisses(screen: Screen, locator: Locator, limit = 5): Candida
     const each = wanted.map((word) => Math.max(0, ...folded.map((value) => likeness(word, value))));
     return { node, score: each.reduce((sum, best) => sum + (best >= MIN_LIKENESS ? best : 0), 0) };
   });
-  const alike = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  const nodes = alike.length > 0 ? alike.map(({ node }) => node) : screen.nodes.filter(isNamedControl);
-  return nodes.slice(0, limit).map((node) => candidateOf(screen, node));
+  return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
 }
 
 function wordsOf(locator: Locator): string[] {

@@ -32,6 +32,8 @@ export interface UiNode {
   /** The resident helper does not report it, so nothing may require it. */
   longClickable: boolean;
   scrollable: boolean;
+  /** It is at neither of its ends. A dump does not tell. */
+  scrollsBothWays?: boolean;
   focusable: boolean;
   focused: boolean;
   selected: boolean;

@@ -30,6 +30,25 @@ describe.concurrent.each(ADB_BACKENDS)("on %s", (backend) => {
     expect((await openPost(rig, "loadMs=600000", 24)).verdict).toMatch(/^1 SCROLL_TARGET_NOT_FOUND.*still loading/);
   });
 
+  test("a row is tapped only when the list has sprung back from its end", async () => {
+    await using rig = await shopRig({ backend, profile: "emulator" });
+    const fling = { action: "swipe", direction: "up", durationMs: 50, distancePercent: 0.9 };
+    const last = { text: "Post 60" };
+    const steps = [
+      scrollTo({ text: "Post 20" }),
+      { ...fling, expect: sees(last) },
+      click(last, says("feed_status", "Opened Post 60")),
+    ];
+    expect((await rig.verify({ launch: { url: "shop://feed" }, steps })).verdict).toBe("passed");
+  });
+
+  test("a row that went by under another spelling is named", async () => {
+    await using rig = await shopRig({ backend });
+    const steps = [scrollTo({ text: "POST 2" }, { maxSwipes: 2 })];
+    const { failure } = await rig.verify({ launch: { url: "shop://feed" }, steps });
+    expect([failure.code, failure.details.candidates[0].text]).toEqual(["SCROLL_TARGET_NOT_FOUND", "Post 2"]);
+  });
+
   test("a pager is turned, both ways", async () => {
     await using rig = await shopRig({ backend });
     const { verdict } = await rig.verify([

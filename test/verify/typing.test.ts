@@ -103,6 +103,14 @@ describe.concurrent.each(LISTS_WINDOWS)("text with no keys, on %s,", (backend) =
     expect(fieldsOf(rig).native_name).toBe("aé-ü!🙂z");
   });
 
+  test("goes on at the end of a field that had to be tapped", async () => {
+    await using rig = await rigFor(backend);
+    const long = "A name so long that it runs past the middle of its field";
+    const steps = [type("native_name", long), type("compose_phone", "5"), type("native_name", " é!")];
+    expect((await rig.verify(at("contact", ...steps))).verdict).toBe("passed");
+    expect(fieldsOf(rig).native_name).toBe(`${long} é!`);
+  });
+
   test("goes into a password, into boxes, and into a field that is drawn with separators", async () => {
     await using rig = await rigFor(backend);
     const steps = [type("flutter_pin", "gehëim1"), type("compose_phone", "5550é1")];

@@ -9,7 +9,7 @@ import { aroundCursor } from "./text/field-text.ts";
 
 export const clearText: Runner<"clearText"> = async (run) => {
   const { locator, count: wanted } = run.step;
-  const field = await focusField(run, await readyField(run, locator));
+  const field = await focusField(run, await readyField(run, locator), wanted !== undefined);
   const old = field.node.text;
   if (!old) return;
   const { node, accepted } = wanted === undefined ? await deleteAll(run, field) : await deleteSome(run, field, wanted);

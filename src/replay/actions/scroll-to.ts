@@ -1,7 +1,8 @@
 import { Failure } from "../../platform/failure.ts";
 import { count } from "../../platform/text.ts";
 import { describeLocator } from "../../screen/locate.ts";
-import { nearMisses } from "../../screen/suggest.ts";
+import type { Screen } from "../../screen/screen.ts";
+import { nearMisses, nearness } from "../../screen/suggest.ts";
 import { NotYet } from "../rules/not-yet.ts";
 import { NO_SWIPES, nextMove } from "../rules/scroll.ts";
 import { readyPastKeyboard } from "../step/await-ready.ts";
@@ -13,6 +14,7 @@ export const scrollTo: Runner<"scrollTo"> = async (run) => {
   const { locator, direction, durationMs, maxSwipes } = step;
   const limitMs = run.app.timeoutMs;
   let scroll = NO_SWIPES;
+  let nearest: Screen | undefined;
   for (;;) {
     run.report.scroll = { swipesUsed: scroll.swipes, maxSwipes };
     let waitingSince: number | undefined;
@@ -22,10 +24,13 @@ export const scrollTo: Runner<"scrollTo"> = async (run) => {
       return move instanceof NotYet ? move : { seen, move };
     });
     if (move.next === "stop") return;
+    // The element may have gone by under another spelling, as a button's text does that Android shows in capitals.
+    const { screen } = seen.latest;
+    if (!nearest || nearness(screen, locator) >= nearness(nearest, locator)) nearest = screen;
     if (move.next === "give up") {
       const message = `${describeLocator(locator)} did not come into reach in ${count(scroll.swipes, "swipe")} ${direction}: ${move.why}.`;
       if (step.optional) return run.note(message);
-      const candidates = nearMisses(seen.latest.screen, locator);
+      const candidates = nearMisses(nearest, locator);
       throw new Failure("SCROLL_TARGET_NOT_FOUND", message, { details: { candidates } });
     }
     await stroke(run, seen, move.path, { durationMs, style: "scroll", bounds: move.container?.bounds });

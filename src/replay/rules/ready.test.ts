@@ -32,6 +32,25 @@ async function waited(script, rule, { timeoutMs = 15_000, ...options } = {}) {
   );
 }
 
+describe("a row of a list", () => {
+  const list = (top, { ends = false, left = 0 } = {}) =>
+    screenWith(
+      node(
+        { scrollable: true, "can-scroll-forward": !ends, "can-scroll-backward": true, at: [left, 0, 1000, 2000] },
+        node({ ...button("Oslo"), at: [left, top, 1000, top + 100] }),
+      ),
+    );
+  test.each([
+    ["is ready after two frames", { 0: list(0) }, false, "ready at 40"],
+    ["that has glided waits out the glide's slow end", { 0: list(9), 20: list(0) }, false, "ready at 120"],
+    ["that slid in with its list has not glided", { 0: list(0, { left: 9 }), 20: list(0) }, false, "ready at 60"],
+    ["needs no more after a swipe", { 0: list(0) }, true, "ready at 40"],
+    ["waits for the stretch after a swipe to the list's end", { 0: list(0, { ends: true }) }, true, "ready at 460"],
+  ])("%s", async (_, script, afterStroke, result) => {
+    expect(await waited(script, (seen) => targetIn({ ...seen, afterStroke }, OSLO))).toBe(result);
+  });
+});
+
 describe("a target", () => {
   test.each([
     ["is ready after two frames at the same place", { 0: page("Oslo") }, "ready at 40"],

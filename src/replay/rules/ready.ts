@@ -7,6 +7,7 @@ import type { Screen } from "../../screen/screen.ts";
 import { isHeadsUp } from "../../screen/system-windows.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
 import { isSettledOrNeverWill, keyboardMayLeave, keyboardMayRise } from "./keyboard.ts";
+import { listRestMs, STRETCH_MS } from "./list-rest.ts";
 import { notFound } from "./not-found.ts";
 import { NotYet } from "./not-yet.ts";
 import { isSettled, notSettled, settleTime } from "./settle.ts";
@@ -14,7 +15,9 @@ import type { Timeline } from "./timeline.ts";
 
 /** Something that moves is elsewhere after two display frames. */
 const SAME_PLACE_MS = 2 * DISPLAY_FRAME_MS;
+/** Reads are slow if one of the last `SLOW_AMONG` took longer than this. */
 const SLOW_READ_MS = 45;
+const SLOW_AMONG = 12;
 
 /** A rising keyboard reaches no higher than this share of the display. */
 const ABOVE_ANY_KEYBOARD = 0.3;
@@ -51,10 +54,17 @@ export function targetIn(
   const reach = freePoint(seen, node, wanted, reachOf);
   if (reach instanceof NotYet) return reach;
   const nearKeyboard = isNearKeyboard(screen, reach.point);
-  const problem = moving(seen, wanted, (then) => {
+  const nodeIn = (then: Screen): UiNode | undefined => {
     const match = then === screen ? found : locate(then, locator);
-    return match.status === "found" ? [match.node.bounds, nearKeyboard ? then.keyboard : undefined] : undefined;
-  });
+    return match.status === "found" ? match.node : undefined;
+  };
+  const placesIn = (then: Screen): Places | undefined => {
+    const bounds = nodeIn(then)?.bounds;
+    return bounds && [bounds, nearKeyboard ? then.keyboard : undefined];
+  };
+  const restMs = (elsewhere: Screen | undefined): number =>
+    listRestMs(node, { afterStroke: seen.afterStroke, earlier: elsewhere && nodeIn(elsewhere) });
+  const problem = moving(seen, wanted, placesIn, restMs);
   return problem ?? { seen, locator, node, matchedBy, point: reach.point, doubt: reach.doubt };
 }
 
@@ -92,32 +102,38 @@ export function onlyMatch(seen: Timeline, locator: Locator): Extract<Located, { 
   return located.status === "found" ? located : notFound(screen, locator, located);
 }
 
-/** A problem until `placesIn` has given the same places in two samples two display frames apart, the latest among them. */
+type Places = (Rect | undefined)[];
+
+/**
+ * A problem until `placesIn` has given the same places in two samples two display frames apart, the latest among them.
+ * `restMs` may ask for longer. It gets the last screen that had other places, if there was one.
+ */
 export function moving(
   { latest, recent, idle }: Timeline,
   wanted: string,
-  placesIn: (screen: Screen) => (Rect | undefined)[] | undefined,
+  placesIn: (screen: Screen) => Places | undefined,
+  restMs: (elsewhere: Screen | undefined) => number = () => 0,
 ): NotYet | undefined {
   if (latest.quietMs > 0) return undefined;
   const places = JSON.stringify(placesIn(latest.screen));
-  const slow = recent.some(({ readFrom, readUntil }) => readUntil - readFrom > SLOW_READ_MS);
   let first: ScreenSample = latest;
-  let before: "unseen" | "missing" | "elsewhere" = "unseen";
+  let before: "unseen" | "missing" | Screen = "unseen";
   for (const sample of recent.toReversed().slice(1)) {
     if (sample.foreground.activity !== latest.foreground.activity) break;
-    const then = placesIn(sample.screen);
-    if (JSON.stringify(then) !== places) {
-      before = then ? "elsewhere" : "missing";
+    const then = sample.screen === first.screen ? places : JSON.stringify(placesIn(sample.screen));
+    if (then !== places) {
+      before = then ? sample.screen : "missing";
       break;
     }
     first = sample;
-    if (!slow && apart(first, latest) >= SAME_PLACE_MS) break;
   }
+  const elsewhere = typeof before === "string" ? undefined : before;
   // A row that has just loaded is often pushed down by a banner that loads after it. Over a slow link the touch comes
   // long after the last read, so such a row must first keep its place for the settle time.
-  const needed = slow && before === "missing" ? settleTime(idle) : SAME_PLACE_MS;
+  const slow = recent.slice(-SLOW_AMONG).some(({ readFrom, readUntil }) => readUntil - readFrom > SLOW_READ_MS);
+  const needed = Math.max(slow && before === "missing" ? settleTime(idle) : SAME_PLACE_MS, restMs(elsewhere));
   if (apart(first, latest) >= needed) return undefined;
-  if (before === "elsewhere") return new NotYet("ACTION_FAILED", wanted, "found, but moving");
+  if (elsewhere) return new NotYet("ACTION_FAILED", wanted, "found, but moving");
   return new NotYet("ACTION_FAILED", wanted, "found, but not for two frames on end", { confirming: true });
 }
 
@@ -147,10 +163,7 @@ export function backClosesKeyboard(seen: Timeline): boolean | NotYet {
 
 /** For a gesture with no element to wait for. The window's first elements stand in, since they move as it slides in. */
 export function readyWindow(seen: Timeline): Timeline | NotYet {
-  const places = ({ keyboard, nodes }: Screen): (Rect | undefined)[] => [
-    keyboard,
-    ...nodes.slice(0, 4).map(({ bounds }) => bounds),
-  ];
+  const places = ({ keyboard, nodes }: Screen): Places => [keyboard, ...nodes.slice(0, 4).map(({ bounds }) => bounds)];
   const wanted = "the window to settle";
   return keyboardMayRise(seen, wanted) ?? moving(seen, wanted, places) ?? seen;
 }
@@ -164,6 +177,8 @@ export function readyPoint(seen: Timeline, shares: Point): { seen: Timeline; poi
     return new NotYet("SCREEN_COVERED", `the point ${shares.x},${shares.y}`, "it is under a notification");
   }
   if (!isSettledOrNeverWill(seen)) return notSettled("before a touch at a point");
+  const mayStretch = seen.afterStroke && isSettled(seen) && apart(seen.unchangedSince, seen.latest) < STRETCH_MS;
+  if (mayStretch && seen.latest.quietMs === 0) return notSettled("after the swipe");
   const ready = readyWindow(seen);
   return ready instanceof NotYet ? ready : { seen, point };
 }

@@ -1,10 +1,12 @@
-import { looksSame, type ScreenSample } from "../../device/screen/sample.ts";
+import { apart, looksSame, type ScreenSample } from "../../device/screen/sample.ts";
 import type { Config } from "../../workspace/config.ts";
 import { countTicks, type Ticks } from "./change.ts";
 import { type Pages, pagesAfter } from "./covered-page.ts";
 import { type KeyboardHistory, keyboardAfter } from "./keyboard.ts";
 
+/** `recent` has at least this many samples, and reaches this far back. */
 const KEPT_SAMPLES = 12;
+const KEPT_MS = 600;
 
 /** What the app's count of rendered frames has shown since the layout last changed. */
 export interface Drawing {
@@ -24,6 +26,8 @@ export interface Timeline {
   unchangedSince: ScreenSample;
   /** When the last action returned. */
   actedAt: number;
+  /** That action moved a finger across the screen. */
+  afterStroke: boolean;
   idle: Config["idle"];
   /** Undefined where the device does not count the app's frames. */
   drawing: Drawing | undefined;
@@ -37,19 +41,23 @@ export interface Timeline {
 export interface Circumstances extends Pick<Timeline, "actedAt" | "idle" | "drawing"> {
   /** A read failed since the previous sample, so the screen may have done anything in between. */
   afterGap?: boolean;
+  afterStroke?: boolean;
 }
 
 /** The timeline with one more sample. */
 export function extend(
   previous: Timeline | undefined,
   sample: ScreenSample,
-  { afterGap, ...circumstances }: Circumstances,
+  { afterGap, afterStroke = false, ...circumstances }: Circumstances,
 ): Timeline {
   const unbroken = previous?.actedAt === circumstances.actedAt && !afterGap ? previous : undefined;
+  const earlier = unbroken?.recent ?? [];
+  const isOld = (then = sample): boolean => apart(then, sample) >= KEPT_MS;
   return {
     ...circumstances,
+    afterStroke,
     latest: sample,
-    recent: [...(unbroken?.recent.slice(1 - KEPT_SAMPLES) ?? []), sample],
+    recent: [...(earlier.length >= KEPT_SAMPLES && isOld(earlier[1]) ? earlier.slice(1) : earlier), sample],
     unchangedSince: unbroken && looksSame(unbroken.latest, sample) ? unbroken.unchangedSince : sample,
     ticks: countTicks(previous, sample, !!unbroken),
     pages: pagesAfter(previous?.pages, sample),

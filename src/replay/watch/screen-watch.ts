@@ -30,6 +30,7 @@ export class ScreenWatch {
   #timeline: Timeline | undefined;
   #last: ScreenSample | undefined;
   #actedAt = 0;
+  #afterStroke = false;
 
   constructor(options: WatchOptions) {
     this.#options = options;
@@ -48,6 +49,12 @@ export class ScreenWatch {
   /** Something was done to the device, so earlier samples no longer show the screen. */
   acted(): void {
     this.#actedAt = now();
+    this.#afterStroke = false;
+  }
+
+  /** What was just done moved a finger across the screen. */
+  stroked(): void {
+    this.#afterStroke = true;
   }
 
   /** The app has started afresh, so no page that was seen earlier lies under what it shows. */
@@ -103,7 +110,8 @@ export class ScreenWatch {
       }
       const { idle } = this.#options.config;
       const drawing = this.#drawing(sample, afterGap, countsFrames);
-      const seen = extend(this.#timeline, sample, { actedAt: this.#actedAt, idle, drawing, afterGap });
+      const action = { actedAt: this.#actedAt, afterStroke: this.#afterStroke };
+      const seen = extend(this.#timeline, sample, { ...action, idle, drawing, afterGap });
       this.#timeline = seen;
       this.#last = sample;
       for (const listener of this.#listeners) listener(seen);

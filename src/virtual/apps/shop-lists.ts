@@ -1,5 +1,5 @@
 import type { Activity, Screen } from "../system/activity.ts";
-import { Scroller } from "../ui/motion.ts";
+import { Scroller } from "../ui/scroller.ts";
 import type { View } from "../ui/view.ts";
 import { column, compose, label, list, listRow } from "../ui/widgets.ts";
 
@@ -66,7 +66,7 @@ class LateScroller extends Scroller {
     this.pending += distance;
   }
 
-  override fling(): void {}
+  override release(): void {}
 
   catchUp(): void {
     super.scrollBy(this.pending);

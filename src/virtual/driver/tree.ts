@@ -8,7 +8,17 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 const IF_NOT_EMPTY = ["class", "package", "resource-id", "text", "content-desc", "hint"];
 const ALWAYS = ["hint-showing", "editable", "enabled", "visible-to-user"];
-const IF_TRUE = ["clickable", "long-clickable", "scrollable", "focusable", "focused", "selected", "password"];
+const IF_TRUE = [
+  "clickable",
+  "long-clickable",
+  "scrollable",
+  "can-scroll-forward",
+  "can-scroll-backward",
+  "focusable",
+  "focused",
+  "selected",
+  "password",
+];
 const IF_KNOWN = ["checked", "selection-start", "selection-end", "drawing-order", "bounds"];
 
 export interface Node {

@@ -3,7 +3,8 @@ import type { Bug } from "../options.ts";
 import type { Extras } from "../trace.ts";
 import type { Dialog } from "../ui/chrome.ts";
 import { Field, type FieldOptions } from "../ui/field.ts";
-import { type Motion, Scroller } from "../ui/motion.ts";
+import type { Motion } from "../ui/motion.ts";
+import { Scroller } from "../ui/scroller.ts";
 import type { View } from "../ui/view.ts";
 import { button } from "../ui/widgets.ts";
 import type { Process } from "./activities.ts";
@@ -169,7 +170,7 @@ export class Activity {
   }
 
   scroller(): Scroller {
-    return new Scroller((ms) => this.animate(ms));
+    return new Scroller((ms) => this.animate(ms), this.device.api >= 31);
   }
 
   focus(field: Field | undefined): void {

@@ -30,7 +30,7 @@ interface Contact {
   start: Sample;
   /** When the finger left the slop. */
   movedAt: number | undefined;
-  /** A touch that stops a gliding list clicks nothing. */
+  /** A touch that stops a gliding or stretched list clicks nothing. */
   stoppedGlide: boolean;
   touched: Touched;
 }
@@ -88,7 +88,7 @@ export class Touchscreen {
     const path = window ? pathAt(window.root, x, y) : [];
     const target = path.find(({ view }) => takesTouch(view)) ?? path.find(({ view }) => view.scroller ?? view.onPage);
     const scroller = path.find(({ view }) => view.scroller)?.view.scroller;
-    const stoppedGlide = scroller?.gliding ?? false;
+    const stoppedGlide = scroller?.isAtRest === false;
     const stale = display.frozen || (window?.activity !== undefined && window.activity !== activities.top);
     const touched: Touched = {
       x,
@@ -206,7 +206,7 @@ export class Touchscreen {
     const scroller = contact.path.find(({ view }) => view.scroller)?.view.scroller;
     const flung = scroller !== undefined && Math.abs(upward) >= MIN_FLING_VELOCITY;
     this.device.record({ kind: "swipe", ...contact.touched, ...to, durationMs, flung });
-    if (flung) scroller.fling(upward);
+    scroller?.release(flung ? upward : 0);
     for (const { view } of contact.path) view.onLift?.();
     const pager = contact.path.find(({ view }) => view.onPage);
     const across = contact.start.x - end.x;

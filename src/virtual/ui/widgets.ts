@@ -1,5 +1,5 @@
 import type { Field } from "./field.ts";
-import type { Scroller } from "./motion.ts";
+import type { Scroller } from "./scroller.ts";
 import type { View } from "./view.ts";
 
 type More = Partial<View>;

@@ -31,6 +31,8 @@ final class Xml {
         flag("clickable", info.isClickable());
         flag("long-clickable", info.isLongClickable());
         flag("scrollable", info.isScrollable());
+        flag("can-scroll-forward", info.isScrollable() && offers(info, AccessibilityNodeInfo.ACTION_SCROLL_FORWARD));
+        flag("can-scroll-backward", info.isScrollable() && offers(info, AccessibilityNodeInfo.ACTION_SCROLL_BACKWARD));
         flag("focusable", info.isFocusable());
         flag("focused", info.isFocused());
         flag("selected", info.isSelected());
@@ -60,6 +62,11 @@ final class Xml {
         rect("window-bounds", new Tree.Window(window).bounds);
         boolean keyboard = window.getType() == AccessibilityWindowInfo.TYPE_INPUT_METHOD;
         if (keyboard && Hidden.hasGaps(window)) value("window-region-rect", false);
+    }
+
+    @SuppressWarnings("deprecation")
+    private static boolean offers(AccessibilityNodeInfo info, int action) {
+        return (info.getActions() & action) != 0;
     }
 
     private void flag(String name, boolean set) {

@@ -50,7 +50,8 @@ function withoutSeparators(text: string): string {
 /** A field may format what it gets, as in `(555) 010-99`, but must not lose, double or move any of it. */
 function addsOnlySeparators(wanted: string, shown: string): boolean {
   // An editable element of a web page turns a space at its end into a no-break space.
-  const plain = (text: string): string => text.normalize().replaceAll("\u00a0", " ");
+  // A field of one line keeps a line feed, and reports it as a space.
+  const plain = (text: string): string => text.normalize().replace(/[\u00a0\n]/g, " ");
   const characters = [...plain(wanted)];
   let taken = 0;
   for (const character of plain(shown)) {

@@ -1,4 +1,5 @@
 import type { ScreenSample } from "../../../device/screen/sample.ts";
+import { KEY_CODES } from "../../../journey/actions/press-key.ts";
 import { fieldsNamedBy } from "../../../screen/fields.ts";
 import type { Locator } from "../../../screen/locator-schema.ts";
 import { isEmpty } from "../../../screen/rect.ts";
@@ -29,8 +30,11 @@ export async function readyField(run: StepRun, locator: Locator | undefined): Pr
   return target;
 }
 
-/** Waits for the one focused field. A `target` is tapped first, unless it has the focus already. */
-export async function focusField(run: StepRun, target: Target | undefined): Promise<Field> {
+/**
+ * Waits for the one focused field. A `target` is tapped first, unless it has the focus already. `cursorLast` then moves
+ * the cursor to the end of its line.
+ */
+export async function focusField(run: StepRun, target: Target | undefined, cursorLast = true): Promise<Field> {
   const focused = target && focusedFields(target.seen.latest.screen)[0];
   const mustTap = target && !(focused && fieldsNamedBy(target.node).includes(focused));
   if (mustTap) await run.touch(target, (input) => input.tap(target.point));
@@ -39,7 +43,15 @@ export async function focusField(run: StepRun, target: Target | undefined): Prom
   // The tap may open a search screen of its own, so `activity.before` no longer binds.
   const field = await (mustTap ? waitFor(run.app.watch, run.app.timeoutMs, rule) : ready(run, rule));
   run.report.touch ??= { bounds: field.node.bounds, points: [] };
-  return field;
+  return mustTap && cursorLast ? moveCursorToEnd(run, field) : field;
+}
+
+/** A tap puts the cursor wherever the field's middle happens to be, which differs from one display to the next. */
+async function moveCursorToEnd(run: StepRun, field: Field): Promise<Field> {
+  const { text, selection } = field.node;
+  if (!text || (selection && selection.end >= text.length)) return field;
+  await run.act(field.seen, (input) => input.key(KEY_CODES.moveEnd));
+  return waitFor(run.app.watch, run.app.timeoutMs, focusedFieldIn);
 }
 
 /** The one focused field, once it has stopped moving. It must not be `mustLeave`, which had the focus before a tap. */

@@ -21,4 +21,5 @@ export async function stroke(
   if (doubt) run.note(doubt);
   run.report.touch ??= { bounds, points: [from, to] };
   await run.act(seen, (input) => input.stroke({ from, to, ...manner }), node);
+  run.app.watch.stroked();
 }

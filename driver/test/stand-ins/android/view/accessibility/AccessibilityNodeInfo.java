@@ -30,6 +30,7 @@ public class AccessibilityNodeInfo {
     public boolean isClickable() { return node.optBoolean("clickable"); }
     public boolean isLongClickable() { return node.optBoolean("long-clickable"); }
     public boolean isScrollable() { return node.optBoolean("scrollable"); }
+    public int getActions() { return (node.optBoolean("can-scroll-forward") ? 0x1000 : 0) | (node.optBoolean("can-scroll-backward") ? 0x2000 : 0); }
     public boolean isFocusable() { return node.optBoolean("focusable"); }
     public boolean isFocused() { return node.optBoolean("focused"); }
     public boolean isSelected() { return node.optBoolean("selected"); }
