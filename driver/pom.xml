@@ -6,6 +6,11 @@
   <artifactId>driver-tools</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
+  <!-- For test/robolectric alone. -->
+  <dependencies>
+    <dependency><groupId>org.robolectric</groupId><artifactId>robolectric</artifactId><version>4.16.1</version></dependency>
+    <dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version></dependency>
+  </dependencies>
   <build>
     <plugins>
       <plugin>
@@ -94,6 +99,30 @@
                 <artifactItem>
                   <groupId>org.robolectric</groupId><artifactId>android-all</artifactId>
                   <version>15-robolectric-13954326</version><destFileName>android-35.jar</destFileName>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>robolectric</id>
+            <configuration>
+              <outputDirectory>.tools/robolectric</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <prependGroupId>true</prependGroupId>
+            </configuration>
+          </execution>
+          <execution>
+            <id>frameworks</id>
+            <configuration>
+              <outputDirectory>.tools/frameworks</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.robolectric</groupId><artifactId>android-all-instrumented</artifactId>
+                  <version>14-robolectric-10818077-i7</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.robolectric</groupId><artifactId>android-all-instrumented</artifactId>
+                  <version>15-robolectric-13954326-i7</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -18,19 +18,21 @@ export function javaFiles(folder: string): string[] {
 }
 
 /** Gives its output. */
-function runOrThrow(program: string, ...args: string[]): string {
+export function runOrThrow(program: string, ...args: string[]): string {
   const { status, error, stdout, stderr } = spawnSync(program, args, { cwd: DRIVER, encoding: "utf8" });
   if (error) throw new Error(`Cannot run ${program}. The driver needs Java 17 or later, and Maven.`, { cause: error });
   if (status !== 0) throw new Error(`${program} failed:\n${stdout}${stderr}`);
   return stdout;
 }
 
-/** Fetches one of pom.xml's two sets of tools, unless that has been done since the file last changed. */
-export function fetchTools(set: "build" | "check"): void {
+const GOALS = { build: "copy", check: "copy", frameworks: "copy", robolectric: "copy-dependencies" };
+
+/** Fetches one of pom.xml's sets of tools, unless that has been done since the file last changed. */
+export function fetchTools(set: keyof typeof GOALS): void {
   const pom = readFileSync(join(DRIVER, "pom.xml"), "utf8");
   const fetched = tool(`${set}.fetched`);
   if (existsSync(fetched) && readFileSync(fetched, "utf8") === pom) return;
-  runOrThrow("mvn", "--batch-mode", "--quiet", "--strict-checksums", `dependency:copy@${set}`);
+  runOrThrow("mvn", "--batch-mode", "--quiet", "--strict-checksums", `dependency:${GOALS[set]}@${set}`);
   writeFileSync(fetched, pom);
 }
 
