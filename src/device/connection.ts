@@ -15,4 +15,6 @@ export interface DeviceConnection {
   facts: Promise<DeviceFacts>;
   /** Aborts on an interruption, and when the device is closed. */
   signal: AbortSignal;
+  /** How long a driver that is kept warm waits for the next command, if not for as long as it can. */
+  warmForMs?: number;
 }

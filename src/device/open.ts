@@ -30,6 +30,7 @@ export interface OpenOptions extends AdbPlace {
   label: string;
   /** Leave the backend running, and the device as the steps have changed it, for a generation session's next command. */
   keepWarm?: boolean;
+  warmForMs?: number;
   /** Install nothing, and change no setting. */
   readOnly?: boolean;
   /** Leave an emulator's settings as they are, as a phone's always are. */
@@ -43,7 +44,9 @@ export interface Device extends DeviceConnection, AsyncDisposable {
   /** What was changed on an emulator for this command. That too goes on in the background; no action may come before it. */
   emulatorSettings: Promise<ChangedSetting[]>;
   adbVersion(): Promise<string>;
-  /** Ends the backend and puts back the emulator's settings early, for a caller that has made its last read. */
+  /** Puts back the emulator's settings early, for a caller that has sent its last input. */
+  endInput(): Promise<void>;
+  /** Ends the backend early too, for a caller that has made its last read. */
   closeUi(): Promise<void>;
   /** Runs `work`, which changes the device. A caller may stop waiting for it, but no undo begins before it has ended. */
   changing<T>(work: () => Promise<T>): Promise<T>;
@@ -70,7 +73,16 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
   const shell = new Shell(adb);
   const journal = new Journal(folders);
   const facts = inBackground(readFacts(shell, serial));
-  const connection: DeviceConnection = { serial, env, adb, shell, journal, facts, signal };
+  const connection: DeviceConnection = {
+    serial,
+    env,
+    adb,
+    shell,
+    journal,
+    facts,
+    signal,
+    warmForMs: options.warmForMs,
+  };
   const { backend: choice, needsDump, config, keepWarm = false, readOnly = false } = options;
   const restoresItself = choice !== undefined && !keepWarm && !readOnly;
 
@@ -90,14 +102,14 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
 
   const setsUp = choice !== undefined && !readOnly && !options.keepSettings;
   const emulatorSettings = inBackground(prepared.then(() => (setsUp ? setUpEmulator(connection) : [])));
-  const putBackSettings = async (): Promise<void> => {
+  const endInput = once(async () => {
     await Promise.allSettled([emulatorSettings]);
     if (restoresItself) await journal.undo(connection, [EMULATOR_SETTINGS]);
-  };
+  });
 
   let uiClosed: Promise<unknown> | undefined;
   const closeUi = async (): Promise<void> => {
-    uiClosed ??= Promise.allSettled([ui.then((backend) => backend.close()), putBackSettings()]);
+    uiClosed ??= Promise.allSettled([ui.then((backend) => backend.close()), endInput()]);
     await uiClosed;
   };
   let changesEnded: Promise<unknown> = Promise.resolve();
@@ -127,6 +139,7 @@ export async function openDevice(options: OpenOptions): Promise<Device> {
     ui,
     emulatorSettings,
     adbVersion,
+    endInput,
     closeUi,
     changing,
     restore,

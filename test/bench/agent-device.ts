@@ -7,7 +7,7 @@ import { timed, Unavailable } from "./measure.ts";
 import { expectations } from "./race-journeys.ts";
 
 const PACKAGE = join(ROOT, "node_modules/agent-device");
-const COMPOSE_TAGS = ["add_to_cart"];
+const COMPOSE_TAGS = ["add_to_cart", "view_cart"];
 const WAIT_MS = 15_000;
 
 /** Its test keyboard serves text outside ASCII, which no Journey here types, and setting that up takes time. */

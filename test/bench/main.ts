@@ -7,21 +7,18 @@ import { footprint } from "./footprint.ts";
 import { masking } from "./masking.ts";
 import { timed, Unavailable } from "./measure.ts";
 import { printTable, progress } from "./output.ts";
-import { deviceRace, dumpRace, race } from "./race.ts";
+import { dumpRace, race } from "./race.ts";
 import { scale } from "./scale.ts";
 import { agentStep } from "./step.ts";
 import { suiteScaling } from "./suite-scaling.ts";
 
 const PARTS = {
-  race: { about: "verify beside agent-device", runs: 3, measure: (options) => race("emulator", options) },
+  emulator: { about: "verify beside agent-device", runs: 3, measure: (options) => race("emulator", options) },
+  phone: { about: "the same on a phone", runs: 3, measure: (options) => race("phone", options) },
+  remote: { about: "the same on a remote phone", runs: 3, measure: (options) => race("remote", options) },
   slow: { about: "the same on the slow profile", runs: 1, measure: (options) => race("slow", options) },
-  devices: {
-    about: "verify on an emulator, a phone and a remote phone, and with resident",
-    runs: 3,
-    measure: deviceRace,
-  },
   dump: { about: "verify on system-uiautomator beside a plain loop", runs: 1, measure: dumpRace },
-  step: { about: "generation step beside agent-device's press, wait and snapshot", runs: 3, measure: agentStep },
+  step: { about: "do and generation step beside one agent-device batch", runs: 3, measure: agentStep },
   footprint: { about: "start-up and peak memory beside agent-device", runs: 3, measure: footprint },
   scale: { about: "commands on small and large inputs, through the binary, MCP and Deno", runs: 1, measure: scale },
   masking: { about: "masking ten secrets in 10 MB of log", runs: 5, measure: masking },

@@ -66,7 +66,31 @@ const DIALOGS = journey("dialogs", [
   click(text("Delete"), id("cart_title"), slides),
 ]);
 
-export const RACE_JOURNEYS = [TOUR, FORM, LIST, DIALOGS];
+const ORDER = journey("order", [
+  click(id("open_catalog"), id("catalog_list"), to("Catalog")),
+  click(text("Row 3"), id("add_to_cart"), to("Detail")),
+  click(id("add_to_cart"), text("In cart: 1")),
+  click(id("view_cart"), id("cart_title"), to("Cart")),
+  click(id("checkout"), text("Order placed")),
+]);
+
+const backHome = { action: "back", expect: sees(id("home_title")), ...to("Home") };
+
+/** Home has 300 more elements. */
+const CROWDED = {
+  ...journey("crowded", [
+    click(id("open_register"), id("register_button"), to("Register")),
+    click(id("register_button"), text("Registered")),
+    backHome,
+    click(id("open_options"), id("newsletter"), to("Options")),
+    backHome,
+    click(id("open_cart"), id("cart_title"), to("Cart")),
+    backHome,
+  ]),
+  filler: { nodes: 300 },
+};
+
+export const RACE_JOURNEYS = [TOUR, FORM, LIST, DIALOGS, ORDER, CROWDED];
 
 export const expectations = (step, kind) => [step.expect ?? []].flat().filter(({ type }) => type === kind);
 

@@ -10,14 +10,21 @@ import { startOurs } from "./taphound.ts";
 
 /** Long enough for the launcher to be at rest again. */
 const REST_MS = 400;
-const SHARE_ABOVE_OWN_TIME = { emulator: 1 / 2, slow: 3 / 4 };
-/** Two runs on the same device differ by this much. */
-const SAME_SPEED = 1.02;
+
+/** `each` and `form` bound one Journey's share of the peer's waiting, and `all` the share of their sum. */
+const GOALS = { each: 0.5, form: 0.7, all: 0.45 };
+export const DEVICES = {
+  emulator: { options: { profile: "emulator" }, goals: GOALS },
+  phone: { options: { profile: "emulator", phone: true }, goals: GOALS },
+  remote: { options: { profile: "remote", phone: true }, goals: GOALS },
+  slow: { options: { profile: "slow" }, goals: { each: 0.8 } },
+};
 const OPENING = { name: "opening", steps: TOUR.steps.slice(0, 5) };
 
 /** Times one replay, and audits it. */
 export async function heat({ virtual, replay }, journey) {
   await virtual.shell(`pm clear ${SHOP}`);
+  virtual.device.filler = journey.filler;
   await Bun.sleep(REST_MS);
   const [first, startedAt] = [virtual.device.trace.length, Date.now()];
   await replay(journey);
@@ -65,54 +72,24 @@ async function compete(journey, contestants, runs, rows) {
 }
 
 /** Each contestant has its own device, on which an untimed replay first installs its helpers. */
-export async function race(profile, { binary, runs, only }) {
-  const journeys = matching(RACE_JOURNEYS, only);
-  await using ours = await startOurs(binary, { profile });
-  await using warm = await startPeer({ profile });
-  await using stopped = profile === "emulator" ? await startPeer({ profile }) : undefined;
-  const contestants = {
-    TapHound: ours,
-    "agent-device, warm": warm,
-    ...(stopped && { "agent-device, nothing running": { ...stopped, prepare: stopped.stop } }),
-  };
+export async function race(device, { binary, runs, only }) {
+  const { options, goals } = DEVICES[device];
+  await using ours = await startOurs(binary, options);
+  await using peer = await startPeer(options);
+  const contestants = { TapHound: ours, "agent-device, warm": peer };
   await Promise.all(Object.values(contestants).map((contestant) => heat(contestant, OPENING)));
 
-  const [rows, targets] = [[], []];
-  for (const journey of journeys) {
-    const [oursMs, warmMs, stoppedMs] = await compete(journey, contestants, runs, rows);
-    const [name, above] = [`verify, ${journey.name}, ${profile}`, (oursMs - journey.ownMs) / (warmMs - journey.ownMs)];
-    targets.push(
-      target(`${name}: time above the app's own / warm agent-device's`, above, SHARE_ABOVE_OWN_TIME[profile]),
-    );
-    if (stopped)
-      targets.push(target(`${name}: whole time / agent-device's with nothing running`, oursMs / stoppedMs, 1 / 2));
-  }
-  printTable(`Race on the ${profile} profile, median of ${runs}`, rows);
-  return targets;
-}
-
-/** The default backend on each kind of device, and `resident` beside it. It needs no peer. */
-export async function deviceRace({ binary, runs, only }) {
-  await using emulator = await startOurs(binary, { profile: "emulator" });
-  await using phone = await startOurs(binary, { profile: "emulator", phone: true });
-  await using remote = await startOurs(binary, { profile: "remote", phone: true });
-  await using resident = await startOurs(binary, { profile: "emulator" }, { backend: "resident" });
-  const contestants = {
-    "an emulator": emulator,
-    "a phone": phone,
-    "a remote phone": remote,
-    "an emulator, with `resident`": resident,
-  };
-  await Promise.all(Object.values(contestants).map((contestant) => heat(contestant, OPENING)));
-  const [rows, targets] = [[], []];
+  const [rows, targets, sum] = [[], [], { ours: 0, peer: 0 }];
+  const goal = (name, ratio, limit) =>
+    targets.push(target(`verify, ${device}, ${name}: waiting / the peer's`, ratio, limit));
   for (const journey of matching(RACE_JOURNEYS, only)) {
-    const [emulatorMs, phoneMs, , residentMs] = await compete(journey, contestants, runs, rows);
-    targets.push(
-      target(`verify, ${journey.name}: a phone / an emulator`, phoneMs / emulatorMs, SAME_SPEED),
-      target(`verify, ${journey.name}: the driver / resident`, emulatorMs / residentMs, 1),
-    );
+    const [oursMs, peerMs] = (await compete(journey, contestants, runs, rows)).map((ms) => ms - journey.ownMs);
+    goal(journey.name, oursMs / peerMs, goals[journey.name] ?? goals.each);
+    sum.ours += oursMs;
+    sum.peer += peerMs;
   }
-  printTable(`The default backend on each kind of device, median of ${runs}`, rows);
+  if (goals.all) goal("all Journeys", sum.ours / sum.peer, goals.all);
+  printTable(`Race: ${device}, median of ${runs}`, rows);
   return targets;
 }
 

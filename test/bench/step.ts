@@ -43,6 +43,17 @@ async function ourSteps(ours) {
   );
 }
 
+async function ourTries(ours) {
+  await ours.run("do", "--launch");
+  const tryStep = async (step, locator) =>
+    (await ours.run("do", JSON.stringify({ ...step, expect: { type: "element", locator } }))).stdout;
+  return measuring(
+    ours,
+    () => tryStep({ action: "click", locator: BUTTON }, TITLE),
+    () => tryStep({ action: "back" }, HOME),
+  );
+}
+
 async function peerSteps(peer) {
   const [button, title, home] = [BUTTON, TITLE, HOME].map(selectorOf);
   const goBack = async () => {
@@ -51,29 +62,29 @@ async function peerSteps(peer) {
   };
   await peer.run(...OPEN);
   await peer.run("wait", home);
-  const separately = async () => {
-    await peer.run("press", button);
-    await peer.run("wait", title);
-    return peer.run("snapshot", "-i");
-  };
   const batched = () =>
     peer.batch([
       ["press", { target: { kind: "selector", selector: button } }],
       ["wait", { selector: title }],
       ["snapshot", { interactiveOnly: true }],
     ]);
-  return [separately, batched].map((step) => measuring(peer, async () => (await step()).stdout, goBack));
+  return measuring(peer, async () => (await batched()).stdout, goBack);
 }
 
 export async function agentStep({ binary, runs }) {
   await using ours = await startOurs(binary, { profile: "emulator" });
+  await using trying = await startOurs(binary, { profile: "emulator" });
   await using peer = await startPeer({ profile: "emulator" });
-  const samples = await interleave(runs * STEPS_PER_RUN, [await ourSteps(ours), ...(await peerSteps(peer))]);
+  const samples = await interleave(runs * STEPS_PER_RUN, [
+    await ourSteps(ours),
+    await ourTries(trying),
+    await peerSteps(peer),
+  ]);
   const times = samples.map((each) => medians(each).ms);
   const names = [
     "`taphound generation step --outline`",
-    "`agent-device press`, `wait` and `snapshot -i`",
-    "the same three in one `agent-device batch`",
+    "`taphound do`",
+    "`press`, `wait` and `snapshot -i` in one `agent-device batch`",
   ];
   printTable(
     `One step of an agent, median of ${runs * STEPS_PER_RUN}`,
@@ -84,5 +95,9 @@ export async function agentStep({ binary, runs }) {
       [`Above the app's ${SLIDE_MS} ms transition`]: milliseconds(times[at] - SLIDE_MS),
     })),
   );
-  return [target("generation step / agent-device's press, wait and snapshot", times[0] / times[1], 3 / 4)];
+  const [step, tried, batch] = times.map((ms) => ms - SLIDE_MS);
+  return [
+    target("generation step: waiting / the peer's batch", step / batch, 0.7),
+    target("do: waiting / the peer's batch", tried / batch, 0.7),
+  ];
 }

@@ -176,6 +176,14 @@ export const CASES: Record<string, { device?: object; first?: object; steps: obj
       { hears: { event: "look", ...SCREEN, pids: [], after: "$last", tree: 2, xml: TEXT } },
     ],
   },
+  "a watch goes on under a finger that rests, if the touch says so": {
+    steps: [
+      { send: WATCH, gets: {} },
+      FIRST_LOOK,
+      { send: { op: "touch", strokes: [[0, 10, 600_000].map((ms) => [ms, 9, 900])], lookFromMs: 10 } },
+      SAME,
+    ],
+  },
   "a watch beats while nothing changes": {
     steps: [{ send: { ...WATCH, beatMs: 0 }, gets: {} }, FIRST_LOOK, SAME, SAME, SAME],
   },

@@ -19,17 +19,18 @@ export function startDeviceProcess(
   adb: Adb,
   command: string,
   onLine: (line: string) => void,
-  cleanUp = ":",
+  cleanUp?: string,
 ): DeviceProcess {
-  const script = `trap '${cleanUp}; kill 0' EXIT; trap exit HUP; { ${command} 2>&1; echo ${ENDED}; } & read _`;
+  const script = `trap '${cleanUp ?? ":"}; kill 0' EXIT; trap exit HUP; { ${command} 2>&1; echo ${ENDED}; } & read _`;
   const child = adb.start(["shell", "-T", script]);
-  return { ended: follow(child, onLine), stop: () => stopChild(child) };
+  // To see it end takes a round trip, which only a clean-up is worth.
+  return { ended: follow(child, onLine), stop: () => stopChild(child, cleanUp ? STOP_TIMEOUT_MS : 0) };
 }
 
 /** Ends an `adb shell` whose command ends with its stdin. If it does not, ending adb has adbd hang up on it. */
-export async function stopChild(child: Child): Promise<void> {
+export async function stopChild(child: Child, timeoutMs = STOP_TIMEOUT_MS): Promise<void> {
   child.closeStdin();
-  await within<unknown>(child.exited, STOP_TIMEOUT_MS, () => {
+  await within<unknown>(child.exited, timeoutMs, () => {
     killTree(child);
     return child.exited;
   });

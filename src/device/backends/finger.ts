@@ -4,8 +4,11 @@ const SAMPLE_MS = 16;
 
 export const DOUBLE_TAP_GAP_MS: number = DOUBLE_TAP_MS.least * 1.5;
 
-/** Android measures a finger's speed over its last 100 ms, so a list does not glide on if the finger has stopped for longer. */
-const PAUSE_BEFORE_LIFT_MS = 128;
+/**
+ * Android measures a finger's speed over its last 100 ms, so a list does not glide on if the finger has stopped for longer.
+ * It also guesses up to 8 ms ahead of the last move.
+ */
+const PAUSE_BEFORE_LIFT_MS = 112;
 
 type FingerPath = { offsetMs: number; x: number; y: number }[];
 
@@ -21,7 +24,8 @@ export function fingerPath({ from, to, durationMs, style }: Stroke): FingerPath 
   const before = style === "drag" ? DRAG_HOLD_MS : 0;
   const total = before + durationMs + (style === "fling" ? 0 : PAUSE_BEFORE_LIFT_MS);
   const offsets = Array.from({ length: Math.ceil(total / SAMPLE_MS) }, (_, at) => at * SAMPLE_MS);
-  return [...offsets, total].map((offsetMs) => {
+  const times = new Set([...offsets, before + durationMs, total].sort((a, b) => a - b));
+  return [...times].map((offsetMs) => {
     const share = Math.min(1, Math.max(0, (offsetMs - before) / durationMs));
     return {
       offsetMs,

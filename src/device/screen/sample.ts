@@ -4,6 +4,11 @@ import type { Component } from "../parse/activities.ts";
 /** The time between two frames of a 60 Hz display. Nothing on a screen changes faster. */
 export const DISPLAY_FRAME_MS = 17;
 
+/** Something that moves is elsewhere after two display frames. */
+export const SAME_PLACE_MS = 2 * DISPLAY_FRAME_MS;
+
+const SLOW_READ_MS = 45;
+
 /** One good look at the device: the Activity in front, and what its package shows. */
 export interface ScreenSample {
   foreground: Component;
@@ -17,6 +22,8 @@ export interface ScreenSample {
   quietMs: number;
   /** The backend holds every touch back until its window has slid in. */
   touchesWaitForSlide?: boolean;
+  /** Just before a touch, and `SAME_PLACE_MS` or more after a slow read, the backend reads its target's place once more. */
+  rechecksTargets?: boolean;
   /** What the backend had heard by then. Undefined on one that cannot hear toasts. */
   toasts?: Toasts;
 }
@@ -38,6 +45,10 @@ export interface Toasts {
 /** The earliest time at which the screen can have been seen. */
 export function seenAt({ readFrom, readUntil, quietMs }: ScreenSample): number {
   return Math.min(readFrom + quietMs, readUntil);
+}
+
+export function isSlowRead({ readFrom, readUntil }: Pick<ScreenSample, "readFrom" | "readUntil">): boolean {
+  return readUntil - readFrom > SLOW_READ_MS;
 }
 
 /** How far apart two samples were, taken so that one slow read cannot stretch it. */

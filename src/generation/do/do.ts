@@ -19,6 +19,9 @@ import { Gate, projectRules } from "./gate.ts";
 import { readSteps, variablesFor } from "./input.ts";
 import { appendSteps, openJourney, type Saved } from "./save.ts";
 
+/** The driver holds the device's one UiAutomation connection, which other tools may want. */
+const WARM_FOR_MS = 30_000;
+
 export interface DoFlags extends ProjectFlags {
   steps?: string;
   launch?: boolean;
@@ -70,6 +73,7 @@ export async function runDo(flags: DoFlags, context: CommandContext): Promise<Do
     config: named?.config,
     label: "taphound do",
     keepWarm: true,
+    warmForMs: WARM_FOR_MS,
   });
   try {
     if (steps.length === 0 && !flags.launch) return { status: "restored", exitCode: 0, steps: [] };

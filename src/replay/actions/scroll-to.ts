@@ -1,3 +1,4 @@
+import { TouchWithheld } from "../../device/backends/backend.ts";
 import { Failure } from "../../platform/failure.ts";
 import { count } from "../../platform/text.ts";
 import { describeLocator } from "../../screen/locate.ts";
@@ -33,7 +34,17 @@ export const scrollTo: Runner<"scrollTo"> = async (run) => {
       const candidates = nearMisses(nearest, locator);
       throw new Failure("SCROLL_TARGET_NOT_FOUND", message, { details: { candidates } });
     }
-    await stroke(run, seen, move.path, { durationMs, style: "scroll", bounds: move.container?.bounds });
-    scroll = move.scroll;
+    try {
+      await stroke(run, seen, move.path, {
+        durationMs,
+        style: "scroll",
+        bounds: move.container?.bounds,
+        node: move.row,
+      });
+      scroll = move.scroll;
+    } catch (error) {
+      // The list was still moving, so it is read again.
+      if (!(error instanceof TouchWithheld)) throw error;
+    }
   }
 };

@@ -50,3 +50,7 @@ export function watchExpectation(expectation: Expectation, around: Surroundings)
     },
   };
 }
+
+export function comparesPixels(expectations: readonly ExpectationWatch[]): boolean {
+  return expectations.some(({ type }) => type === "screenshot");
+}

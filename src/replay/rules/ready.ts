@@ -1,4 +1,4 @@
-import { apart, DISPLAY_FRAME_MS, type ScreenSample } from "../../device/screen/sample.ts";
+import { apart, isSlowRead, SAME_PLACE_MS, type ScreenSample } from "../../device/screen/sample.ts";
 import { foreignWindowAt, pointOnDisplay } from "../../screen/aim.ts";
 import { dependsOnOrder, describeLocator, type Located, locate } from "../../screen/locate.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
@@ -13,10 +13,7 @@ import { NotYet } from "./not-yet.ts";
 import { isSettled, notSettled, settleTime } from "./settle.ts";
 import type { Timeline } from "./timeline.ts";
 
-/** Something that moves is elsewhere after two display frames. */
-const SAME_PLACE_MS = 2 * DISPLAY_FRAME_MS;
-/** Reads are slow if one of the last `SLOW_AMONG` took longer than this. */
-const SLOW_READ_MS = 45;
+/** Reads count as slow if one of the last so many was. */
 const SLOW_AMONG = 12;
 
 /** A rising keyboard reaches no higher than this share of the display. */
@@ -38,13 +35,21 @@ export interface Target {
 /** Where a gesture on an element puts the finger down. */
 export type ReachOf = (screen: Screen, node: UiNode) => Reach;
 
-/** The locator's one match, once it is enabled, uncovered and no longer moving. With `force` it need not be enabled. */
-export function targetIn(
-  seen: Timeline,
-  locator: Locator,
-  reachOf: ReachOf = touchPoint,
-  force = false,
-): Target | NotYet {
+export interface Aiming {
+  reachOf?: ReachOf;
+  /** The element need not be enabled. */
+  force?: boolean;
+  /** The touch will name the element to the backend. */
+  named?: boolean;
+}
+
+/** A second slow read costs much, and the backend's own check of a touch's target can stand in for it. */
+export function leavesToRecheck({ latest, afterWithheld }: Timeline): boolean {
+  return !!latest.rechecksTargets && isSlowRead(latest) && !afterWithheld;
+}
+
+/** The locator's one match, once it is enabled, uncovered and no longer moving. */
+export function targetIn(seen: Timeline, locator: Locator, { reachOf, force, named }: Aiming = {}): Target | NotYet {
   const { screen } = seen.latest;
   const found = onlyMatch(seen, locator);
   if (found instanceof NotYet) return found;
@@ -64,7 +69,10 @@ export function targetIn(
   };
   const restMs = (elsewhere: Screen | undefined): number =>
     listRestMs(node, { afterStroke: seen.afterStroke, earlier: elsewhere && nodeIn(elsewhere) });
-  const problem = moving(seen, wanted, placesIn, restMs);
+  const earlier = seen.recent.at(-2)?.screen;
+  const mayGlide = earlier ? restMs(earlier) > 0 : seen.afterStroke;
+  const isRechecked = named && leavesToRecheck(seen) && !mayGlide;
+  const problem = isRechecked ? undefined : moving(seen, wanted, placesIn, restMs);
   return problem ?? { seen, locator, node, matchedBy, point: reach.point, doubt: reach.doubt };
 }
 
@@ -130,7 +138,7 @@ export function moving(
   const elsewhere = typeof before === "string" ? undefined : before;
   // A row that has just loaded is often pushed down by a banner that loads after it. Over a slow link the touch comes
   // long after the last read, so such a row must first keep its place for the settle time.
-  const slow = recent.slice(-SLOW_AMONG).some(({ readFrom, readUntil }) => readUntil - readFrom > SLOW_READ_MS);
+  const slow = recent.slice(-SLOW_AMONG).some(isSlowRead);
   const needed = Math.max(slow && before === "missing" ? settleTime(idle) : SAME_PLACE_MS, restMs(elsewhere));
   if (apart(first, latest) >= needed) return undefined;
   if (elsewhere) return new NotYet("ACTION_FAILED", wanted, "found, but moving");

@@ -1,17 +1,18 @@
+import { apart } from "../../device/screen/sample.ts";
 import type { StepOf } from "../../journey/step-schema.ts";
 import { isLoading, isLoadingSign } from "../../screen/loading.ts";
 import { dependsOnOrder, describeLocator, locate } from "../../screen/locate.ts";
 import { isEnabled, touchPoint } from "../../screen/reach.ts";
-import { encloses, holds, overlap } from "../../screen/rect.ts";
+import { encloses, heightOf, holds, overlap, widthOf } from "../../screen/rect.ts";
 import type { Screen } from "../../screen/screen.ts";
-import { axisOfMove, freeArea, mainScrollable } from "../../screen/scrolling.ts";
+import { axisOfMove, type Direction, freeArea, mainScrollable } from "../../screen/scrolling.ts";
 import { PLACES, type SwipePath, swipePath } from "../../screen/swipe-path.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
 import { keyboardMayRise } from "./keyboard.ts";
 import { notFound } from "./not-found.ts";
 import { NotYet, timedOut } from "./not-yet.ts";
-import { moving, onlyMatch } from "./ready.ts";
-import { isSettled, notSettled } from "./settle.ts";
+import { leavesToRecheck, moving, onlyMatch } from "./ready.ts";
+import { isSettled, notSettled, settleTime } from "./settle.ts";
 import { maySlide } from "./slide.ts";
 import { hadTimeToReact } from "./step-end.ts";
 import type { Timeline } from "./timeline.ts";
@@ -21,6 +22,9 @@ const LONGEST_SHARE = 0.8;
 
 /** Less than this of an element, cut by the container's edge, is a sliver that one more swipe brings in. */
 const SLIVER_PIXELS = 48;
+
+/** A list with no words in this share of it, at the end where rows come in, may not have drawn them yet. */
+const BLANK_SHARE = 0.3;
 
 /** A list that is still loading is not scrollable yet. Some that scroll never say so, and are swiped after this long. */
 const SCROLLABLE_WITHIN_MS = 2_000;
@@ -45,7 +49,8 @@ export const NO_SWIPES: Scroll = { swipes: 0, place: 0, placeWorks: false, misse
 export type Move =
   | { next: "stop" }
   | { next: "give up"; why: string }
-  | { next: "swipe"; path: SwipePath; container: UiNode | undefined; scroll: Scroll };
+  /** With a `row`, the swipe is to be sent only if that is still in its place. */
+  | { next: "swipe"; path: SwipePath; container: UiNode | undefined; row: UiNode | undefined; scroll: Scroll };
 
 /** How long the step has waited since it began or last swiped, and how long it may. */
 export interface Waited {
@@ -61,14 +66,15 @@ interface View {
 
 /** What a `scrollTo` does next. */
 export function nextMove(seen: Timeline, step: StepOf<"scrollTo">, scroll: Scroll, waited: Waited): Move | NotYet {
-  const view = viewIn(seen, step, scroll.swipes > 0, waited.ms);
+  const view = viewIn(seen, step, scroll, waited.ms);
   if (view instanceof NotYet) return view;
   const { container, node } = view;
   const { screen } = seen.latest;
   const { last } = scroll;
   const exhausted = scroll.swipes >= step.maxSwipes;
+  const isOneRead = seen.unchangedSince === seen.latest && seen.latest.quietMs === 0;
   if (node && (exhausted || (isWellInView(screen, node, container) && !mayBeCovered(screen, node, scroll)))) {
-    return { next: "stop" };
+    return last && isOneRead ? notSettled("after the last swipe") : { next: "stop" };
   }
 
   const area = freeArea(screen, container);
@@ -84,6 +90,7 @@ export function nextMove(seen: Timeline, step: StepOf<"scrollTo">, scroll: Scrol
   // A miss from a place that has never worked says nothing of the list, so the other places are tried before any wait.
   const waits = loading && (isLastTry || (missed && scroll.placeWorks)) && !(missed && scroll.waitedOut);
   if (waits && waited.ms < waited.limitMs) return waitingFor("the list to load", "it is still loading");
+  if (isLastTry && !isSettled(seen)) return notSettled("after the last swipe");
   if (isLastTry) return { next: "give up", why: whyNotFound(missed, misses, loading) };
 
   const sliding = last ? undefined : maySlide(seen);
@@ -94,7 +101,8 @@ export function nextMove(seen: Timeline, step: StepOf<"scrollTo">, scroll: Scrol
   const path = swipePath(screen, container, { direction: step.direction, share, place });
   const learnt = { place, placeWorks, misses, waitedOut: missed && (scroll.waitedOut || waits) };
   const swiped = { swipes: scroll.swipes + 1, last: { path, content, wasLoading: loading } };
-  return { next: "swipe", path, container, scroll: { ...learnt, ...swiped } };
+  const row = isOneRead && container ? rowOf(container) : undefined;
+  return { next: "swipe", path, container, row, scroll: { ...learnt, ...swiped } };
 }
 
 function waitingFor(wanted: string, seen: string): NotYet {
@@ -122,8 +130,9 @@ function shareOf(screen: Screen, step: StepOf<"scrollTo">, container: UiNode | u
   return turnsPages ? LONGEST_SHARE : Math.min(step.distancePercent, LONGEST_SHARE);
 }
 
-/** A view that can be judged: one in which the element stands before any swipe, or else a settled one. */
-function viewIn(seen: Timeline, step: StepOf<"scrollTo">, swiped: boolean, waitedMs: number): View | NotYet {
+/** A view that can be judged: one in which the element stands before any swipe, or else one that has stopped changing. */
+function viewIn(seen: Timeline, step: StepOf<"scrollTo">, scroll: Scroll, waitedMs: number): View | NotYet {
+  const swiped = scroll.swipes > 0;
   const { locator, container: named, direction } = step;
   const { screen } = seen.latest;
   const located = locate(screen, locator);
@@ -138,7 +147,8 @@ function viewIn(seen: Timeline, step: StepOf<"scrollTo">, swiped: boolean, waite
     };
     return moving(seen, describeLocator(locator), placeIn) ?? { container, node };
   }
-  if (!isSettled(seen)) return notSettled("between swipes");
+  const isUnsure = !container || (located.status !== "missing" && !node) || dependsOnOrder(locator);
+  if (!(isUnsure ? isSettled(seen) : isStill(seen, container, direction, scroll))) return notSettled("between swipes");
   const rising = keyboardMayRise(seen, "the keyboard to settle");
   if (rising) return rising;
   // Swiping cannot mend this, and neither can waiting.
@@ -149,6 +159,43 @@ function viewIn(seen: Timeline, step: StepOf<"scrollTo">, swiped: boolean, waite
   if (container && !isEnabled(container)) return new NotYet("ACTION_FAILED", "the container", "found, but disabled");
   if (container?.scrollable || swiped || waitedMs >= SCROLLABLE_WITHIN_MS) return { container };
   return new NotYet("ACTION_FAILED", "something to scroll", "nothing is scrollable", { confirming: true });
+}
+
+/** Whether the list shows all that it is going to show here. */
+function isStill(seen: Timeline, container: UiNode, direction: Direction, { last }: Scroll): boolean {
+  const { latest, unchangedSince, idle } = seen;
+  const { screen } = latest;
+  // A page that has just come may still be filling. Its slide is drawn, but changes no layout.
+  if (!last) return isSettled(seen) || (screen.hasFocus && apart(unchangedSince, latest) >= settleTime(idle));
+  const area = freeArea(screen, container);
+  const hasMoved = contentOf(screen, area) !== last.content;
+  if (!hasMoved || isLoading(screen, container, area) || endsInBlank(container, area, direction)) {
+    return isSettled(seen);
+  }
+  return unchangedSince !== latest || (leavesToRecheck(seen) && !!rowOf(container));
+}
+
+/** Some lists draw their rows only a while after these have come into view. */
+function endsInBlank(container: UiNode, area: Rect, direction: Direction): boolean {
+  const [width, height] = [widthOf(area) * BLANK_SHARE, heightOf(area) * BLANK_SHARE];
+  const strip = {
+    up: { top: area.bottom - height },
+    down: { bottom: area.top + height },
+    left: { left: area.right - width },
+    right: { right: area.left + width },
+  }[direction];
+  return !wordedIn(container).some(({ bounds }) => overlap(bounds, { ...area, ...strip }));
+}
+
+function wordedIn({ children }: UiNode): UiNode[] {
+  const shown = children.filter(({ visible }) => visible);
+  return shown.flatMap((child) => ((child.text ?? child.contentDescription) ? [child] : wordedIn(child)));
+}
+
+/** An element from the middle of the list, which is elsewhere as soon as the list moves. */
+function rowOf(container: UiNode): UiNode | undefined {
+  const worded = wordedIn(container);
+  return worded.length > 2 ? worded[worded.length >> 1] : undefined;
 }
 
 /**

@@ -3,6 +3,7 @@ import { locate } from "../../screen/locate.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { hasChanged } from "./change.ts";
 import { type Goal, type Progress, type Proof, turnedTrue, watchTime } from "./prove.ts";
+import { leavesToRecheck } from "./ready.ts";
 import { givesUpSettling, isSettled, settleTime } from "./settle.ts";
 import type { Timeline } from "./timeline.ts";
 
@@ -94,7 +95,8 @@ function showsArrival({ before }: Goal, ending: Ending, proof: Proof, { screen }
 /** If the screen was still changing when the action was sent, what changes next may be only the rest of that. */
 function wasChanging(before: Timeline | undefined): boolean {
   const earlier = before?.recent.at(-2);
-  return !!before && !!earlier && !isSettled(before) && hasChanged(earlier, before.latest, before.ticks);
+  if (!before || isSettled(before)) return false;
+  return earlier ? hasChanged(earlier, before.latest, before.ticks) : leavesToRecheck(before);
 }
 
 /** An app often logs that it is done just before it redraws, so the settle time counts from such a line. */

@@ -28,6 +28,8 @@ export interface Timeline {
   actedAt: number;
   /** That action moved a finger across the screen. */
   afterStroke: boolean;
+  /** The backend has since withheld a touch, because its target was not as it had been read. */
+  afterWithheld?: boolean;
   idle: Config["idle"];
   /** Undefined where the device does not count the app's frames. */
   drawing: Drawing | undefined;
@@ -38,7 +40,7 @@ export interface Timeline {
   keyboardRequested?: boolean;
 }
 
-export interface Circumstances extends Pick<Timeline, "actedAt" | "idle" | "drawing"> {
+export interface Circumstances extends Pick<Timeline, "actedAt" | "afterWithheld" | "idle" | "drawing"> {
   /** A read failed since the previous sample, so the screen may have done anything in between. */
   afterGap?: boolean;
   afterStroke?: boolean;

@@ -8,7 +8,7 @@ import { type Intent, launcherEntries, VIEW } from "../../device/start.ts";
 import { isShared } from "../../journey/device-schema.ts";
 import type { Launch } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
-import { abortable, now, sleep } from "../../platform/time.ts";
+import { abortable, inBackground, now, sleep } from "../../platform/time.ts";
 import { fullActivityName } from "../../workspace/config.ts";
 import { activityToStart, ownEntries } from "../rules/launcher-entry.ts";
 import type { AppSession } from "../step/app-session.ts";
@@ -28,9 +28,11 @@ export async function prepareLaunch(app: AppSession): Promise<Component[]> {
   const { device, packageName } = app;
   app.expectProcess([]);
   app.log.pause();
+  const asked = inBackground(launcherEntries(device.shell, packageName));
   const [entries] = await abortable(
     Promise.all([
-      device.facts.then(() => launcherEntries(device.shell, packageName)),
+      // An Android that is too old cannot list them, and its age is the better thing to report.
+      device.facts.then(() => asked),
       stopApp(device.shell, packageName),
       app.installed,
       requireAwake(device.shell),

@@ -76,7 +76,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const early = new EarlyScreenshot(app);
   if (!options.continued) app.pictures = new StepPictures(app);
 
-  const failure = await replay(app, plan, history, { checked, continued: !!options.continued, early });
+  const failure = await replay(app, plan, history, { ...options, checked, early });
   if (failure) history.failures.push(failure);
 
   const reachable = failure?.phase !== "install" && !device.shell.lost && !options.signal.aborted;
@@ -121,7 +121,12 @@ async function replay(
   app: AppSession,
   plan: RunPlan,
   history: RunHistory,
-  { checked, continued, early }: { checked: Promise<string[]>; continued: boolean; early: EarlyScreenshot },
+  {
+    checked,
+    early,
+    continued = false,
+    last: isLastRun,
+  }: RunOptions & { checked: Promise<string[]>; early: EarlyScreenshot },
 ): Promise<ReportFailure | undefined> {
   const { steps } = plan.journey;
   let entries: Component[] = [];
@@ -155,11 +160,13 @@ async function replay(
     if (failure) return reportOf(failure, "replay", index);
     handover = outcome.handover;
   }
+  if (isLastRun) inBackground(app.device.endInput());
   // In the middle of a Journey, what a step expected is free to change afterwards.
   const last = continued ? { ...handover, met: [] } : handover;
   const watchEnd = (): Promise<void> =>
     watchFinalScreen(app, last, (seen) => {
       if (!continued) early.see(seen);
+      app.pictures?.maskAhead();
     });
   return attempt(app, "replay", watchEnd, steps.length - 1, last);
 }

@@ -1,10 +1,11 @@
 import { looksSame, type ScreenSample } from "../../device/screen/sample.ts";
 import { captureScreen } from "../../device/screenshot.ts";
 import { Failure } from "../../platform/failure.ts";
-import { inBackground } from "../../platform/time.ts";
+import { inBackground, now } from "../../platform/time.ts";
 import type { UiTree } from "../../screen/tree.ts";
 import { markSecretBoxes } from "../../secrets/boxes.ts";
 import { maskPicture, type Picture, secretBounds, type WordMap, wordMapOf } from "../../secrets/picture.ts";
+import type { Secrets } from "../../secrets/secrets.ts";
 import type { Timeline } from "../rules/timeline.ts";
 import type { AppSession } from "../step/app-session.ts";
 
@@ -19,6 +20,8 @@ export interface Shot {
   /** The sample after which it was begun. */
   of: ScreenSample;
   image: Promise<Uint8Array>;
+  /** The image with its secrets painted out, once a sample has followed it. */
+  masked?: Picture;
 }
 
 /** A screenshot with every known secret painted out. That takes knowing where they were, from reads before and after it. */
@@ -26,6 +29,7 @@ export async function takeScreenshot(
   { device, secrets, watch }: Pick<AppSession, "device" | "secrets" | "watch">,
   begun?: Shot,
 ): Promise<Picture> {
+  if (begun?.masked) return begun.masked;
   const known = (begun?.of ?? watch.last)?.screen.tree;
   if (secrets.isEmpty) {
     const words = known ? wordMapOf(known) : { displayWidth: 0, areas: [] };
@@ -33,21 +37,25 @@ export async function takeScreenshot(
   }
   const backend = await device.ui;
   const read = async (): Promise<UiTree> => markSecretBoxes(await backend.read(READ_TIMEOUT_MS), secrets);
-  const placesIn = (words: WordMap): string => JSON.stringify(secretBounds(words, secrets));
   let before = wordMapOf(known ?? (await read()));
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const png = await ((tries === 0 && begun?.image) || captureScreen(device));
     const words = wordMapOf(await read());
-    if (placesIn(before) === placesIn(words)) return maskPicture({ png, words }, secrets);
+    if (hidesSame(before, words, secrets)) return maskPicture({ png, words }, secrets);
     before = words;
   }
   throw new Failure("COLLECTION_FAILED", "A secret keeps moving on the screen, so no screenshot could be masked.");
+}
+
+function hidesSame(before: WordMap, after: WordMap, secrets: Secrets): boolean {
+  return JSON.stringify(secretBounds(before, secrets)) === JSON.stringify(secretBounds(after, secrets));
 }
 
 /** A screenshot takes about half of the final watch, so it is begun as soon as the screen may have stopped moving. */
 export class EarlyScreenshot {
   readonly #app: AppSession;
   #taken = 0;
+  #answer: { shot: Shot; png: Uint8Array; at: number } | undefined;
   /** Set for as long as the screen has not changed since it was begun. */
   shot: Shot | undefined;
 
@@ -57,9 +65,22 @@ export class EarlyScreenshot {
 
   see({ latest, unchangedSince }: Timeline): void {
     if (this.shot && !looksSame(this.shot.of, latest)) this.shot = undefined;
+    this.#mask(latest);
     const mayHaveStopped = unchangedSince !== latest || latest.readUntil - latest.readFrom >= SLOW_READ_MS;
     if (this.shot || !mayHaveStopped || this.#taken >= MAX_EARLY_SHOTS) return;
     this.#taken++;
-    this.shot = { of: latest, image: inBackground(captureScreen(this.#app.device)) };
+    const shot = { of: latest, image: inBackground(captureScreen(this.#app.device)) };
+    this.shot = shot;
+    inBackground(shot.image.then((png) => (this.#answer = { shot, png, at: now() })));
+  }
+
+  #mask(latest: ScreenSample): void {
+    const { shot } = this;
+    const { secrets } = this.#app;
+    const answer = this.#answer;
+    if (!answer || answer.shot !== shot || shot.masked || secrets.isEmpty || latest.readFrom < answer.at) return;
+    const words = wordMapOf(latest.screen.tree);
+    if (hidesSame(wordMapOf(shot.of.screen.tree), words, secrets))
+      shot.masked = maskPicture({ png: answer.png, words }, secrets);
   }
 }

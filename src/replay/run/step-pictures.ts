@@ -6,7 +6,7 @@ import type { StepReport } from "../../report/report.ts";
 import { EMPTY_RECT } from "../../screen/rect.ts";
 import { wordsBox } from "../../screen/scrim.ts";
 import { maskImage } from "../../secrets/image.ts";
-import { floatingWindow, type WordMap } from "../../secrets/picture.ts";
+import { floatingWindow, secretPartOf, type WordMap } from "../../secrets/picture.ts";
 import { typedTexts } from "../../secrets/typed-text.ts";
 import { coveredPage } from "../rules/covered-page.ts";
 import { cameLate, DRAWING_LAG_MS, type Read, readsAround, wordsIn } from "../rules/picture-reads.ts";
@@ -32,8 +32,14 @@ interface Shot {
   typed: string[];
   answered: Promise<unknown>;
   picture?: SmallPicture;
-  /** Known once a read has followed the picture. */
-  words?: WordMap;
+}
+
+/** A shot that a read has followed. */
+interface FinishedShot extends Shot {
+  picture: SmallPicture;
+  words: WordMap;
+  /** The picture as it was masked when those places were all that was secret in it. */
+  masked?: { places: string; jpeg: Uint8Array };
 }
 
 /**
@@ -48,7 +54,7 @@ export class StepPictures {
   #reads: Read[] = [];
   #latest: Shot | undefined;
   readonly #open = new Set<Shot>();
-  readonly #finished: Shot[] = [];
+  readonly #finished: FinishedShot[] = [];
   readonly #outcomes = new Map<Place, ScreenSample>();
   /** Steps that have ended, and whose picture is yet to be asked for. */
   #ended: Place[] = [];
@@ -95,20 +101,35 @@ export class StepPictures {
     for (const shot of this.#open) this.#close(shot);
   }
 
+  /** Masks one more picture ahead of `save`, for a caller that is only waiting. */
+  maskAhead(): void {
+    const shot = this.#finished.find(({ masked }) => !masked);
+    if (shot) this.#mask(shot);
+  }
+
   /** Masks the pictures, and puts them into the evidence and their steps' reports. */
   save(): void {
-    const { evidence, secrets } = this.#app;
+    const { evidence } = this.#app;
     clearTimeout(this.#timer);
     for (const [{ report, id }, of] of this.#outcomes)
       report.afterLayoutPath = evidence.addLayout(of, `steps/${id}-after.json`);
-    for (const { picture, words, places } of this.#finished.splice(0)) {
+    for (const shot of this.#finished.splice(0)) {
+      const { words, places } = shot;
       const [first] = places;
-      if (!picture || !words || !first) continue;
-      const jpeg = maskImage(picture.jpeg, words, secrets);
+      if (!first) continue;
+      const jpeg = this.#mask(shot);
       const path = jpeg.length > 0 ? `steps/${first.id}-${first.side}.jpg` : null;
       if (path) evidence.addMasked(path, jpeg, words);
       for (const { report, side } of places) report.pictures = { ...report.pictures, [side]: path };
     }
+  }
+
+  #mask(shot: FinishedShot): Uint8Array {
+    const { secrets } = this.#app;
+    const places = JSON.stringify(secretPartOf(shot.words, secrets));
+    if (shot.masked?.places !== places)
+      shot.masked = { places, jpeg: maskImage(shot.picture.jpeg, shot.words, secrets) };
+    return shot.masked.jpeg;
   }
 
   #see(seen: Timeline): void {
@@ -159,8 +180,8 @@ export class StepPictures {
     const { picture, read, typed } = shot;
     this.#open.delete(shot);
     if (!picture || cameLate(this.#reads, read, picture)) return;
-    shot.words = wordsIn(readsAround(this.#reads, picture), picture, typed);
-    this.#finished.push(shot);
+    const words = wordsIn(readsAround(this.#reads, picture), picture, typed);
+    this.#finished.push(Object.assign(shot, { picture, words }));
   }
 }
 

@@ -1,11 +1,11 @@
 import type { Failure } from "../../platform/failure.ts";
 import { now } from "../../platform/time.ts";
 import type { ExpectationReport, StepReport } from "../../report/report.ts";
-import type { ExpectationWatch } from "../expectations/index.ts";
+import { comparesPixels, type ExpectationWatch } from "../expectations/index.ts";
 import { type NotYet, type Reasons, timedOut, withReason } from "../rules/not-yet.ts";
 import { advance, beginProof, type Goal, overdue, type Proof } from "../rules/prove.ts";
 import { notSettled } from "../rules/settle.ts";
-import { type Ending, type StepEnd, stepEnd } from "../rules/step-end.ts";
+import { type Ending, isProven, type StepEnd, stepEnd } from "../rules/step-end.ts";
 import type { Timeline } from "../rules/timeline.ts";
 import type { ScreenWatch } from "../watch/screen-watch.ts";
 import type { StepRun } from "./step-run.ts";
@@ -54,7 +54,10 @@ async function* follow(
   ending: Ending,
   expectations: readonly ExpectationWatch[],
 ): AsyncGenerator<Standing, never> {
-  const samples = watch.follow(() => !!proof.allHoldingSince);
+  // After proof, an author waits only for a layout to hand out. Frames that change no layout, as a slide's, do not delay that.
+  const needsOnlyLayout = (): boolean =>
+    ending.settle === "wanted" && !comparesPixels(expectations) && isProven(ending, proof);
+  const samples = watch.follow(() => !!proof.allHoldingSince && !needsOnlyLayout());
   let { value: seen } = await samples.next();
   let proof = beginProof(goal, seen.latest.readUntil);
   const judge = (): Standing => {

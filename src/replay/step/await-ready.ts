@@ -81,7 +81,7 @@ export async function pastKeyboard<T>(
 /** Waits for an element that can be touched now: one match, enabled, uncovered and no longer moving. */
 export async function readyTarget(run: StepRun, locator: Locator, reachOf?: ReachOf, force?: boolean): Promise<Target> {
   run.report.locator = { status: "failed", fallbackUsed: false };
-  const target = await readyPastKeyboard(run, (seen) => targetIn(seen, locator, reachOf, force));
+  const target = await readyPastKeyboard(run, (seen) => targetIn(seen, locator, { reachOf, force, named: true }));
   run.report.locator = { status: "found", matchedBy: target.matchedBy, fallbackUsed: false };
   if (target.doubt) run.note(target.doubt);
   return target;

@@ -10,6 +10,7 @@ import { failedComparisons, failureOfComparison } from "../../report/comparisons
 import type { StepReport } from "../../report/report.ts";
 import { runnerOf } from "../actions/index.ts";
 import type { Performed } from "../actions/runner.ts";
+import { comparesPixels } from "../expectations/index.ts";
 import { oneOf, type WantedForeground } from "../rules/foreground-check.ts";
 import { stillExpected } from "../rules/run-end.ts";
 import { isProven } from "../rules/step-end.ts";
@@ -112,17 +113,16 @@ async function prove(run: StepRun, { carriesOn, readBack = false, settle, giveUp
     checks,
     before: handover.lastAction?.before,
   };
-  const comparesPixels = checks.some(({ type }) => type === "screenshot");
   const ending = {
     acted: run.actedItself,
     provenEarlier: handover.lastAction?.proven ?? false,
     readBack,
     nextTarget: app.values.preview(options.nextTarget),
-    settle: settle ?? (options.alwaysSettle || comparesPixels ? ("wanted" as const) : undefined),
+    settle: settle ?? (options.alwaysSettle || comparesPixels(checks) ? ("wanted" as const) : undefined),
     giveUpAfterMs,
   };
   const { proof, seen } = await awaitProof(run, goal, ending);
-  if (comparesPixels) await (await import("./compare-screenshots.ts")).compareScreenshots(run);
+  if (comparesPixels(checks)) await (await import("./compare-screenshots.ts")).compareScreenshots(run);
   const earlier = run.actedItself ? [] : stillExpected(handover.met, checks.length > 0 && !carriesOn, seen);
   const met = [...earlier, ...checks.map((check) => ({ check, sample: seen.latest }))];
   run.changeLastAction({ proven: isProven(ending, proof) });

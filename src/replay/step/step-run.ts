@@ -126,12 +126,16 @@ export class StepRun<S extends Step = Step> implements Disposable {
 
   /**
    * Sends the step's action, straight after `seen`. Whatever goes wrong, nobody sends it again.
-   * A first touch that is meant for `node` may be withheld by the backend, and then the step is as if it had not tried.
+   * A touch that is meant for `node` may be withheld by the backend, and then the step is as if it had not tried.
    */
   async act<T>(seen: Timeline, send: (input: Input) => Promise<T>, node?: UiNode): Promise<T> {
     await this.approval(seen.latest);
-    const aim = this.#actedItself ? undefined : node;
-    const untried = { handover: this.#handover, sending: this.#sending, acted: this.report.acted };
+    const untried = {
+      actedItself: this.#actedItself,
+      handover: this.#handover,
+      sending: this.#sending,
+      acted: this.report.acted,
+    };
     // Typing and scrolling send several times, and are judged against the screen before the first.
     if (!this.#actedItself) {
       await this.begin(seen);
@@ -139,13 +143,14 @@ export class StepRun<S extends Step = Step> implements Disposable {
       if (doubt) this.doubt(doubt);
     }
     try {
-      return await this.#send((input) => send((aim && input.aimedAt?.(aim, seen.latest.screen.tree)) ?? input));
+      return await this.#send((input) => send((node && input.aimedAt?.(node, seen.latest.screen.tree)) ?? input));
     } catch (error) {
       if (error instanceof TouchWithheld) {
-        this.#actedItself = false;
+        this.app.watch.withheld(seen);
+        this.#actedItself = untried.actedItself;
         this.#handover = untried.handover;
         this.#sending = untried.sending;
-        Object.assign(this.report, { acted: untried.acted, touch: undefined });
+        Object.assign(this.report, { acted: untried.acted }, !untried.actedItself && { touch: undefined });
       }
       throw error;
     } finally {

@@ -30,7 +30,7 @@ export class ScreenWatch {
   #timeline: Timeline | undefined;
   #last: ScreenSample | undefined;
   #actedAt = 0;
-  #afterStroke = false;
+  #after = { afterStroke: false, afterWithheld: false };
 
   constructor(options: WatchOptions) {
     this.#options = options;
@@ -49,12 +49,17 @@ export class ScreenWatch {
   /** Something was done to the device, so earlier samples no longer show the screen. */
   acted(): void {
     this.#actedAt = now();
-    this.#afterStroke = false;
+    this.#after = { afterStroke: false, afterWithheld: false };
   }
 
   /** What was just done moved a finger across the screen. */
   stroked(): void {
-    this.#afterStroke = true;
+    this.#after.afterStroke = true;
+  }
+
+  /** What was just tried was not sent, so the action before it is still the last. */
+  withheld({ afterStroke }: Timeline): void {
+    this.#after = { afterStroke, afterWithheld: true };
   }
 
   /** The app has started afresh, so no page that was seen earlier lies under what it shows. */
@@ -110,7 +115,7 @@ export class ScreenWatch {
       }
       const { idle } = this.#options.config;
       const drawing = this.#drawing(sample, afterGap, countsFrames);
-      const action = { actedAt: this.#actedAt, afterStroke: this.#afterStroke };
+      const action = { actedAt: this.#actedAt, ...this.#after };
       const seen = extend(this.#timeline, sample, { ...action, idle, drawing, afterGap });
       this.#timeline = seen;
       this.#last = sample;

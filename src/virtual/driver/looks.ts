@@ -12,6 +12,7 @@ const FETCH_TIMEOUT_MS = 5_000;
 export interface WatchSettings {
   package?: string | undefined;
   everyMs: number;
+  restMs: number;
   beatMs: number;
   forMs: number;
 }
@@ -38,6 +39,7 @@ export class Looks {
   readonly trees = new Map<number, { frame: Frame; nodes: Node[] }>();
   private last = { number: 0, xml: "" };
   private watch: Watch | undefined;
+  private restedAt = 0;
 
   constructor(private readonly driver: Driver) {}
 
@@ -45,7 +47,7 @@ export class Looks {
   get dueInMs(): number | undefined {
     const now = performance.now();
     if (this.watch && now >= this.watch.endsAt) this.watch = undefined;
-    return this.watch && Math.max(0, Math.round(this.watch.nextAt - now));
+    return this.watch && Math.max(0, Math.round(Math.max(this.watch.nextAt, this.restedAt) - now));
   }
 
   startWatch(settings: WatchSettings): void {
@@ -61,6 +63,18 @@ export class Looks {
     if (this.watch) this.watch.nextAt = 0;
   }
 
+  /** Waits for a gesture, and from `lookFromMs` into it lets the watch go on. */
+  async lookDuring(gesture: Promise<void>, { id, lookFromMs }: { id: number; lookFromMs?: number }): Promise<void> {
+    if (lookFromMs === undefined) return gesture;
+    const { device, signal } = this.driver;
+    let isDown = true;
+    const lifted = gesture.finally(() => (isDown = false));
+    const pause = (ms: number): Promise<unknown> => Promise.race([lifted, device.timing.sleep(ms, signal)]);
+    await pause(device.timing.paced(lookFromMs));
+    while (isDown && this.dueInMs !== undefined) await (this.dueInMs > 0 ? pause(this.dueInMs) : this.lookForWatch(id));
+    await lifted;
+  }
+
   async lookForWatch(after: number): Promise<void> {
     const { driver } = this;
     const watch = this.watch as Watch;
@@ -69,6 +83,7 @@ export class Looks {
     const { from, until, xml, ...found } = await this.look(watch.package);
     const gist = JSON.stringify(found);
     const at = performance.now();
+    this.restedAt = at + watch.restMs;
     if (gist !== told?.gist) {
       driver.say({ event: "look", from, until, after, ...found, xml: found.tree === told?.tree ? undefined : xml });
     } else if (after !== told.after || at - told.at >= watch.beatMs) driver.say({ event: "same", from, until, after });

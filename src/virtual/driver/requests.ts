@@ -30,6 +30,7 @@ const Stroke = v.pipe(
   v.check((points) => [3, 5].some((length) => points.every((point) => point.length === length))),
   v.check((points) => points[0]?.[0] === 0 && points.every(([ms], at) => ms >= (points[at - 1]?.[0] ?? 0))),
 );
+const Watch = v.object({ package: Package, everyMs: Whole, restMs: v.optional(Whole, 0), beatMs: Whole, forMs: Whole });
 const Picture = v.object({
   waitMs: WaitMs,
   maxSide: v.optional(v.pipe(Whole, v.minValue(1))),
@@ -37,7 +38,9 @@ const Picture = v.object({
 });
 const Touch = v.object({
   strokes: v.pipe(v.array(Stroke), v.nonEmpty()),
+  id: Whole,
   gapMs: v.optional(Whole, 0),
+  lookFromMs: v.optional(Whole),
   waitMs: WaitMs,
   target: v.optional(Target),
 });
@@ -59,7 +62,7 @@ export async function carryOut(request: Request, driver: Driver, after: number):
     case "read":
       return { ...(await looks.look(read(v.object({ package: Package }), request).package)), after };
     case "watch":
-      looks.startWatch(read(v.object({ package: Package, everyMs: Whole, beatMs: Whole, forMs: Whole }), request));
+      looks.startWatch(read(Watch, request));
       return {};
     case "mark":
       return {};
@@ -150,7 +153,7 @@ async function touch(request: v.InferOutput<typeof Touch>, driver: Driver): Prom
       const down = driver.uptime;
       times.push([down, down + (samples.at(-1)?.time ?? 0)]);
       if (device.display.inTransition) device.record({ kind: "driver", op: "touch lost in a transition" });
-      else await touchscreen.play(samples, signal);
+      else await driver.looks.lookDuring(touchscreen.play(samples, signal), request);
       await timing.spend("injectSynchronously", signal);
     }
   });

@@ -13,6 +13,7 @@ final class Touch {
     private final Request request;
     private final List<List<Point>> strokes = new ArrayList<>();
     private final int gapMs;
+    private final int lookFromMs;
 
     private static final class Point {
         final int ms;
@@ -33,6 +34,7 @@ final class Touch {
     Touch(Request request) {
         this.request = request;
         gapMs = request.count("gapMs", 0);
+        lookFromMs = request.count("lookFromMs", Integer.MAX_VALUE);
         JSONArray given = Fields.listOf(request.list("strokes"), "strokes");
         for (int at = 0; at < given.length(); at++) strokes.add(pointsOf(Fields.listOf(given.opt(at), "strokes")));
     }
@@ -63,7 +65,7 @@ final class Touch {
             for (List<Point> points : strokes) {
                 sleepUntil(nextDown);
                 long down = SystemClock.uptimeMillis();
-                long up = pressAndMove(points, down);
+                long up = pressAndMove(points, down, watch);
                 boolean last = times.size() == strokes.size() - 1;
                 // A hung app holds the last event for up to 30 s, and the host must see what happens meanwhile.
                 if (last) watch.setPaused(false);
@@ -78,13 +80,14 @@ final class Touch {
     }
 
     /** Gives the time of the last point. Events carry their planned times, so that a late one keeps a fling's speed. */
-    private long pressAndMove(List<Point> points, long down) {
+    private long pressAndMove(List<Point> points, long down, Watch watch) {
         Finger.down(request, down, points.get(0).places);
         // An app times a long press from when it got the first event.
         long start = SystemClock.uptimeMillis();
         for (Point point : points.subList(1, points.size())) {
             sleepUntil(start + point.ms);
             Finger.move(request, start + point.ms, point.places);
+            if (point.ms >= lookFromMs) watch.resumeAfter(request.id);
         }
         return start + points.get(points.size() - 1).ms;
     }

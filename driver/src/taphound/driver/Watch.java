@@ -15,11 +15,13 @@ final class Watch extends Thread {
     private boolean paused;
     private int after;
     private long nextAt;
+    private long restedAt;
 
     /** One watch, from its first look to its end. */
     private static final class Run {
         String packageName;
         int everyMs;
+        int restMs;
         int beatMs;
         long endsAt;
         Look lastReported;
@@ -35,6 +37,7 @@ final class Watch extends Thread {
     void set(Request request) {
         String packageName = request.text("package", null);
         int everyMs = request.count("everyMs");
+        int restMs = request.count("restMs", 0);
         int beatMs = request.count("beatMs");
         int forMs = request.count("forMs");
         synchronized (lock) {
@@ -43,6 +46,7 @@ final class Watch extends Thread {
             if (!renews) run = new Run();
             run.packageName = packageName;
             run.everyMs = everyMs;
+            run.restMs = restMs;
             run.beatMs = beatMs;
             run.endsAt = now + forMs;
             paused = true;
@@ -92,6 +96,7 @@ final class Watch extends Thread {
         }
         Look look = Look.take(automation, trees, packageName, requestId);
         synchronized (lock) {
+            restedAt = look.until + current.restMs;
             if (run == current) report(look);
         }
     }
@@ -99,8 +104,9 @@ final class Watch extends Thread {
     private void waitUntilDue() throws InterruptedException {
         while (true) {
             long now = SystemClock.uptimeMillis();
+            long dueAt = Math.max(nextAt, restedAt);
             if (paused || !isRunning(now)) lock.wait();
-            else if (now < nextAt) lock.wait(nextAt - now);
+            else if (now < dueAt) lock.wait(dueAt - now);
             else return;
         }
     }

@@ -7,7 +7,10 @@ import { createInterface } from "node:readline";
 import { type Child, eachLine, spawn } from "../../../platform/process.ts";
 import { stopChild } from "../../adb/device-process.ts";
 
-/** A command's last line if the driver is to stay. One that just goes, because it was killed, takes the driver with it. */
+/**
+ * A command's last line if the driver is to stay, with the milliseconds for which it may. A command that just goes, because
+ * it was killed, takes the driver with it.
+ */
 export const STAY = "stay";
 
 const FIRST_COMMAND_MS = 10_000;
@@ -18,6 +21,7 @@ export async function hold([socketPath = "", ...adb]: readonly string[]): Promis
   const unused = setTimeout(ended.resolve, FIRST_COMMAND_MS);
   let driver: Child | undefined;
   let command: Socket | undefined;
+  let cooling: ReturnType<typeof setTimeout> | undefined;
 
   const start = (): Child => {
     clearTimeout(unused);
@@ -30,20 +34,23 @@ export async function hold([socketPath = "", ...adb]: readonly string[]): Promis
     driver ??= start();
     const child = driver;
     command = socket;
+    clearTimeout(cooling);
     let stays = false;
     const left = (): void => (stays ? void socket.destroy() : void stopChild(child));
     socket.on("error", left).on("end", left);
     createInterface({ input: socket })
       .on("error", () => {})
       .on("line", (line) => {
-        stays = line === STAY;
-        if (stays) command = undefined;
-        else child.write(`${line}\n`);
+        stays = line.startsWith(STAY);
+        if (!stays) return child.write(`${line}\n`);
+        command = undefined;
+        cooling = setTimeout(() => stopChild(child), Number(line.slice(STAY.length)));
       });
   });
   server.on("error", ended.resolve).listen(socketPath, () => process.stdout.write("listening\n"));
 
   await ended.promise;
+  clearTimeout(cooling);
   server.close();
   rmSync(socketPath, { force: true });
   rmdirSync(dirname(socketPath));

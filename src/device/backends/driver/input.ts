@@ -1,5 +1,7 @@
 import { Failure } from "../../../platform/failure.ts";
+import { now, sleep } from "../../../platform/time.ts";
 import type { Point, UiNode, UiTree } from "../../../screen/tree.ts";
+import { isSlowRead, SAME_PLACE_MS } from "../../screen/sample.ts";
 import { DOUBLE_TAP_MS, INPUT_REFUSED_HINT, type Input, type Stroke, TouchWithheld, TRY_RESIDENT } from "../backend.ts";
 import { DOUBLE_TAP_GAP_MS, fingerPath, pinchPaths } from "../finger.ts";
 import { INPUT_TIMEOUT_MS } from "../shell-input.ts";
@@ -22,7 +24,10 @@ interface Aim {
   tree: UiTree;
 }
 
-type Touch = (strokes: TouchPoint[][], gapMs?: number) => Promise<[down: number, up: number][]>;
+type Touch = (
+  strokes: TouchPoint[][],
+  times?: { gapMs?: number; lookFromMs?: number },
+) => Promise<[down: number, up: number][]>;
 
 export function driverInput(driver: Driver): Input {
   /** The place of the element that was last withheld for its text alone. */
@@ -55,18 +60,21 @@ export function driverInput(driver: Driver): Input {
 
   const touchAt =
     (aim?: Aim): Touch =>
-    async (strokes, gapMs) => {
+    async (strokes, times) => {
       const running = await driver.running();
       const name = aim && nameOf(aim, running);
       if (aim && !name) throw new TouchWithheld("the driver had been started again");
+      const look = aim && driver.origins.get(aim.tree)?.look;
+      // The driver's check of the target may be the only other read of its place.
+      if (look && isSlowRead(look)) await sleep(look.readUntil + SAME_PLACE_MS - now());
       const place = aim && JSON.stringify(aim.node.bounds);
       // A text that ticks, as a countdown's does, may never be the same twice. Ready has found it there again, which will do.
       const target = name && { ...name, anyText: ticking === place };
       const durationMs = strokes.flat().at(-1)?.[0];
       const waitMs = await awaitTransitions(running);
-      let outcome = await send(running, "touch", { strokes, gapMs, target, waitMs }, durationMs);
+      let outcome = await send(running, "touch", { strokes, ...times, target, waitMs }, durationMs);
       if (!outcome.done && outcome.why === "transition")
-        outcome = await send(running, "touch", { strokes, gapMs, target, waitMs: 0 }, durationMs);
+        outcome = await send(running, "touch", { strokes, ...times, target, waitMs: 0 }, durationMs);
       ticking = !outcome.done && outcome.why === "changed" ? place : undefined;
       if (outcome.done) return outcome.times;
       throw new TouchWithheld(WHY_WITHHELD[outcome.why]);
@@ -96,12 +104,15 @@ function gestures(touch: Touch): Pick<Input, "tap" | "doubleTap" | "press" | "st
   return {
     tap: async (point) => void (await touch([tap(point)])),
     async doubleTap(point) {
-      const [first, second] = await touch([tap(point), tap(point)], DOUBLE_TAP_GAP_MS);
+      const [first, second] = await touch([tap(point), tap(point)], { gapMs: DOUBLE_TAP_GAP_MS });
       return !!first && !!second && second[0] - first[1] <= DOUBLE_TAP_MS.most;
     },
     press: async (point, durationMs) => void (await touch([[...tap(point), [durationMs, point.x, point.y]]])),
-    stroke: async (stroke: Stroke) =>
-      void (await touch([fingerPath(stroke).map(({ offsetMs, x, y }) => [offsetMs, x, y])])),
+    async stroke(stroke: Stroke) {
+      // The list stands still under the resting finger, so that time serves for reading it.
+      const lookFromMs = stroke.style === "scroll" ? stroke.durationMs + SAME_PLACE_MS : undefined;
+      await touch([fingerPath(stroke).map(({ offsetMs, x, y }) => [offsetMs, x, y])], { lookFromMs });
+    },
     async pinch(pinch) {
       const [first, second] = pinchPaths(pinch);
       await touch([first.map(({ offsetMs, x, y }, at) => [offsetMs, x, y, second[at]?.x ?? x, second[at]?.y ?? y])]);

@@ -45,10 +45,10 @@ export type WhyWithheld = "transition" | "forgotten" | "gone" | "moved" | "chang
 export interface Requests {
   hello: [object, Greeting];
   read: [{ package?: string }, Look];
-  watch: [{ package?: string; everyMs: number; beatMs: number; forMs: number }, object];
+  watch: [{ package?: string; everyMs: number; restMs: number; beatMs: number; forMs: number }, object];
   mark: [object, object];
   touch: [
-    { strokes: TouchPoint[][]; gapMs?: number; target?: NodeName; waitMs: number },
+    { strokes: TouchPoint[][]; gapMs?: number; lookFromMs?: number; target?: NodeName; waitMs: number },
     Outcome<WhyWithheld, { times: [down: number, up: number][] }>,
   ];
   keys: [{ codes: readonly number[] }, object];

@@ -57,7 +57,8 @@ export class DriverSource implements ScreenSource {
     this.#driver.origins.set(front.screen.tree, origin);
     this.#driver.newest = front.screen.tree;
     const { toasts } = this.#driver;
-    return { ...front, readFrom, readUntil, begunAt: readFrom, quietMs: 0, touchesWaitForSlide: true, toasts };
+    const abilities = { touchesWaitForSlide: true, rechecksTargets: true };
+    return { ...front, ...abilities, readFrom, readUntil, begunAt: readFrom, quietMs: 0, toasts };
   }
 }
 

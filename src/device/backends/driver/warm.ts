@@ -16,6 +16,8 @@ import { STAY } from "./holder.ts";
 import { DEX_SHA256, type Link, PROCESS_NAME, START } from "./link.ts";
 
 const LEAVE_TIMEOUT_MS = 3_000;
+/** After this long with no request, the driver ends by itself. */
+const DRIVER_IDLE_MS = 120_000;
 
 /** A driver that was left running on purpose, and the socket of the process that holds it. */
 export const WARM_DRIVER: Change<{ warmDriver: { socket: string; pid: number; dexSha256: string } }> = {
@@ -35,13 +37,13 @@ export interface WarmLink extends Link {
  * Starts a driver under a holder, whose socket lies in a folder that only this user can enter. Undefined where there can
  * be no such socket: on Windows, or in a sandbox that forbids it.
  */
-export async function startHolder({ adb }: DeviceConnection): Promise<WarmLink | undefined> {
+export async function startHolder({ adb, warmForMs }: DeviceConnection): Promise<WarmLink | undefined> {
   if (process.platform === "win32") return undefined;
   const socket = join(mkdtempSync(join(tmpdir(), "taphound-")), "driver");
   const holder = adb.start(START, [...selfCommand(), "hold-driver", socket]);
   holder.unref();
   await new Promise((resolve) => eachLine(holder.stdout, resolve).then(resolve));
-  const link = await reach(socket);
+  const link = await reach(socket, warmForMs);
   if (!link) {
     holder.kill();
     rmSync(dirname(socket), { recursive: true, force: true });
@@ -50,12 +52,12 @@ export async function startHolder({ adb }: DeviceConnection): Promise<WarmLink |
 }
 
 /** The driver that an earlier command left warm, if it is of this build and its holder still runs. */
-export async function reachWarmDriver({ journal }: DeviceConnection): Promise<WarmLink | undefined> {
+export async function reachWarmDriver({ journal, warmForMs }: DeviceConnection): Promise<WarmLink | undefined> {
   const left = journal.find(WARM_DRIVER)?.warmDriver;
-  return left?.dexSha256 === DEX_SHA256 ? reach(left.socket) : undefined;
+  return left?.dexSha256 === DEX_SHA256 ? reach(left.socket, warmForMs) : undefined;
 }
 
-async function reach(path: string): Promise<WarmLink | undefined> {
+async function reach(path: string, warmForMs = DRIVER_IDLE_MS): Promise<WarmLink | undefined> {
   if (!isPrivateFolder(dirname(path))) return undefined;
   const socket = connect(path);
   const closed = new Promise<void>((resolve) => socket.on("error", () => {}).on("close", () => resolve()));
@@ -75,6 +77,6 @@ async function reach(path: string): Promise<WarmLink | undefined> {
       return closed;
     },
     stop: () => end(""),
-    leave: () => end(`${STAY}\n`),
+    leave: () => end(`${STAY} ${warmForMs}\n`),
   };
 }

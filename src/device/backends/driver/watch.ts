@@ -1,11 +1,14 @@
 import { now, within } from "../../../platform/time.ts";
-import { DISPLAY_FRAME_MS } from "../../screen/sample.ts";
+import { DISPLAY_FRAME_MS, isSlowRead, SAME_PLACE_MS } from "../../screen/sample.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Look } from "./protocol.ts";
 
 /** The driver stops looking this long after it was last told to go on, so that an idle command costs the device nothing. */
 const WATCH_FOR_MS = 3_000;
 const RENEW_AFTER_MS = 1_000;
+
+/** We act on a look within this time. A look that began meanwhile would be wasted, and would hold up the next. */
+const REACTION_MS = 4;
 
 /** The share by which the device's clock may run slower than ours, as a busy emulator's does. */
 const DRIFT = 0.01;
@@ -34,6 +37,7 @@ export class Watch {
   #latest: TimedLook | undefined;
   #given: TimedLook | undefined;
   #windows = { ids: "", changedAt: 0 };
+  #restMs = 0;
   #xml: string | undefined;
   #news = Promise.withResolvers<void>();
 
@@ -73,6 +77,7 @@ export class Watch {
       const look = this.#latest;
       if (look && look !== this.#given && look.after >= id) {
         this.#given = look;
+        if (this.#watched?.packageName === packageName) this.#keepWatching(packageName);
         const early = Math.max(0, after - look.readFrom);
         const notBefore = Math.max(look.notBefore, after);
         return { ...look, readFrom: look.readFrom + early, readUntil: look.readUntil + early, notBefore };
@@ -88,8 +93,10 @@ export class Watch {
   #keepWatching(packageName: string | undefined): void {
     const [watched, time] = [this.#watched, now()];
     const age = watched && watched.packageName === packageName ? time - watched.renewedAt : Number.POSITIVE_INFINITY;
-    if (age < RENEW_AFTER_MS) return;
-    const fields = { package: packageName, everyMs: DISPLAY_FRAME_MS, beatMs: 0, forMs: WATCH_FOR_MS };
+    const restMs = this.#latest && isSlowRead(this.#latest) ? SAME_PLACE_MS + 3 * REACTION_MS : REACTION_MS;
+    if (age < RENEW_AFTER_MS && restMs <= this.#restMs) return;
+    this.#restMs = restMs;
+    const fields = { package: packageName, everyMs: DISPLAY_FRAME_MS, restMs, beatMs: 0, forMs: WATCH_FOR_MS };
     if (watched && age < WATCH_FOR_MS) {
       this.#conversation.tell("watch", fields);
       watched.renewedAt = time;

@@ -39,11 +39,23 @@ export async function focusField(run: StepRun, target: Target | undefined, curso
   const mustTap = target && !(focused && fieldsNamedBy(target.node).includes(focused));
   if (mustTap) await run.touch(target, (input) => input.tap(target.point));
   const mustLeave = mustTap && focused ? { seen: target.seen, node: focused } : undefined;
-  const rule = (seen: Timeline): Field | NotYet => focusedFieldIn(seen, mustLeave);
+  const rule = (seen: Timeline): Field | NotYet =>
+    (target && tappedFieldIn(seen, target)) ?? focusedFieldIn(seen, mustLeave);
   // The tap may open a search screen of its own, so `activity.before` no longer binds.
   const field = await (mustTap ? waitFor(run.app.watch, run.app.timeoutMs, rule) : ready(run, rule));
   run.report.touch ??= { bounds: field.node.bounds, points: [] };
   return mustTap && cursorLast ? moveCursorToEnd(run, field) : field;
+}
+
+/** Keys go to the focus wherever it is drawn. So if that is on the very field that was meant, it need not stand still. */
+function tappedFieldIn(seen: Timeline, target: Target): Field | undefined {
+  const [node, ...others] = focusedFields(seen.latest.screen);
+  const isMeant = fieldsNamedBy(target.node).some(
+    (meant) => sameField({ ...target, node: meant }, seen.latest) === node,
+  );
+  const count = (screen: Screen): number => screen.nodes.filter(({ editable }) => editable).length;
+  const isSamePage = count(seen.latest.screen) === count(target.seen.latest.screen);
+  return node && others.length === 0 && isMeant && isSamePage ? { seen, node } : undefined;
 }
 
 /** A tap puts the cursor wherever the field's middle happens to be, which differs from one display to the next. */
