@@ -52,7 +52,7 @@ export const FAILURES = {
   TOOL_TIMEOUT: [1, "Another tool's program ran past its time limit.", "Find what it waits for, or raise `timeout_seconds`."],
   TOOL_OUTPUT_INVALID: [1, "Another tool's output is too large, or its bundle is not intact.", "Do not rely on it; correct the tool and run it again."],
   CONFIG_INVALID: [2, "An argument, the config or a Journey is not valid.", "Correct the place that the message names."],
-  JOURNEY_STALE: [2, "A Flow or the source changed after `journey resolve` made the Journey.", "Run `taphound journey resolve` on its source again."],
+  JOURNEY_STALE: [2, "A Flow or the source changed after the Journey was made from it.", "Run `taphound journey resolve`."],
   CONTEXT_INVALID: [2, "The Project Context, a proposal or a `generation` flag is not valid.", "Correct the place that the message names."],
   CONTEXT_MODULE_NOT_FOUND: [2, "The Project Context has no such module.", "Run `taphound context list`."],
   CONTEXT_MODULE_INCOMPLETE: [2, "A selected module has not been analysed completely.", "Complete its shard, or select other modules with `--module`."],

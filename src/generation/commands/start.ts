@@ -1,12 +1,13 @@
 import { type Device, openDevice } from "../../device/open.ts";
 import { isShared } from "../../journey/device-schema.ts";
-import type { ResolutionManifest } from "../../journey/flows/compose.ts";
+import type { Resolution } from "../../journey/flows/compose.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { saveRun } from "../../report/run-folder.ts";
 import { loadProject, type ProjectFlags } from "../../workspace/config.ts";
 import { resolveFlow } from "../../workspace/flows/files.ts";
+import { copyOf } from "../../workspace/flows/generated.ts";
 import { ensureBuildFolder, refuseOldLayout } from "../../workspace/layout.ts";
 import { launchOnly, planReplay, type ReplayPlan, replay } from "../engine/replay.ts";
 import { bindExternalFlow } from "../proposal/bridges.ts";
@@ -137,10 +138,10 @@ function loadBaseFlow(root: string, name: string): ReturnType<typeof resolveFlow
 
 async function replayBaseFlow(
   device: Device,
-  { plan, manifest }: { plan: ReplayPlan; manifest: ResolutionManifest },
+  { plan, ...flow }: Resolution & { plan: ReplayPlan },
   context: CommandContext,
 ): Promise<Launched> {
-  const { name, sha256, stepCount } = manifest.journey;
+  const { name } = flow.journey;
   const { steps } = plan.file.journey;
   const record = await replay(
     device,
@@ -155,14 +156,7 @@ async function replayBaseFlow(
   );
   const { report } = saveRun(plan.project.reportsDir, record);
   return {
-    baseFlow: {
-      name,
-      resolutionSha256: manifest.resolutionSha256,
-      journeySha256: sha256,
-      verificationReportSha256: canonicalHash(report),
-      verificationRunId: report.runId,
-      stepCount,
-    },
+    baseFlow: { ...copyOf(flow), verificationReportSha256: canonicalHash(report), verificationRunId: report.runId },
     candidateSteps: steps,
     deviceState: deviceStateAfter(AFTER_LAUNCH, steps, report.steps),
   };

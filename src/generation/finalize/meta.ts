@@ -1,4 +1,6 @@
 import * as v from "valibot";
+import type { Journey } from "../../journey/schema.ts";
+import { canonicalHash } from "../../platform/hash.ts";
 import { hasComments } from "../../workspace/json-comments.ts";
 import { parseJson, readText } from "../../workspace/json-file.ts";
 import type { Passed, Session } from "../session/schema.ts";
@@ -14,11 +16,19 @@ const MetaSchema = v.strictObject({
   contextSelection: v.optional(v.object({})),
   verification: v.object({}),
   baseFlow: v.optional(v.object({})),
+  /** Added by `journey resolve`. */
+  refreshed: v.optional(v.object({})),
   externalFlows: v.optional(v.array(v.object({}))),
   manualOverrideStepIndexes: v.array(v.number()),
 });
 
-export function metaOf(session: Session, verification: Passed, journeyPath: string): v.InferOutput<typeof MetaSchema> {
+export function metaOf(
+  session: Session,
+  journey: Journey,
+  verification: Passed,
+  journeyPath: string,
+): v.InferOutput<typeof MetaSchema> {
+  const { baseFlow } = session;
   const { snapshotHash: _, ...bindings } = session.bindings;
   const { reportPath, reportSha256, runId, journeySha256 } = verification;
   const sources = [...session.candidateSources.entries()];
@@ -31,7 +41,7 @@ export function metaOf(session: Session, verification: Passed, journeyPath: stri
     bindings,
     contextSelection: session.contextSelection,
     verification: { reportPath, reportSha256, runId, runs: 1 },
-    baseFlow: session.baseFlow,
+    baseFlow: baseFlow && { ...baseFlow, stepsSha256: canonicalHash(journey.steps.slice(0, baseFlow.stepCount)) },
     externalFlows: session.externalFlows,
     manualOverrideStepIndexes: sources.filter(([, source]) => source === "manualOverride").map(([index]) => index),
   };

@@ -63,7 +63,7 @@ function sealBundle(store: SessionStore, verification: Passed, journeyPath: stri
   const { id, candidateSources, target } = store.session;
   const journey = verifiedJourney(store, verification);
   const steps = candidateSources.map((source, index) => ({ index, source }));
-  store.addFile(META, jsonText(metaOf(store.session, verification, journeyPath)));
+  store.addFile(META, jsonText(metaOf(store.session, journey, verification, journeyPath)));
   store.addFile("generation-report.json", jsonText({ version: 1, generationId: id, status: "verified", steps }));
   const files = bundleFiles({
     tool: "taphound",

@@ -5,6 +5,7 @@ import { JourneySchema } from "../../journey/schema.ts";
 import { StepSchema } from "../../journey/step-schema.ts";
 import { FAILURES, type FailureCode } from "../../platform/failure-codes.ts";
 import { IdSchema, Sha256Schema, TextSchema, WholeNumberSchema } from "../../platform/fields.ts";
+import { FlowCopySchema } from "../../workspace/flows/generated.ts";
 
 const FailureSchema = v.object({
   code: v.custom<FailureCode>((code) => typeof code === "string" && Object.hasOwn(FAILURES, code)),
@@ -76,12 +77,10 @@ const PublicationSchema = v.variant("status", [
 ]);
 
 const BaseFlowSchema = v.object({
-  name: TextSchema,
-  resolutionSha256: Sha256Schema,
-  journeySha256: Sha256Schema,
-  verificationReportSha256: Sha256Schema,
-  verificationRunId: TextSchema,
-  stepCount: WholeNumberSchema,
+  ...FlowCopySchema.entries,
+  /** Missing in a repair, which replays the Flow as a part of its Journey. */
+  verificationReportSha256: v.optional(Sha256Schema),
+  verificationRunId: v.optional(TextSchema),
 });
 
 const BoundFlowSchema = v.object({

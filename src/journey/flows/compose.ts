@@ -88,7 +88,7 @@ function expand(top: DocumentFile, load: FlowLoader, code: FailureCode): Documen
   return parts;
 }
 
-function checkBoundaries(parts: readonly DocumentFile[]): void {
+export function checkBoundaries(parts: readonly { path: string; document: Pick<Journey, "steps"> }[]): void {
   let previous: { after: string | undefined; place: string } | undefined;
   for (const { path, document } of parts) {
     for (const [index, { activity }] of document.steps.entries()) {

@@ -1,7 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { compose, type DocumentFile, type FlowLoader, type Resolution } from "../../journey/flows/compose.ts";
-import { type ExternalFlow, FlowSchema, JourneySourceSchema, parseExternalFlow } from "../../journey/flows/schema.ts";
+import {
+  type ExternalFlow,
+  FlowSchema,
+  type JourneySource,
+  JourneySourceSchema,
+  parseExternalFlow,
+} from "../../journey/flows/schema.ts";
 import { listAssets, readAsset } from "../../platform/assets.ts";
 import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { FlowNameSchema } from "../../platform/fields.ts";
@@ -40,9 +46,12 @@ export function resolveFlow(root: string, name: string, load: FlowLoader = flowL
 
 /** A source with its includes, as one flat Journey. `path` starts at the project. */
 export function composeSource(root: string, path: string): Resolution {
+  return compose(loadSource(root, path), flowLoader(root));
+}
+
+export function loadSource(root: string, path: string): DocumentFile<JourneySource> {
   const file = readDocument(root, path, "SOURCE_INVALID");
-  const document = validate(JourneySourceSchema, file.document, path, "SOURCE_INVALID");
-  return compose({ ...file, document }, flowLoader(root));
+  return { ...file, document: validate(JourneySourceSchema, file.document, path, "SOURCE_INVALID") };
 }
 
 /** Reads each Base Flow once, however often it is asked for. */

@@ -5,7 +5,7 @@ import { hasComments } from "../json-comments.ts";
 import { parseJson, readJson, readText } from "../json-file.ts";
 import { missingFile } from "../missing.ts";
 
-/** `published`: exactly what a generation published. `edited`: changed since. `unpublished`: never went through one. */
+/** `published`: exactly what a generation published. `edited`: changed since. `unpublished`: this version never went through one. */
 export type Provenance = "published" | "edited" | "unpublished";
 
 export interface JourneyFile {
@@ -42,14 +42,17 @@ export function isSidecar(path: string): boolean {
   return /\.(meta|resolve)\.json$/.test(path);
 }
 
+type Hashed = { journeySha256?: string };
+
 function provenanceOf(path: string, sha256: string): Provenance {
   const metaPath = sidecarPath(path, "meta");
   if (!existsSync(metaPath)) return "unpublished";
   try {
-    const { journeySha256 } = readJson(metaPath) as { journeySha256?: string };
+    const { journeySha256, refreshed } = readJson(metaPath) as Hashed & { refreshed?: Hashed };
     // The original TapHound's meta holds no hash of the Journey, so it proves nothing about it.
     if (journeySha256 === undefined) return "unpublished";
-    return journeySha256 === sha256 ? "published" : "edited";
+    if (journeySha256 === sha256) return "published";
+    return refreshed?.journeySha256 === sha256 ? "unpublished" : "edited";
   } catch {
     return "edited";
   }
