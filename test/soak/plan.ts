@@ -37,9 +37,11 @@ const FATAL = [...FAULTS, ...OWN_FAULTS].filter(
 const BRIDGING = JOURNEYS.filter(({ steps }) => steps.some(({ fields }) => fields.action === "bridge"));
 const WEIGHTED = [...JOURNEYS, ...BRIDGING, ...BRIDGING];
 
+const CAUGHT_BUGS = BUGS.filter((bug) => JOURNEYS.some(({ catches }) => bug in catches));
+
 export function planOf(seed) {
   const random = randomOf(seed);
-  const bug = seed % 3 === 0 ? random.pick(BUGS) : undefined;
+  const bug = seed % 3 === 0 ? random.pick(CAUGHT_BUGS) : undefined;
   const journey = random.pick(bug ? JOURNEYS.filter(({ catches }) => bug in catches) : WEIGHTED);
   const features = new Set();
   const combined = combine(journey, { bug, random, features });

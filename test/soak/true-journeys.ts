@@ -75,6 +75,25 @@ const PICK_A_ROW = {
 };
 
 export const TRUE_JOURNEYS = {
+  "link-and-force": {
+    launch: { url: "shop://delivery" },
+    steps: [
+      click("delivery_terms", { at: { x: 0.9, y: 0.5 }, expect: says("delivery_status", "Terms") }),
+      click("delivery_place", { force: true, expect: says("delivery_status", "Choosing") }),
+    ],
+    goal: { texts: { delivery_status: "Choosing" } },
+    catches: { "dead-gestures": ELEMENT },
+  },
+  toast: {
+    backend: "driver",
+    launch: { url: "shop://delivery" },
+    steps: [click("delivery_save", { expect: { type: "toast", text: "Saved" } })],
+    goal: { texts: { delivery_status: "Saving" } },
+    catches: { "wrong-toast": "EXPECT_TOAST_FAILED" },
+    // A toast that comes while the driver starts again is lost.
+    avoids: ["driver-death", "driver-hang"],
+    alone: true,
+  },
   buy: {
     steps: [
       ...searching,

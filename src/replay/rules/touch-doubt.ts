@@ -21,7 +21,9 @@ export function touchDoubt({ seen, locator, node, point }: Target, after: Screen
   if (holds(control.bounds, point) || holds(located.node.bounds, point)) return undefined;
   const otherControl = after.screen.nodes.some(({ clickable, bounds }) => clickable && holds(bounds, point));
   // On a screen that was still loading, what pushed the target away may be a banner that takes no touch.
-  if (!otherControl && isSettled(seen)) return undefined;
+  // A dump is always of a settled screen, so there it is the dump before that tells.
+  const wasAtRest = isSettled(seen) && (seen.unchangedSince !== before || seen.recent.length === 1);
+  if (!otherControl && wasAtRest) return undefined;
   const message = `${describeLocator(locator)} moved just as it was touched, so it is in doubt whether the touch reached it.`;
   return new Failure("TARGET_MOVED", message);
 }
