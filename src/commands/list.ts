@@ -14,6 +14,7 @@ import doctor from "./doctor.ts";
 import generationArchive from "./generation/generation-archive.ts";
 import generationBridge from "./generation/generation-bridge.ts";
 import generationConfirm from "./generation/generation-confirm.ts";
+import generationContinue from "./generation/generation-continue.ts";
 import generationFinalize from "./generation/generation-finalize.ts";
 import generationList from "./generation/generation-list.ts";
 import generationManual from "./generation/generation-manual.ts";
@@ -48,6 +49,7 @@ const generation = [
   generationStart,
   generationObserve,
   generationStep,
+  generationContinue,
   generationConfirm,
   generationBridge,
   generationManual,

@@ -6,7 +6,7 @@ export function now(): number {
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   let timer: ReturnType<typeof setTimeout>;
   const slept = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, ms);
+    timer = setTimeout(resolve, Math.max(0, ms));
   });
   return signal ? abortable(slept, signal).finally(() => clearTimeout(timer)) : slept;
 }

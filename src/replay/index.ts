@@ -13,6 +13,7 @@ export { AppSession } from "./step/app-session.ts";
 export { diagnose } from "./step/diagnose.ts";
 export { executeStep, type StepOutcome } from "./step/execute.ts";
 export { firstHandover, type Handover } from "./step/handover.ts";
+export { placeOf } from "./step/inner-steps.ts";
 export type { StepOptions } from "./step/step-run.ts";
 export { settle, waitFor } from "./step/wait.ts";
 export { checkTools } from "./values/run-tool.ts";

@@ -22,7 +22,7 @@ export function allSteps(steps: readonly StepReport[]): StepReport[] {
 export function failedStep({
   steps,
   primaryFailure,
-}: Pick<Report, "steps" | "primaryFailure">): NumberedStep | undefined {
+}: Pick<Report, "steps"> & { primaryFailure?: { stepIndex?: number } }): NumberedStep | undefined {
   // A run goes on after a screenshot that differs, so several steps may have failed.
   const blamed = steps.filter(({ index }) => index === primaryFailure?.stepIndex);
   return numberedSteps(blamed).findLast(({ step }) => ["failed", "manualRequired"].includes(step.status));

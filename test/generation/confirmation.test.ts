@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import { click, id, open, says, sees } from "../support/journeys.ts";
 import { inProcessRig } from "./in-process.ts";
+import { RISKY_TO_JOIN } from "./rig.ts";
 
 test.concurrent("a challenge blocks the session, expires, is bound to its evidence, and can be declined", async () => {
-  await using rig = await inProcessRig();
+  await using rig = await inProcessRig(RISKY_TO_JOIN);
   await rig.start();
   const asked = await rig.propose(open("Register"));
   const { challengeId } = asked.challenge;
@@ -56,7 +57,7 @@ test.concurrent("a clock makes nothing stale, but a confirmed action needs all s
 });
 
 test.concurrent("undo asks anew before it repeats a confirmed action", async () => {
-  await using rig = await inProcessRig();
+  await using rig = await inProcessRig(RISKY_TO_JOIN);
   await rig.start();
   await rig.add(open("Register"), { action: "back" });
   const asked = await rig.do("undo");
@@ -72,7 +73,7 @@ test.concurrent("undo asks anew before it repeats a confirmed action", async () 
 });
 
 test.concurrent("a group's inner target is rated when it shows, whatever its locator said", async () => {
-  await using rig = await inProcessRig({ faults: ["rating-prompt"] });
+  await using rig = await inProcessRig({ ...RISKY_TO_JOIN, faults: ["rating-prompt"] });
   await rig.start();
   const dismiss = {
     action: "group",

@@ -33,7 +33,7 @@ test.concurrent("a group that ends in the Home key leaves the app on purpose", a
   expect(skipped.step.activity.after).toBe(activity("Options"));
   const left = await rig.add(group("newsletter", click(id("newsletter")), HOME));
   expect(left.step.activity).toEqual({ before: activity("Options") });
-  expect((await rig.propose({ action: "back" })).failure.hint).toContain("After the Home key");
+  expect((await rig.propose({ action: "back" })).failure.hint).toContain("bring the app back with `relaunch`");
   const back = await rig.add({ action: "relaunch", keepRunning: true });
   expect(back.step.activity).toEqual({ after: activity("Options") });
   expect((await rig.finalize()).verdict).toBe("verified");

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { taphound } from "../support/cli.ts";
 import { click, id, open, says } from "../support/journeys.ts";
-import { generationRig, OUTPUT } from "./rig.ts";
+import { generationRig, OUTPUT, RISKY_TO_JOIN } from "./rig.ts";
 
 test.concurrent("a list is checked first, bound to its revision, and stops at a refusal or a challenge", async () => {
-  await using rig = await generationRig();
+  await using rig = await generationRig(RISKY_TO_JOIN);
   await rig.start();
   const back = { action: "back" };
   expect((await rig.list([open("Cart"), { action: "clik" }])).verdict).toMatch(/2 CONTEXT_INVALID: .*1\.action/);

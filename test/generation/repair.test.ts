@@ -1,106 +1,113 @@
 import { expect, test } from "bun:test";
-import { existsSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { killGenerations } from "../soak/generation-kills.ts";
-import { activity, click, id, open, says, sees } from "../support/journeys.ts";
-import { until } from "../support/virtual.ts";
-import { inProcessRig } from "./in-process.ts";
-import { generationRig, OUTPUT } from "./rig.ts";
+import { taphound } from "../support/cli.ts";
+import { click, id, open, says, sees, type } from "../support/journeys.ts";
+import { generationRig } from "./rig.ts";
 
+const PATH = ".taphound/journeys/old.json";
 const soon = (expectation) => ({ ...expectation, timeoutMs: 300 });
+const GO = click({ text: "Go" }, says("result_count", "2 results"));
 
-test.concurrent("a mistyped expectation needs recovery, and undo takes the attempt back", async () => {
-  await using rig = await inProcessRig();
-  await rig.start();
-  await rig.add(open("Options"));
-  const failed = await rig.propose(click(id("newsletter"), soon(says("orientation", "Upright"))));
-  expect(failed.verdict).toMatch(/recoveryRequired 1 EXPECT_ELEMENT_FAILED/);
-  expect(existsSync(failed.screenshotPath)).toBe(true);
-  expect((await rig.do("status")).recovery).toMatchObject({ available: true, kind: "step", attemptOutcome: "failed" });
-  for (const refused of [rig.do("observe"), rig.do("archive"), rig.finalize()]) {
-    expect((await refused).verdict).toMatch(/error 1 RECOVERY_REQUIRED/);
-  }
-  const undone = await rig.do("undo", "--outline");
-  expect(undone).toMatchObject({ status: "undone", candidateStepCount: 1, dropped: [], activity: activity("Options") });
-  expect(undone.outline.find((line) => line.includes("newsletter"))).toContain("unchecked");
-  expect((await rig.add(click(id("newsletter")))).stepIndex).toBe(1);
-  expect(rig.device.events("screenshot")).toHaveLength(1);
-});
-
-test.concurrent("a finalize that fails on left-over data names the step, and the session can be repaired", async () => {
-  await using rig = await generationRig();
-  await rig.start();
-  await rig.add(
-    { action: "openLink", url: "shop://product/blue-shoes" },
-    click(id("add_to_cart"), sees({ text: "In cart: 1" }, { timeoutMs: 1_500 })),
-  );
-  const detached = await rig.finalize("--detach");
-  expect((await rig.do("observe")).verdict).toMatch(/FINALIZATION_IN_PROGRESS/);
-  const { state, verification } = await rig.do("status", "--wait");
-  expect([state, verification.status]).toEqual(["active", "failed"]);
-  const { exitCode, failure } = rig.read(detached.outputPath);
-  expect([exitCode, failure.code, failure.details.failedStep.stepIndex]).toEqual([1, "VERIFICATION_FAILED", 1]);
-  expect(failure.hint).toMatch(/undo .*--steps 1.*--clear-state/);
-  expect(failure.message).toContain('The nearest is text="In cart: 2"');
-  expect(rig.read(failure.details.reportPath).status).toBe("failed");
-  expect(existsSync(join(rig.project.path, OUTPUT))).toBe(false);
-  expect(rig.device.events("clear")).toEqual([]);
-
-  expect((await rig.approve(await rig.do("undo"))).verdict).toBe("undone");
-  expect((await rig.finalize()).verdict).toBe("verified");
-  expect(rig.read(OUTPUT).steps).toHaveLength(1);
-});
-
-test.concurrent("a crash fails the step, a lost device is the environment's fault, and Ctrl-C needs recovery", async () => {
-  await using rig = await generationRig();
-  await rig.start();
-  await rig.add(open("Diagnostics"));
-  expect((await rig.propose(click(id("crash_now")))).verdict).toMatch(/recoveryRequired 1 APP_CRASHED/);
-  expect(await rig.do("recover", "--decision", "retry")).toMatchObject({
-    actionMayHaveExecuted: true,
-    previousAttemptOutcome: "failed",
+async function rigWith(steps, more = {}) {
+  const rig = await generationRig({ config: { idle: { stablePolls: 2, pollIntervalMs: 50, timeoutMs: 1_500 } } });
+  rig.project.write(PATH, `// Ours.\n${JSON.stringify({ version: 1, name: "Find hats", ...more, steps }, null, 2)}`);
+  return Object.assign(rig, {
+    text: () => readFileSync(join(rig.project.path, PATH), "utf8"),
+    launches: () => rig.device.events("launch").length,
+    replace: (step) => rig.list([step], "--replace"),
+    playOn: (...args) => rig.do("continue", "--outline", ...args),
+    verify: () => rig.run(["verify", PATH]),
   });
+}
 
-  const { child, done } = rig.spawn(rig.words("finalize", "--output", OUTPUT));
-  rig.device.onEvent = ({ kind }) => kind === "tap" && child.kill("SIGINT");
-  expect((await done).exitCode).toBe(4);
-  expect(await rig.do("status")).toMatchObject({ state: "recoveryRequired", recovery: { kind: "verification" } });
-  await rig.do("recover", "--decision", "retry");
-  rig.device.onEvent = ({ kind }) => kind === "tap" && rig.device.inject("offline");
-  expect((await rig.finalize()).verdict).toMatch(/error 3 DEVICE_UNAVAILABLE/);
+test.concurrent("two renamed buttons are repaired with one replay and the final one", async () => {
+  const steps = [click({ text: "Find" }), type("search_field", "hat"), { ...GO, locator: { text: "Go!" } }];
+  await using rig = await rigWith(steps, { tags: ["smoke"] });
+  rig.project.write("feature/search/src/main/kotlin/New.kt", "class New");
+  const first = await rig.start("--from", PATH);
+  expect(first).toMatchObject({ status: "stopped", exitCode: 1, stoppedAt: { stepIndex: 0, acted: false } });
+  expect((await rig.do("finalize")).verdict).toContain("3 steps that the repair has not played");
+  expect((await rig.replace(click({ text: "Search" }))).verdict).toBe("succeeded");
+  const second = await rig.playOn();
+  expect(second).toMatchObject({ stepsPlayed: 1, stoppedAt: { stepIndex: 2 } });
+  expect(second.stoppedAt.failure.details.candidates[0].text).toBe("Go");
+  await rig.replace(GO);
+  expect((await rig.do("finalize")).verdict).toBe("verified");
+  expect(rig.launches()).toBe(2);
+  expect(rig.text()).toStartWith("// Ours.");
+  expect((await rig.verify()).report.journey).toMatchObject({ name: "Find hats", provenance: "published" });
+  expect(rig.text()).toContain('"smoke"');
 });
 
-test.concurrent("leaving the app takes a bridge, whose flow is bound and whose package fits its scenario", async () => {
-  await using rig = await inProcessRig();
-  await rig.start("--base-flow", "account/open-profile", "--external-flow", "picker/receipt");
-  const bridge = (scenario, trigger, ...args) =>
-    rig.do("bridge", "--scenario", scenario, "--trigger-locator", JSON.stringify(id(trigger)), "--compact", ...args);
-  const receipt = ["--flow", "picker/receipt"];
-  expect((await bridge("photoCapture", "take_photo", "--flow", "camera/photo-capture")).verdict).toMatch(
-    /2 EXTERNAL_FLOW_NOT_FOUND/,
-  );
-  expect((await bridge("photoCapture", "pick_file", ...receipt)).verdict).toMatch(/error 1 SCENARIO_PACKAGE_MISMATCH/);
-  expect((await bridge("custom", "pick_file")).verdict).toMatch(/CONTEXT_INVALID: .*--description/);
-  expect((await bridge("pickFile", "pick_file", ...receipt)).step.externalSteps).toHaveLength(1);
-  rig.edit(".taphound/flows/external/picker/receipt.json", (flow) => ({ ...flow, description: "Changed" }));
-  expect((await bridge("pickImage", "pick_file", ...receipt)).verdict).toMatch(/2 EXTERNAL_FLOW_STALE/);
-
-  const byHand = bridge("photoCapture", "take_photo");
-  await until(() => rig.device.truth().activity.includes("Camera"));
-  const seen = rig.device.events("command").length;
-  await until(() => rig.device.events("command").length > seen + 12);
-  await rig.virtual.shell("input keyevent 4");
-  expect((await byHand).step).toMatchObject({ replayMode: "manual", escapedPackageName: "com.android.camera2" });
-  expect((await rig.finalize()).verdict).toMatch(/1 MANUAL_STEP_REQUIRED/);
-
-  await rig.do("observe", "--compact");
-  const escaped = await rig.propose(click(id("take_photo")));
-  expect(escaped.verdict).toMatch(/recoveryRequired 1 PACKAGE_ESCAPE/);
-  expect(escaped.failure.hint).toContain("bridge");
+test.concurrent("a new expectation is checked without a replay, and needs the user's approval", async () => {
+  const before = [open("Search"), type("search_field", "hat")];
+  await using rig = await rigWith([...before, { ...GO, expect: soon(says("result_count", "9 results")) }]);
+  expect((await rig.start("--from", PATH)).stoppedAt).toMatchObject({ stepIndex: 2, acted: true });
+  await rig.do("observe", "--outline");
+  expect((await rig.replace(GO)).step).toMatchObject(GO);
+  expect([rig.launches(), rig.tapped().filter((name) => name === "search_submit").length]).toEqual([1, 1]);
+  const asked = await rig.do("finalize");
+  expect(asked.challenge.actionSummary).toContain("9 results");
+  expect(rig.text()).toContain("9 results");
+  expect((await rig.approve(asked)).verdict).toBe("approved");
+  expect((await rig.do("finalize")).verdict).toBe("verified");
+  expect(rig.text()).not.toContain("9 results");
 });
 
-test.concurrent("kills leave no session unreadable or stuck, no action repeated and nothing half-published", async () => {
-  const { kills, failures } = await killGenerations({ count: 4, seed: 7, parallel: 2 });
-  expect(failures).toEqual([]);
-  expect(kills).toBeGreaterThanOrEqual(4);
+test.concurrent("another action in the place of one that has run goes back first, and undo restores the old step", async () => {
+  await using rig = await rigWith([
+    click(id("open_cart"), soon(sees(id("search_field")))),
+    type("search_field", "hat"),
+  ]);
+  await rig.start("--from", PATH);
+  const right = click(id("open_search"), soon(sees(id("search_field"))));
+  expect((await rig.replace(right)).verdict).toBe("succeeded");
+  expect([rig.launches(), rig.tapped()]).toEqual([2, ["open_cart", "open_search"]]);
+  await rig.do("undo");
+  expect((await rig.playOn()).stoppedAt).toMatchObject({ stepIndex: 0, step: { locator: id("open_cart") } });
+});
+
+test.concurrent("a step can be put in, and a dropped one is not published without approval", async () => {
+  await using rig = await rigWith([type("search_field", "hat"), click({ text: "Gone" })]);
+  await rig.start("--from", PATH);
+  await rig.add(open("Search"));
+  expect((await rig.playOn()).stoppedAt.stepIndex).toBe(1);
+  expect((await rig.playOn("--skip")).status).toBe("played");
+  const { challenge } = await rig.do("finalize");
+  expect(challenge.actionSummary).toContain('the step click text="Gone" was removed');
+  await rig.do("confirm", "--challenge", challenge.challengeId, "--decision", "decline");
+  expect((await rig.do("finalize")).verdict).toBe("confirmationRequired");
+  expect(rig.text()).toContain("Gone");
+});
+
+test.concurrent("a Journey that was written by hand is published as it is, unless it changes meanwhile", async () => {
+  await using rig = await rigWith([open("Cart")]);
+  const options = { cwd: rig.project.path, env: rig.env };
+  const { stdout } = await taphound(["generation", "start", "--from", PATH], options);
+  expect(stdout).toMatch(/^Session \S+\nPlayed 1 step\nPublish it with `taphound generation finalize --session/);
+  rig.id = stdout.split(/\s/)[1];
+  const written = rig.text();
+  rig.project.write(PATH, written.replace("Find hats", "Other"));
+  expect((await rig.do("finalize")).verdict).toContain("was changed during the repair");
+  rig.project.write(PATH, written);
+  expect((await rig.do("finalize")).verdict).toBe("verified");
+  expect([rig.text(), (await rig.verify()).report.journey.provenance]).toEqual([written, "published"]);
+});
+
+test.concurrent("the repair of a resolved Journey goes into its source, and a Flow's step is left to the Flow", async () => {
+  await using rig = await rigWith([open("Cart")]);
+  const [source, journey] = [".taphound/sources/hats.json", ".taphound/journeys/hats.json"];
+  const steps = [type("search_field", "hat"), { ...GO, locator: { text: "Go!" } }];
+  rig.project.write(source, { version: 1, kind: "journeySource", name: "Hats", includes: ["search/open"], steps });
+  await rig.run(["journey", "resolve", "--source", source]);
+  await rig.start("--from", journey);
+  await rig.replace(GO);
+  expect((await rig.do("finalize")).verdict).toBe("verified");
+  expect(rig.read(source).steps).toMatchObject([{ text: "hat" }, GO]);
+
+  rig.edit(".taphound/flows/search/open.json", (flow) => ({ ...flow, steps: [click({ text: "Find" })] }));
+  await rig.run(["journey", "resolve"]);
+  expect((await rig.start("--from", journey)).hint).toContain("belongs to a Flow");
+  expect((await rig.replace(open("Search"))).verdict).toContain("is not the Journey's own");
 });

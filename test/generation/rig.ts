@@ -6,6 +6,9 @@ import { EXAMPLE_PROJECT, startTestDevice } from "../support/virtual.ts";
 
 export const OUTPUT = ".taphound/journeys/new.json";
 
+/** Makes a risky step of Home's Join button, which is the quickest to reach. */
+export const RISKY_TO_JOIN = { config: { riskyWords: ["register"] } };
+
 /** A copy of the example project and a virtual device, driven as an agent would: by the JSON answers alone. */
 export async function generationRig({ config = {}, policy = {}, command = TAPHOUND, ...deviceOptions } = {}) {
   const virtual = await startTestDevice({ profile: "instant", ...deviceOptions });

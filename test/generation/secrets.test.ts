@@ -151,19 +151,9 @@ test.concurrent("an MCP server remembers a typed password, which its client has 
   await using rig = await generationRig();
   rig.project.write(".taphound/flows/login.json", { version: 1, kind: "flow", name: "login", steps: [open("Login")] });
   await using server = await connect(rig.project.path, { env: rig.env });
-  const {
-    generationId: session,
-    binding,
-    snapshotRef,
-  } = await server.call("generation_start", { baseFlow: "login", outline: true });
-  const input = JSON.stringify({
-    version: 1,
-    proposal: { ...type("password", "hunter-22"), binding },
-    snapshot: snapshotRef,
-  });
-  expect((await server.call("generation_step", { session, input, compact: true })).secretVariables).toEqual([
-    "PASSWORD",
-  ]);
+  const { generationId: session, revision } = await server.call("generation_start", { baseFlow: "login" });
+  const input = type("password", "hunter-22");
+  expect((await server.call("generation_step", { session, revision, input })).secretVariables).toEqual(["PASSWORD"]);
   await server.call("generation_finalize", { session, output: OUTPUT, detach: true });
   expect((await server.call("generation_status", { session, wait: true })).publication.status).toBe("published");
   expect(rig.device.events("text").map(({ value }) => value)).toEqual(["hunter-22", "hunter-22"]);

@@ -79,7 +79,8 @@ test.concurrent("the original's protocol works on uiautomator dump: a pasted sna
   expect((await send({ version: 1, proposal, snapshot: { ...snapshot, pid: 1 } })).verdict).toMatch(/1 SNAPSHOT_STALE/);
   const typed = await send({ version: 1, proposal, snapshot });
   expect(typed.verdict).toBe("succeeded");
-  expect(typed.step.text).toBe(`a-${started.variables.randomHex}`);
+  expect(typed.step.text).toBe(proposal.text);
+  expect(rig.device.truth().fields.search_field).toBe(`a-${started.variables.randomHex}`);
   expect(typed.nextSnapshot.baseRevision).toBe(4);
   expect((await send({ version: 1, proposal, snapshot })).verdict).toMatch(/SNAPSHOT_STALE: .*revision 1/);
 
@@ -119,7 +120,7 @@ test.concurrent("every other action can be proposed, and replays", async () => {
     { action: "scrollTo", locator: { text: "Row 14" } },
     { action: "screenshot", name: "rows" },
   );
-  expect(rig.read(rig.statePath()).confirmedSteps).toEqual([5, 8, 10]);
+  expect(rig.read(rig.statePath()).confirmedSteps).toEqual([5, 10]);
   expect((await rig.finalize()).verdict).toBe("verified");
 });
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { TAPHOUND } from "../support/cli.ts";
 import { activity, id, open, says } from "../support/journeys.ts";
-import { generationRig, OUTPUT } from "./rig.ts";
+import { generationRig, OUTPUT, RISKY_TO_JOIN } from "./rig.ts";
 
 const [DOWN, ENTER, CTRL_C] = ["\x1b[B", "\r", "\x03"];
 
@@ -146,7 +146,7 @@ test.concurrent("record writes nothing when cancelled, and needs a terminal and 
 });
 
 test.concurrent("manual asks for a step, and confirm for approval, at the terminal", async () => {
-  await using rig = await generationRig();
+  await using rig = await generationRig(RISKY_TO_JOIN);
   await rig.start();
   expect((await rig.do("manual", "--action", "click")).verdict).toMatch(/MANUAL_STEP_REQUIRED/);
   const expectation = says("register_heading", "Register");

@@ -5,23 +5,21 @@ import { click, connect, expectImage, shop, shows, YES } from "./support.ts";
 /** Starts a session, and gives a way to propose each step on the screen that the last one left. */
 async function begin(mcp) {
   const { generationId: session } = await mcp.call("generation_start");
-  const observed = await mcp.result("generation_observe", { session, outline: true, screenshot: true });
+  const observed = await mcp.result("generation_observe", { session, screenshot: true });
   expectImage(observed);
-  const { baseRevision, snapshotHash, snapshotRef } = observed.structuredContent;
-  let screen = { nextBinding: { generationId: session, baseRevision, snapshotHash }, nextSnapshotRef: snapshotRef };
-  const propose = async (activity, step) => {
-    const proposal = { ...step, activity: { before: `com.example.shop.${activity}` }, binding: screen.nextBinding };
-    const input = JSON.stringify({ version: 1, proposal, snapshot: screen.nextSnapshotRef });
-    screen = await mcp.call("generation_step", { session, input, compact: true });
-    return screen;
+  let answer = JSON.parse(observed.content[0].text);
+  expect([observed.content[0].text.length < 2_000, answer.outline[0]]).toEqual([true, expect.stringContaining("Shop")]);
+  const propose = async (step) => {
+    answer = await mcp.call("generation_step", { session, revision: answer.revision, input: [step] });
+    return answer;
   };
   return { session, propose };
 }
 
 async function challenged(mcp) {
   const { session, propose } = await begin(mcp);
-  await propose("HomeActivity", click("open_cart"));
-  const answer = await propose("CartActivity", click("delete_all", shows("Delete all items?")));
+  await propose(click("open_cart"));
+  const answer = await propose(click("delete_all", shows("Delete all items?")));
   expect(answer.status).toBe("confirmationRequired");
   return { session, challenge: answer.challenge.challengeId, decision: "approve" };
 }
@@ -58,7 +56,7 @@ test.concurrent.each([
   using project = shop();
   await using mcp = await connect(project.path, { env: virtual.env, answers });
   const approval = await challenged(mcp);
-  expect((await mcp.result("generation_confirm", approval)).isError).toBe(true);
+  expect((await mcp.call("generation_confirm", approval)).exitCode).not.toBe(0);
   const { error } = await mcp.call("run", { capability: "taphound.generation-confirm", input: approval });
   expect(error.code).toBe("RISK_CONFIRMATION_REQUIRED");
   expect(mcp.questions).toHaveLength(answers?.length ?? 0);

@@ -31,7 +31,9 @@ test.concurrent("the list has every command and the project's capabilities, with
   expect(commands).not.toContain("run_backend");
   const named = Object.fromEntries(tools.map((tool) => [tool.name, tool]));
   expect(named.inspect).toMatchObject({ inputSchema: { required: ["bundle"] }, annotations: { readOnlyHint: true } });
-  expect(named.demo__ship.annotations).toEqual({ readOnlyHint: false, destructiveHint: true });
+  expect(named.demo__ship.annotations).toEqual({ destructiveHint: true, openWorldHint: true });
+  expect(named.verify.annotations.openWorldHint).toBe(false);
+  expect(named.do.inputSchema.properties.steps.items.properties.action.description).toContain("inputText(");
   const additive = tools.filter(({ annotations }) => annotations.destructiveHint === false).map(({ name }) => name);
   expect(additive.filter((name) => !name.startsWith("generation_"))).toEqual(["context_refresh", "context_rehash"]);
   expect(mcp.client.getInstructions()).toContain("broken.json:1:2");

@@ -29,7 +29,7 @@ export async function connect(cwd, { env = { TAPHOUND_ADB: "/no/adb" }, flags = 
     questions,
     pid: transport.pid,
     result,
-    call: async (...all) => (await result(...all)).structuredContent,
+    call: async (...all) => JSON.parse((await result(...all)).content[0].text),
     [Symbol.asyncDispose]: () => client.close(),
   };
 }

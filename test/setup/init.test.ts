@@ -43,7 +43,7 @@ test.concurrent.each([
 
 test.skipIf(process.platform === "win32")("a terminal gets a multi-select", async () => {
   using project = tempFolder();
-  const keys = " \x1b[B\x1b[B \r";
+  const keys = " \x1b[B\x1b[B\x1b[B \r";
   const { exitCode } = await onTerminal([...TAPHOUND, "init"], [["Droid", keys]], { cwd: project.path });
   expect([exitCode, readdirSync(project.path).sort()]).toEqual([0, [".claude", ".cursor"]]);
   expect(existsSync(join(project.path, ".cursor/skills/taphound-verify/SKILL.md"))).toBe(true);

@@ -40,7 +40,7 @@ export const typing = (field, value, { garbles = false } = {}) => ({
   most: 100,
   accepts(event) {
     if (event.kind === "tap") return event.via === "fill" && event.id === field;
-    if (event.kind === "key") return garbles && ERASING_KEYS.includes(event.keyCode);
+    if (event.kind === "key") return event.keyCode === MOVE_END || (garbles && ERASING_KEYS.includes(event.keyCode));
     if (event.kind !== "text" || event.field !== field) return false;
     if (event.via === "fill" && /^$|[ -~]$/.test(event.text)) return false;
     return garbles ? event.value.length <= value.length : value.startsWith(event.value);
@@ -53,10 +53,7 @@ export const typingAndErasing = (field, value) => ({
   name: `${JSON.stringify(value)} typed and erased in ${field}`,
   least: 2,
   most: 500,
-  accepts: (event) =>
-    focusing(field).accepts(event) ||
-    typing(field, value, { garbles: true }).accepts(event) ||
-    event.keyCode === MOVE_END,
+  accepts: (event) => focusing(field).accepts(event) || typing(field, value, { garbles: true }).accepts(event),
 });
 
 /**

@@ -279,7 +279,7 @@ export const TRUE_JOURNEYS = {
     ...PICK_A_ROW,
     // The list glides a little after every swipe, however gently the finger lifts, as one that snaps to its rows does.
     app({ kind }, { activities }) {
-      if (kind === "swipe") activities.shown.screen.views()[1]?.scroller?.fling(1_000);
+      if (kind === "swipe") activities.shown.screen.views()[1]?.scroller?.release(1_000);
     },
   },
   imprint: {

@@ -250,11 +250,11 @@ test.concurrent("an element that was never there must stay away for the whole ti
   );
 });
 
-test.concurrent("variables are checked before the device is touched, and only declared ones are replaced", async () => {
+test.concurrent("variables are checked before the device is touched, and a doubled dollar is text", async () => {
   await using rig = await shopRig();
   const journey = {
     variables: { A: {}, S: { secret: true, default: "s3cret" } },
-    steps: [open("Note"), type("note_field", "${A} ${B}")],
+    steps: [open("Note"), type("note_field", "${A} $${B}")],
   };
   expect((await rig.verify(journey)).verdict).toBe("2 CONFIG_INVALID: The variable A has no value.");
   expect((await rig.verify(journey, { args: ["--var", "A=1", "--var", "S=x"] })).verdict).toMatch(/^2 .*S is secret/);

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { optional, required, toggle, toolFlags } from "../flags.ts";
+import { optional, toggle, toolFlags } from "../flags.ts";
 import { contextFlags, forceFlag, sessionFlags, settingsFlags } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -9,7 +9,7 @@ export default defineCommand({
   summary: "Replay a session's Journey from its starting state, and publish it if that passes",
   input: v.strictObject({
     ...sessionFlags,
-    output: required(PathSchema, "The Journey's file, inside the project"),
+    output: optional(PathSchema, "The Journey's file, inside the project. Only a repair can do without"),
     ...forceFlag,
     name: optional(TextSchema, "The Journey's name (default: its file's)"),
     clearState: settingsFlags.clearState,

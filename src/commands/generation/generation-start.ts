@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { TextSchema } from "../../platform/fields.ts";
+import { PathSchema, TextSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
 import { appFlags, configFlags, deviceFlags, optional, toggle, toolFlags } from "../flags.ts";
 import { contextFlags, settingsFlags, viewFor } from "./generation-flags.ts";
@@ -13,6 +13,7 @@ export default defineCommand({
     ...contextFlags,
     module: optional(v.array(TextSchema), "The Context's modules to bind, with their dependencies (default: all)"),
     ...deviceFlags,
+    from: optional(PathSchema, "Repair this Journey: replay it, and stop at the first step that fails"),
     baseFlow: optional(TextSchema, "Replay this Base Flow first; its steps begin the Journey"),
     externalFlow: optional(v.array(TextSchema), "Bind an External Flow, for a bridge to use"),
     ...settingsFlags,
@@ -22,6 +23,7 @@ export default defineCommand({
   examples: [
     "taphound generation start --outline --json",
     "taphound generation start --package com.example.app",
+    "taphound generation start --from .taphound/journeys/search.json",
     "taphound generation start --module :feature:search --base-flow search/open --external-flow camera/photo-capture --json",
   ],
   sideEffect: "local_files",

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { PathOrJsonSchema, TextSchema, WholeNumberSchema } from "../../platform/fields.ts";
 import { defineCommand } from "../command.ts";
-import { optional, required, toolFlags } from "../flags.ts";
+import { optional, required, toggle, toolFlags } from "../flags.ts";
 import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
@@ -14,6 +14,7 @@ export default defineCommand({
       PathOrJsonSchema,
       'With --revision, a Journey step or a list of them; without, the envelope {"version":1,"proposal":{…a step, "binding":…},"snapshot":snapshotRef}. A file, - for standard input, or the JSON text',
     ),
+    replace: toggle("In a repair, put the first step in the place of the one at which it has stopped"),
     secret: optional(v.array(TextSchema), "Declare as secret a variable that a `read` or `run` step of --input sets"),
     ...viewFlags,
     ...toolFlags,

@@ -12,7 +12,7 @@ import type { JourneyVariables } from "../secrets/variables.ts";
 import { confirmHint, isExpired } from "../session/refusals.ts";
 import type { Approval, Challenge, Session } from "../session/schema.ts";
 import { checkId } from "../session/store.ts";
-import { declined } from "../session/transitions.ts";
+import { declined, repairApproved } from "../session/transitions.ts";
 import { type OpenSession, type SessionFlags, withSession } from "../session/with-session.ts";
 import { render as renderStep } from "./step.ts";
 import { render as renderUndo, replayFirst, requireSameSteps, type Undone } from "./undo.ts";
@@ -22,25 +22,29 @@ export interface ConfirmFlags extends SessionFlags, ViewFlags {
   decision?: "approve" | "decline";
 }
 
-export interface Declined {
-  status: "declined";
+/** A decision after which nothing runs. */
+export interface Decided {
+  status: "declined" | "approved";
   exitCode: 0;
   generationId: string;
   revision: number;
   challengeId: string;
 }
 
-type ConfirmAnswer = Succeeded | NeedsRecovery | Declined | Undone;
+type ConfirmAnswer = Succeeded | NeedsRecovery | Decided | Undone;
 
 export async function confirm(flags: ConfirmFlags, context: CommandContext): Promise<ConfirmAnswer> {
   checkId(flags.challenge, "--challenge");
   const accepts = ["challenged", "challengedAfterFailure", "idle"] as const;
   return await withSession<ConfirmAnswer>(flags, context, { command: "confirm", accepts }, async (open) => {
     const challenge = pendingChallenge(open.session, flags.challenge);
+    const decided = (status: Decided["status"]): Decided => {
+      const { id, revision } = open.session;
+      return { status, exitCode: 0, generationId: id, revision, challengeId: challenge.challengeId };
+    };
     if (flags.decision === "decline") {
       open.apply(declined());
-      const { id, revision } = open.session;
-      return { status: "declined", exitCode: 0, generationId: id, revision, challengeId: challenge.challengeId };
+      return decided("declined");
     }
     // What can fail without the device does so before the user is asked.
     open.project();
@@ -53,8 +57,14 @@ export async function confirm(flags: ConfirmFlags, context: CommandContext): Pro
         flags,
       );
     }
-    requireSameSteps(open.session, subject);
-    return await replayFirst(open, subject.proposal.keep, flags, await approvalOf(open, challenge, flags));
+    const { proposal } = subject;
+    if (proposal.action === "publish") {
+      await approvalOf(open, challenge, flags);
+      open.apply(repairApproved(proposal.stepsSha256));
+      return decided("approved");
+    }
+    requireSameSteps(open.session, proposal);
+    return await replayFirst(open, proposal.keep, flags, await approvalOf(open, challenge, flags));
   });
 }
 
@@ -118,6 +128,7 @@ async function runApproved(
 }
 
 export function render(answer: ConfirmAnswer): string {
-  if (answer.status === "declined") return "Declined. Nothing was done.";
+  if ("challengeId" in answer)
+    return answer.status === "declined" ? "Declined. Nothing was done." : "Approved. Finalize again.";
   return answer.status === "undone" ? renderUndo(answer) : renderStep(answer);
 }

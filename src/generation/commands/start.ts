@@ -4,15 +4,19 @@ import type { Resolution } from "../../journey/flows/compose.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import { canonicalHash } from "../../platform/hash.ts";
+import { checkPlanTools } from "../../replay/index.ts";
 import { saveRun } from "../../report/run-folder.ts";
 import { loadProject, type ProjectFlags } from "../../workspace/config.ts";
 import { resolveFlow } from "../../workspace/flows/files.ts";
 import { copyOf } from "../../workspace/flows/generated.ts";
 import { ensureBuildFolder, refuseOldLayout } from "../../workspace/layout.ts";
+import { attach } from "../engine/attach.ts";
 import { launchOnly, planReplay, type ReplayPlan, replay } from "../engine/replay.ts";
 import { bindExternalFlow } from "../proposal/bridges.ts";
 import { type View, viewAfterReplay } from "../proposal/view.ts";
 import { unlessEmpty } from "../proposal/warnings.ts";
+import { beginRepair } from "../repair/begin.ts";
+import { type Played, play, playedLines } from "../repair/play.ts";
 import { refuseForbidden } from "../risk/risk.ts";
 import { LiveRunStore, newLiveRun } from "../secrets/live-run.ts";
 import { JourneyVariables } from "../secrets/variables.ts";
@@ -31,6 +35,7 @@ export interface StartFlags extends Omit<ProjectFlags, "reports">, SettingsFlags
   context?: string;
   module?: string[];
   device?: string;
+  from?: string;
   baseFlow?: string;
   externalFlow?: string[];
   allowEvidenceDrift?: boolean;
@@ -48,37 +53,48 @@ export interface Started
 
 type Launched = Pick<Session, "baseFlow" | "candidateSteps" | "deviceState">;
 
-export async function start(flags: StartFlags, context: CommandContext): Promise<Started> {
+export async function start(flags: StartFlags, context: CommandContext): Promise<Started | Played> {
+  if (flags.from !== undefined && flags.baseFlow !== undefined) {
+    throw new Failure("CONFIG_INVALID", "--from excludes --base-flow: a repair begins as its Journey does.");
+  }
   const project = loadProject(flags, context);
   const { root, config, packageName } = project;
   refuseOldLayout(root);
-  const { contextHash, contextSelection, interactionPolicy } = await bindContext(project, flags, {
-    isNeeded: flags.package === undefined,
-    signal: context.signal,
-  });
+  // It is a change to the source that calls for a repair.
+  const allowEvidenceDrift = flags.allowEvidenceDrift || flags.from !== undefined;
+  const { contextHash, contextSelection, interactionPolicy } = await bindContext(
+    project,
+    { ...flags, allowEvidenceDrift },
+    {
+      isNeeded: flags.package === undefined && flags.from === undefined,
+      signal: context.signal,
+    },
+  );
   const flow = flags.baseFlow === undefined ? undefined : loadBaseFlow(root, flags.baseFlow);
   const externalFlows = [...new Set(flags.externalFlow)].map((name) => bindExternalFlow(root, name));
-  const settings = settingsOf(flags, context.env, flow?.journey);
+  const { journey = flow?.journey, ...repairing } = flags.from === undefined ? {} : beginRepair(root, flags.from);
+  const settings = settingsOf(flags, context.env, journey);
   const { launch } = settings;
   if (launch?.clearState || !(launch?.files ?? []).every(isShared)) refuseForbidden("clearState", interactionPolicy);
-  const variables = new JourneyVariables(settings.variables, context.env, undefined, newLiveRun(setBy(flow?.journey)));
+  const variables = new JourneyVariables(settings.variables, context.env, undefined, newLiveRun(setBy(journey)));
   ensureBuildFolder(root);
-  const base = flow && { ...flow, plan: planReplay(project, { ...flow.journey, ...settings }, variables) };
+  const plan = journey && planReplay(project, { ...journey, ...settings }, variables);
+  if (plan) await checkPlanTools(plan, context.tools);
 
   await using device = await openDevice({
     ...context,
     root,
     serial: flags.device,
     backend: project.backend,
-    needsDump: base?.plan.needsDump,
+    needsDump: plan?.needsDump,
     config,
     label: "taphound generation start",
     keepWarm: true,
   });
   let launched: Launched = { candidateSteps: [], deviceState: AFTER_LAUNCH };
   try {
-    if (base) launched = await replayBaseFlow(device, base, context);
-    else await launchOnly(device, { project, launch, variables, context });
+    if (flow && plan) launched = await replayBaseFlow(device, { ...flow, plan }, context);
+    else await launchOnly(device, { project, launch, variables, context }, settings);
   } catch (error) {
     // There will be no session, so nothing may be kept on the device for one.
     await device.reset();
@@ -99,6 +115,7 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
       paths: { config: flags.config, context: flags.context, package: flags.package, activity: flags.activity },
       settings,
       externalFlows,
+      ...repairing,
       ...launched,
     }),
   );
@@ -106,7 +123,12 @@ export async function start(flags: StartFlags, context: CommandContext): Promise
     { project: root, session: id },
     context,
     { command: "start", accepts: ["idle"] },
-    async (open) => {
+    async (open): Promise<Started | Played> => {
+      if (open.session.repair) {
+        const loaded = open.loadVariables();
+        await using app = attach(open, device, loaded);
+        return await play({ open, app, variables: loaded }, open.session.repair, flags);
+      }
       const view = flags.outline ? await viewAfterReplay(open, { device, variables }, flags) : {};
       const { session } = open;
       return {
@@ -162,6 +184,7 @@ async function replayBaseFlow(
   };
 }
 
-export function render(answer: Started): string {
+export function render(answer: Started | Played): string {
+  if (answer.status !== "started") return textOf([`Session ${answer.generationId}`, ...playedLines(answer)], answer);
   return textOf([`Session ${answer.generationId} on ${answer.target.deviceSerial}`, revisionLine(answer)], answer);
 }

@@ -11,6 +11,7 @@ import { checkAgainstSnapshot, prepareStep } from "../proposal/prepare.ts";
 import { propose, type StepAnswer } from "../proposal/propose.ts";
 import { boundSnapshot } from "../proposal/snapshot.ts";
 import type { ViewFlags } from "../proposal/view.ts";
+import { checkInPlaceOf, requireOwnNextStep, rewind } from "../repair/rewind.ts";
 import { rootOf } from "../session/store.ts";
 import { type OpenSession, type SessionFlags, withSession } from "../session/with-session.ts";
 import { type Line, revisionLine, textOf, warningLine } from "./text.ts";
@@ -19,6 +20,7 @@ export interface StepFlags extends SessionFlags, ViewFlags {
   input: string;
   revision?: number;
   secret?: string[];
+  replace?: boolean;
 }
 
 /** A later step of a list was refused. The screen is the one that the step before it left. */
@@ -57,14 +59,24 @@ function requireSetBy(steps: readonly Step[], { secret = [] }: StepFlags): void 
   throw new Failure("CONTEXT_INVALID", `--secret ${quote(stray)}: no \`read\` or \`run\` step of the input sets it.`);
 }
 
-async function takeStep(open: OpenSession, envelope: Envelope, flags: StepFlags): Promise<StepAnswer> {
+async function takeStep(open: OpenSession, given: Envelope, flags: StepFlags): Promise<StepAnswer> {
+  const { repair } = open.session;
+  const isBeforeNext = !!repair && repair.next < repair.steps.length;
+  if (flags.replace || isBeforeNext) requireOwnNextStep(open.session);
+  const check = flags.replace && repair ? checkInPlaceOf(given.step, repair) : undefined;
+  // An app that has died has no screen to bind a step to.
+  if (repair?.isPastNext && open.session.snapshotFile) boundSnapshot(open, given);
+  const isRewound = !(check && open.session.snapshotFile) && (await rewind(open));
+  const envelope = isRewound ? envelopeAt(open, open.session.revision, given.step) : given;
   const snapshot = boundSnapshot(open, envelope);
   const variables = open.loadVariables();
   for (const name of variablesSetBy([envelope.step])) if (flags.secret?.includes(name)) variables.expectSecret(name);
   const step = prepareStep(open, envelope.step, variables);
-  checkAgainstSnapshot(step, snapshot);
+  const steps = check && !isRewound ? { step: variables.conceal(check), standsFor: step } : { step };
+  checkAgainstSnapshot(steps.step, snapshot);
+  const source = flags.replace ? "replacement" : "planner";
   return await withApp(open, { variables, pid: snapshot.pid }, (attached) =>
-    propose(attached, { step, binding: envelope.binding, snapshot, source: "planner" }, flags),
+    propose(attached, { ...steps, binding: envelope.binding, snapshot, source }, flags),
   );
 }
 
@@ -76,7 +88,11 @@ async function takeList(
   flags: StepFlags,
 ): Promise<ListAnswer> {
   const take = (step: Step, baseRevision: number): Promise<StepAnswer> =>
-    takeStep(open, envelopeAt(open, baseRevision, step), { ...flags, screenshot: flags.screenshot && !rest.length });
+    takeStep(open, envelopeAt(open, baseRevision, step), {
+      ...flags,
+      replace: flags.replace && step === first,
+      screenshot: flags.screenshot && !rest.length,
+    });
   const earlier: Added[] = [];
   let answer: StepAnswer | Stopped = await take(first, revision);
   while (answer.status === "succeeded" && answer.nextBinding) {

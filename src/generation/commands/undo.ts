@@ -41,7 +41,7 @@ export function undo(
 ): Promise<UndoAnswer> {
   return withSession<UndoAnswer>(flags, context, { command: "undo", accepts: ["idle", "failed"] }, (open) => {
     const { candidateSteps, baseFlow, confirmedSteps } = open.session;
-    const own = candidateSteps.length - (baseFlow?.stepCount ?? 0);
+    const own = Math.max(0, candidateSteps.length - (baseFlow?.stepCount ?? 0));
     const drop = flags.steps ?? (phaseOf(open.session) === "failed" ? 0 : 1);
     if (drop > own) {
       throw new Failure("INVALID_TRANSITION", `The session has ${count(own, "step")} of its own to undo.`, {
@@ -58,7 +58,7 @@ export function undo(
   });
 }
 
-export function requireSameSteps({ candidateSteps }: Session, { proposal }: UndoSubject): void {
+export function requireSameSteps({ candidateSteps }: Session, proposal: UndoSubject["proposal"]): void {
   if (canonicalHash(candidateSteps.slice(0, proposal.keep)) === proposal.stepsSha256) return;
   throw new Failure("RISK_CONFIRMATION_REQUIRED", "The steps are not those that the challenge was raised for.", {
     hint: "Decline the challenge, and undo again.",

@@ -73,7 +73,10 @@ export async function answerOf(app: AppSession, tried: Tried, flags: DoFlags): P
       screenshotPaths: unlessEmpty(picturesOf(report)),
     })),
     notTried: tried.notTried || undefined,
-    failure: failure && { ...secrets.maskData(withoutReport(failure)), step: failedStep({ steps: reports })?.number },
+    failure: failure && {
+      ...secrets.maskData(withoutReport(failure)),
+      step: failedStep({ steps: reports, primaryFailure: { stepIndex: reports.length - 1 } })?.number,
+    },
     packageName: app.packageName,
     activity: sample?.foreground.activity,
     outline: sample && maskedOutline(sample.screen, secrets),

@@ -1,11 +1,15 @@
 /** Where `finalize` and `record` may put a Journey. */
 import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { parseJourney } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
 import { type FileContent, isInside, portablePath } from "../../platform/files.ts";
+import { canonicalHash } from "../../platform/hash.ts";
 import { checkUserFile, followLinks, writeUserFile } from "../../platform/user-file.ts";
 import { readResolution } from "../../workspace/flows/resolution-file.ts";
-import { isSidecar, isUneditedJourney, sidecarPath } from "../../workspace/journeys/file.ts";
+import { sourceEditFor } from "../../workspace/flows/write-back.ts";
+import { isSidecar, isUneditedJourney, loadJourney, sidecarPath } from "../../workspace/journeys/file.ts";
+import { rewriteJson } from "../../workspace/journeys/rewrite.ts";
 import { WORKSPACE } from "../../workspace/layout.ts";
 import type { Destination } from "../session/schema.ts";
 import { isOwnMeta } from "./meta.ts";
@@ -37,7 +41,11 @@ function existingParentOf(path: string): string {
 }
 
 /** Fails if writing the Journey with that hash would lose a file of the user's: another Journey, or a file beside it. */
-export function checkDestination(root: string, { journeyPath, force }: Destination, journeySha256?: string): void {
+export function checkDestination(
+  root: string,
+  { journeyPath, force, replaces }: Destination,
+  journeySha256?: string,
+): void {
   const path = join(root, journeyPath);
   const check = (file: string, isOurs: (path: string) => boolean, problem: string): void =>
     checkUserFile(file, {
@@ -47,7 +55,14 @@ export function checkDestination(root: string, { journeyPath, force }: Destinati
       code: "PUBLISH_DESTINATION_EXISTS",
       hint: "Choose another `--output`, or pass `--force` to replace it.",
     });
-  check(path, (file) => isUneditedJourney(file, journeySha256), "exists, and is not this Journey");
+  // A repair keeps the file's comments.
+  if (replaces)
+    check(
+      path,
+      (file) => [replaces, journeySha256].includes(loadJourney(file).sha256),
+      "was changed during the repair",
+    );
+  else check(path, (file) => isUneditedJourney(file, journeySha256), "exists, and is not this Journey");
   check(sidecarPath(path, "meta"), isOwnMeta, "exists, and was made or edited by hand");
   check(sidecarPath(path, "resolve"), (file) => readResolution(file) !== undefined, "exists, and was made by hand");
 }
@@ -63,6 +78,18 @@ export function writeJourney(
   // The Journey comes last, so that a kill cannot leave it without its meta.
   if (meta) writeUserFile(sidecarPath(path, "meta"), meta, { force: true });
   else rmSync(sidecarPath(path, "meta"), { force: true });
-  writeUserFile(path, journey, { force: true });
-  rmSync(sidecarPath(path, "resolve"), { force: true });
+  if (destination.replaces && existsSync(path) && !destination.force) {
+    writeRepaired(root, path, journey);
+  } else {
+    writeUserFile(path, journey, { force: true });
+    rmSync(sidecarPath(path, "resolve"), { force: true });
+  }
+}
+
+/** A Journey that was made from a source stays so, and the repair goes into that source too. */
+function writeRepaired(root: string, path: string, content: FileContent): void {
+  const journey = parseJourney(JSON.parse(content.toString()), path);
+  const edit = sourceEditFor(root, path, journey);
+  if (loadJourney(path).sha256 !== canonicalHash(journey)) rewriteJson(path, journey);
+  edit?.write();
 }

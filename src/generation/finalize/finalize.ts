@@ -5,6 +5,8 @@ import { Failure, toFailure } from "../../platform/failure.ts";
 import { checkPlanTools } from "../../replay/index.ts";
 import { sidecarPath } from "../../workspace/journeys/file.ts";
 import { planReplay } from "../engine/replay.ts";
+import { requireComplete, reviewRepair } from "../repair/publish.ts";
+import type { Challenged } from "../risk/challenge.ts";
 import { refuseForbidden } from "../risk/risk.ts";
 import { maskSavedFiles } from "../secrets/saved-files.ts";
 import { requireBoundContext } from "../session/context.ts";
@@ -26,7 +28,7 @@ import { completePublication, exportJourney } from "./publish.ts";
 import { REPORT_PATH, verifyAndDecide } from "./verification.ts";
 
 export interface FinalizeFlags extends SessionFlags {
-  output: string;
+  output?: string;
   context?: string;
   name?: string;
   device?: string;
@@ -49,7 +51,7 @@ export interface Verified {
   evidenceDriftAllowed?: true;
 }
 
-type FinalizeAnswer = Verified | Detached;
+type FinalizeAnswer = Verified | Detached | Challenged;
 
 export async function finalize(flags: FinalizeFlags, context: CommandContext): Promise<FinalizeAnswer> {
   const jobId = context.env[JOB_VARIABLE] || undefined;
@@ -76,8 +78,17 @@ function endOwnVerification(open: OpenSession, error: unknown): void {
 
 async function replayAndPublish(open: OpenSession, flags: FinalizeFlags, jobId?: string): Promise<FinalizeAnswer> {
   const { root, session } = open;
-  const { publication, verification } = session;
-  const destination = { journeyPath: outputPathOf(root, flags.output), force: flags.force };
+  const { publication, verification, repair } = session;
+  const output = flags.output ?? repair?.journeyPath;
+  if (output === undefined) {
+    throw new Failure("CONTEXT_INVALID", "--output is required.", { hint: "Name the file for the Journey." });
+  }
+  const path = outputPathOf(root, output);
+  const destination = {
+    journeyPath: path,
+    force: flags.force,
+    replaces: path === repair?.journeyPath ? repair.sha256 : undefined,
+  };
   const journeyPath = join(root, destination.journeyPath);
   const verified = (replayed: boolean): Verified => ({
     status: "verified",
@@ -100,10 +111,12 @@ async function replayAndPublish(open: OpenSession, flags: FinalizeFlags, jobId?:
   await checkPublishable(open, flags);
   const choices = flags.clearState ? [clearStateChosen()] : [];
   const variables = open.loadVariables();
-  const name = flags.name ?? basename(journeyPath, ".json");
+  const name = flags.name ?? repair?.name ?? basename(journeyPath, ".json");
   const journey = journeyOf(advance(session, choices), name, `The session ${session.id}`);
   const plan = planReplay(open.project(), journey, variables, journeyPath);
   checkDestination(root, destination, plan.file.sha256);
+  const challenge = repair && reviewRepair(open, repair, journey);
+  if (challenge) return challenge;
 
   const needsReplay = plan.file.sha256 !== passedSha256;
   if (needsReplay) {
@@ -122,7 +135,8 @@ async function replayAndPublish(open: OpenSession, flags: FinalizeFlags, jobId?:
 
 async function checkPublishable(open: OpenSession, flags: FinalizeFlags): Promise<void> {
   open.project();
-  const { candidateSteps, target } = open.session;
+  const { id, candidateSteps, target, repair } = open.session;
+  if (repair) requireComplete(id, repair);
   if (candidateSteps.length === 0) throw new Failure("SESSION_NOT_PUBLISHABLE", "The session has no step.");
   if (flags.device !== undefined && flags.device !== target.deviceSerial) {
     throw new Failure("CONFIG_INVALID", `The session is bound to ${target.deviceSerial}, not to ${flags.device}.`, {
@@ -143,6 +157,8 @@ async function checkPublishable(open: OpenSession, flags: FinalizeFlags): Promis
 
 export function render(answer: FinalizeAnswer): string {
   if (answer.status === "verified") return `Published ${answer.journeyPath}\nReport: ${answer.reportPath}`;
+  if (answer.status === "confirmationRequired")
+    return `Needs confirmation: ${answer.challenge.actionSummary}\n${answer.hint}`;
   return [
     `Finalizing in process ${answer.ownerPid}; progress is in ${answer.progressPath}`,
     `Wait with \`taphound generation status --session ${answer.generationId} --wait\`.`,

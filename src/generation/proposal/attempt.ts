@@ -104,7 +104,11 @@ export async function attemptStep(
   };
   if (done.failure) return await endInFailure(attached, { proposal, attempt, done, timing }, flags);
 
-  const { step, report, deviceState } = done;
+  const { report, deviceState } = done;
+  const { standsFor } = checked;
+  const step = standsFor
+    ? { ...standsFor, activity: { ...standsFor.activity, after: done.step.activity?.after } }
+    : done.step;
   const added = stepAdded({ step, source, deviceState }, variables);
   const observedFrom = now();
   let next: Observation | undefined;

@@ -13,6 +13,8 @@ export interface Proposal {
   binding: Binding;
   snapshot: Snapshot;
   source: Source;
+  /** In a repair: the step to add if `step`, which only checks its expectations, passes. Its action has run already. */
+  standsFor?: Step;
 }
 
 /** A proposal as its files hold it, and as its hash covers it. */

@@ -30,7 +30,7 @@ export async function propose(attached: Attached, given: Proposal, flags: ViewFl
   try {
     const sample = await freshness.checkAllowingClocks(await currentSample(app), filled, "targets");
     const step = withActivityBefore(given.step, sample, app.packageName, deviceStateOf(open.session));
-    const risk = riskOf(filled, sample.screen, rulesOf(open));
+    const risk = !given.standsFor && riskOf(filled, sample.screen, rulesOf(open));
     checkTargets(filled, sample.screen);
     proposal = { ...given, step: storable(step, sample.screen, variables) };
     if (risk) {

@@ -65,8 +65,12 @@ export async function viewAfterReplay(
   flags: ViewFlags,
 ): Promise<Partial<View>> {
   await using app = attach(open, device, variables);
+  return await observeOrWarn({ open, app, variables }, flags);
+}
+
+export async function observeOrWarn(attached: Attached, flags: ViewFlags): Promise<Partial<View>> {
   try {
-    return viewOf(await observeSettled({ open, app, variables }, flags), flags, variables.secrets);
+    return viewOf(await observeSettled(attached, flags), flags, attached.variables.secrets);
   } catch (error) {
     return { warnings: [`The screen could not be observed: ${toFailure(error).message}`] };
   }

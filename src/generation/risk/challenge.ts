@@ -27,8 +27,14 @@ export interface UndoSubject {
   proposal: { action: "undo"; keep: number; stepsSha256: string };
 }
 
+/** The publication of a repair that proves less than its Journey did. */
+interface PublishSubject {
+  version: 1;
+  proposal: { action: "publish"; stepsSha256: string };
+}
+
 /** What a challenge asks about. */
-type Subject = StepSubject | UndoSubject;
+type Subject = StepSubject | UndoSubject | PublishSubject;
 
 export interface Challenged {
   status: "confirmationRequired";

@@ -17,7 +17,7 @@ import { type LiveRun, newLiveRun } from "./live-run.ts";
 export type TypedPasswords = Map<string, string>;
 
 /** A Journey in the making, in a session or a recording. */
-export type Draft = Pick<Session, "settings" | "stepSecrets" | "candidateSteps">;
+export type Draft = Pick<Session, "settings" | "stepSecrets" | "candidateSteps" | "repair">;
 
 export type HostSteps = Pick<Journey, "setup" | "teardown">;
 type ToolContext = Pick<CommandContext, "tools" | "signal" | "progress">;
@@ -225,8 +225,13 @@ export class JourneyVariables {
 }
 
 /** Without the secrets of steps that were dropped, declined or failed. */
-export function withoutUnusedSecrets({ settings, stepSecrets, candidateSteps }: Draft): Omit<Draft, "candidateSteps"> {
-  const script = { ...settings, steps: candidateSteps };
+export function withoutUnusedSecrets({
+  settings,
+  stepSecrets,
+  candidateSteps,
+  repair,
+}: Draft): Omit<Draft, "candidateSteps"> {
+  const script = { ...settings, steps: [...candidateSteps, ...(repair?.steps.slice(repair.next) ?? [])] };
   const used = new Set([...variablesIn(script), ...variablesSetBy(everyStepOf(script))]);
   const { variables = {}, ...others } = settings;
   const kept = Object.entries(variables).filter(([name]) => used.has(name) || !stepSecrets.includes(name));

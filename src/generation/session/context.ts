@@ -32,13 +32,13 @@ export async function bindContext(
 }
 
 export async function requireBoundContext(open: OpenSession, flags: ContextFlags): Promise<void> {
-  const { contextSelection, bindings, paths } = open.session;
+  const { contextSelection, bindings, paths, repair } = open.session;
   if (!contextSelection || !bindings.contextHash) return;
   const { hasHash } = await loadSelectedContext(open.project(), {
     signal: open.context.signal,
     contextPath: flags.context ?? paths.context,
     modules: contextSelection.modules.map(({ id }) => id),
-    allowDrift: flags.allowEvidenceDrift,
+    allowDrift: flags.allowEvidenceDrift || !!repair,
   });
   if (hasHash(bindings.contextHash)) return;
   throw new Failure("CONTEXT_STALE", "The Project Context is not the one that the session bound.", {

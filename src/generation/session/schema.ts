@@ -14,7 +14,8 @@ const FailureSchema = v.object({
   details: v.optional(v.record(v.string(), v.unknown())),
 });
 
-const SourceSchema = v.picklist(["flow", "planner", "manualOverride"]);
+/** In a repair, `journey` is a step that was kept, and `replacement` one that took another's place. */
+const SourceSchema = v.picklist(["flow", "planner", "manualOverride", "journey", "replacement"]);
 
 const ApprovalSchema = v.object({ challengeId: IdSchema, approvalMode: v.picklist(["localTty", "delegated"]) });
 
@@ -66,8 +67,12 @@ const VerificationSchema = v.variant("status", [
   v.object({ status: v.literal("failed"), attemptId: IdSchema, failure: FailureSchema }),
 ]);
 
-/** `journeyPath` starts at the project. */
-const DestinationSchema = v.object({ journeyPath: TextSchema, force: v.optional(v.boolean()) });
+/** `journeyPath` starts at the project. `replaces` is the hash of the Journey there that a repair is the new version of. */
+const DestinationSchema = v.object({
+  journeyPath: TextSchema,
+  force: v.optional(v.boolean()),
+  replaces: v.optional(Sha256Schema),
+});
 
 const PublicationSchema = v.variant("status", [
   // With `pending` the publication is decided, and the session's next command completes it.
@@ -95,6 +100,25 @@ const DeviceStateSchema = v.object({
   orientation: v.optional(v.picklist(["portrait", "landscape"])),
   /** The last step left the app on purpose, as the Home key does. */
   outsideApp: v.boolean(),
+});
+
+const RepairSchema = v.object({
+  /** From the project. */
+  journeyPath: TextSchema,
+  /** The Journey as the repair found it. */
+  sha256: Sha256Schema,
+  name: TextSchema,
+  steps: v.array(StepSchema),
+  /** How many of its first steps are its Flows'. */
+  flowStepCount: WholeNumberSchema,
+  /** The index of its first step that has not been played, replaced or dropped. */
+  next: WholeNumberSchema,
+  /** What `next` was before each of the session's steps, for `undo`. */
+  nextBefore: v.array(WholeNumberSchema),
+  /** That next step failed after it had acted. */
+  isPastNext: v.optional(v.boolean()),
+  /** The session's steps, when the user agreed that they may prove less than the Journey did. */
+  approvedSha256: v.optional(Sha256Schema),
 });
 
 /** What `state.json` holds. */
@@ -132,6 +156,7 @@ export const SessionSchema = v.object({
   /** The secret variables that steps brought in. Each is dropped with the last step that uses it. */
   stepSecrets: v.array(TextSchema),
   baseFlow: v.optional(BaseFlowSchema),
+  repair: v.optional(RepairSchema),
   externalFlows: v.array(BoundFlowSchema),
   candidateSteps: v.array(StepSchema),
   candidateSources: v.array(SourceSchema),
@@ -158,3 +183,4 @@ export type Passed = v.InferOutput<typeof PassedSchema>;
 export type Destination = v.InferOutput<typeof DestinationSchema>;
 export type BoundFlow = v.InferOutput<typeof BoundFlowSchema>;
 export type DeviceState = v.InferOutput<typeof DeviceStateSchema>;
+export type Repair = v.InferOutput<typeof RepairSchema>;

@@ -29,6 +29,7 @@ const ARGUMENTS = {
   stepBegun: [attempt],
   stepAdded: [{ step: { action: "back" }, source: "planner", deviceState }],
   attemptFailed: [{ outcome: "failed", acted: true, failure }],
+  played: [{ count: 0, deviceState, isPastNext: false }],
   undoBegun: [attempt],
   undoReplayed: [deviceState],
   verificationBegun: ["a", owner],
@@ -38,7 +39,7 @@ const ARGUMENTS = {
   published: ["a.json"],
   publicationFailed: [failure],
 };
-const HELPERS = ["abandoned", "advance", "phaseOf", "revisionOfNextSnapshot", "started"];
+const HELPERS = ["abandoned", "advance", "isClosed", "phaseOf", "revisionOfNextSnapshot", "started"];
 const MAKERS = new Map(Object.entries(transitions).filter(([name]) => !HELPERS.includes(name)));
 const make = (name) => MAKERS.get(name)(...(ARGUMENTS[name] ?? []));
 
@@ -85,12 +86,13 @@ test("these are all the ways from one phase to another, and each gives a state t
       stepBegun: "acting",
       undoBegun: "acting",
       clearStateChosen: "idle",
+      skipped: "idle",
       verificationBegun: "verifying",
       archived: "archived",
       publicationRetried: "publishing",
     },
-    challenged: { approved: "idle", declined: "idle" },
-    acting: { stepAdded: "idle", undoReplayed: "idle", attemptFailed: "failed" },
+    challenged: { approved: "idle", declined: "idle", repairApproved: "idle" },
+    acting: { stepAdded: "idle", played: "idle", undoReplayed: "idle", attemptFailed: "failed" },
     failed: { challenged: "challengedAfterFailure", undoBegun: "acting", recovered: "idle" },
     challengedAfterFailure: { approved: "failed", declined: "failed", recovered: "idle" },
     interrupted: { recovered: "idle" },

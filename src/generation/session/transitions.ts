@@ -10,6 +10,7 @@ import type {
   DeviceState,
   Owner,
   Passed,
+  Repair,
   Session,
   Source,
 } from "./schema.ts";
@@ -83,6 +84,10 @@ function withoutSnapshot({ bindings }: Session): Partial<Session> {
   return { bindings: { ...bindings, snapshotHash: null }, snapshotFile: undefined };
 }
 
+function withRepair({ repair }: Session, changes: (repair: Repair) => Partial<Repair>): Partial<Session> {
+  return repair ? { repair: { ...repair, ...changes(repair) } } : {};
+}
+
 /** The secret variables that a step has brought in, and the means to put them in place of their values. */
 export type NewSecrets = Pick<JourneyVariables, "added" | "conceal">;
 
@@ -97,13 +102,14 @@ function withSecrets(session: Session, secrets: NewSecrets | undefined): Session
     settings: { ...settings, launch: secrets.conceal(settings.launch), variables: { ...settings.variables, ...added } },
     stepSecrets: [...new Set([...stepSecrets, ...secrets.added])],
     candidateSteps: secrets.conceal(candidateSteps),
+    ...withRepair(session, ({ steps }) => ({ steps: secrets.conceal(steps) })),
   };
 }
 
 type Beginning = Pick<
   Session,
   | ("id" | "target" | "contextSelection" | "variables" | "paths" | "settings")
-  | ("baseFlow" | "externalFlows" | "candidateSteps" | "deviceState")
+  | ("baseFlow" | "repair" | "externalFlows" | "candidateSteps" | "deviceState")
 > & { bindings: Omit<Session["bindings"], "snapshotHash"> };
 
 /** A new session. Its steps, if it has any, are its Base Flow's. */
@@ -172,10 +178,60 @@ export function stepAdded(
       candidateSteps: [...candidateSteps, step],
       candidateSources: [...candidateSources, source],
       confirmedSteps: inFlight?.confirmation ? [...confirmedSteps, candidateSteps.length] : confirmedSteps,
+      ...withRepair(session, ({ next, nextBefore }) => ({
+        next: source === "replacement" ? next + 1 : next,
+        nextBefore: [...nextBefore, next],
+        isPastNext: false,
+      })),
       deviceState,
       inFlight: null,
     };
   });
+}
+
+/** The next `count` steps of the Journey under repair have passed. */
+export function played({
+  count,
+  deviceState,
+  isPastNext,
+}: {
+  count: number;
+  deviceState: DeviceState;
+  isPastNext: boolean;
+}): Transition {
+  return new Transition(["acting"], (session) => {
+    const { candidateSteps, candidateSources, repair } = session;
+    const steps = repair?.steps.slice(repair.next, repair.next + count) ?? [];
+    return {
+      ...withoutSnapshot(session),
+      candidateSteps: [...candidateSteps, ...steps],
+      candidateSources: [...candidateSources, ...steps.map(() => "journey" as const)],
+      ...withRepair(session, ({ next, nextBefore }) => ({
+        next: next + count,
+        nextBefore: [...nextBefore, ...steps.map((_, at) => next + at)],
+        isPastNext,
+      })),
+      deviceState,
+      inFlight: null,
+    };
+  });
+}
+
+/** The next step of the Journey under repair is dropped. */
+export function skipped(): Transition {
+  return new Transition(["idle"], (session) => ({
+    ...withoutSnapshot(session),
+    ...withRepair(session, ({ next }) => ({ next: next + 1 })),
+  }));
+}
+
+/** The user agrees that the repair, with these steps, proves less than its Journey did. */
+export function repairApproved(approvedSha256: string): Transition {
+  return new Transition(["challenged"], (session) => ({
+    ...withoutSnapshot(session),
+    ...withRepair(session, () => ({ approvedSha256 })),
+    pendingConfirmation: null,
+  }));
 }
 
 export function attemptFailed(ended: AttemptEnd, secrets?: NewSecrets): Transition {
@@ -197,6 +253,11 @@ export function undoBegun(attempt: Attempt): Transition {
     candidateSteps: session.candidateSteps.slice(0, keep),
     candidateSources: session.candidateSources.slice(0, keep),
     confirmedSteps: session.confirmedSteps.filter((index) => index < keep),
+    ...withRepair(session, ({ next, nextBefore }) => ({
+      next: nextBefore[keep] ?? next,
+      nextBefore: nextBefore.slice(0, keep),
+      isPastNext: false,
+    })),
     deviceState: undefined,
     inFlight: attempt,
   }));

@@ -1,6 +1,5 @@
 import type { Device } from "../../device/open.ts";
 import type { Component } from "../../device/parse/activities.ts";
-import { appsAhead } from "../../journey/apps.ts";
 import { expectsToast } from "../../journey/steps.ts";
 import { mayLearnSecrets } from "../../journey/variable-uses.ts";
 import type { Progress } from "../../platform/ask.ts";
@@ -15,7 +14,7 @@ import { AppSession } from "../step/app-session.ts";
 import { causeOf, doubtAbout } from "../step/diagnose.ts";
 import { runStep } from "../step/execute.ts";
 import { firstHandover, type Handover } from "../step/handover.ts";
-import { targetAfter } from "../step/inner-steps.ts";
+import { placeOf } from "../step/inner-steps.ts";
 import { RunValues } from "../values/run-values.ts";
 import { type HostPlace, runSetup, runTeardown } from "../values/setup.ts";
 import { requireAppBuild } from "./app-build.ts";
@@ -147,11 +146,7 @@ async function replay(
   let handover = firstHandover();
   for (const [index, step] of steps.entries()) {
     history.logPositions.push(app.log.position);
-    const outcome = await runStep(app, step, handover, {
-      index,
-      nextTarget: targetAfter(steps, index),
-      nextApps: appsAhead(steps.slice(index + 1)),
-    });
+    const outcome = await runStep(app, step, handover, placeOf(steps, index));
     const { report, failure } = outcome;
     history.steps.push(report);
     const time = report.status === "skipped" ? "skipped" : seconds(report.durationMs);

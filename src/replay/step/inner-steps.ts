@@ -8,7 +8,7 @@ import type { Locator } from "../../screen/locator-schema.ts";
 import type { RunInnerSteps } from "../actions/runner.ts";
 import type { AppSession } from "./app-session.ts";
 import type { runStep } from "./execute.ts";
-import { blankReport, type StepRun, stepNumber } from "./step-run.ts";
+import { blankReport, type StepPlace, type StepRun, stepNumber } from "./step-run.ts";
 
 /** An inner step has failed. Its cause is already known, and is the outer step's too. */
 export class InnerFailure extends Error {
@@ -21,11 +21,16 @@ export class InnerFailure extends Error {
 }
 
 /** What the step after `steps[index]` looks for first. */
-export function targetAfter(steps: readonly Step[], index: number): Locator | undefined {
+function targetAfter(steps: readonly Step[], index: number): Locator | undefined {
   const next = steps[index + 1];
   if (next?.action !== "wait") return next && locatorOf(next);
   const awaited = expectationsOf(next).find((expectation) => isOnScreen(expectation) && !isNegative(expectation));
   return awaited && locatorsOf({ ...next, expect: awaited })[0]?.locator;
+}
+
+/** Where `steps[index]` stands among a Journey's own steps. */
+export function placeOf(steps: readonly Step[], index: number): StepPlace {
+  return { index, nextTarget: targetAfter(steps, index), nextApps: appsAhead(steps.slice(index + 1)) };
 }
 
 export function skippedReports(app: AppSession, steps: readonly Step[]): StepReport[] {

@@ -4,7 +4,7 @@ import type { Extras } from "../trace.ts";
 import type { Dialog } from "../ui/chrome.ts";
 import { Field, type FieldOptions } from "../ui/field.ts";
 import type { Motion } from "../ui/motion.ts";
-import { Scroller } from "../ui/scroller.ts";
+import { Scroller, STRETCH_MS } from "../ui/scroller.ts";
 import type { View } from "../ui/view.ts";
 import { button } from "../ui/widgets.ts";
 import type { Process } from "./activities.ts";
@@ -170,7 +170,8 @@ export class Activity {
   }
 
   scroller(): Scroller {
-    return new Scroller((ms) => this.animate(ms), this.device.api >= 31);
+    const { api, timing } = this.device;
+    return new Scroller((ms) => this.animate(ms), api >= 31 ? timing.paced(STRETCH_MS) : 0);
   }
 
   focus(field: Field | undefined): void {

@@ -4,7 +4,7 @@ export const FRAME_MS = 16;
 export class Motion {
   private readonly start = performance.now();
 
-  constructor(private readonly durationMs: number) {}
+  constructor(readonly durationMs: number) {}
 
   get running(): boolean {
     return performance.now() < this.start + this.durationMs;

@@ -1,4 +1,4 @@
-import type { Motion } from "./motion.ts";
+import { Motion } from "./motion.ts";
 
 // The constants of Android's OverScroller, at 420 dpi.
 const FRICTION = 0.015 * 9.80665 * 39.37 * 420 * 0.84;
@@ -6,8 +6,8 @@ const DECELERATION = Math.log(0.78) / Math.log(0.9);
 const INFLEXION = 0.35;
 const MAX_VELOCITY = 21_000;
 
-/** How long EdgeEffect's spring takes to undo a large stretch. */
-const STRETCH_MS = 380;
+/** How long EdgeEffect's spring takes to undo a large stretch. Android fixes that time, so no seed varies it. */
+export const STRETCH_MS = 380;
 
 /** OverScroller's spline is a Bézier curve. These are its two inner points, in shares of the time and of the distance. */
 const SPLINE = { time: [INFLEXION / 2, INFLEXION], distance: [0.5, 1] } as const;
@@ -41,7 +41,7 @@ export class Scroller {
   constructor(
     private readonly animate: (ms: number) => Motion,
     /** From API 31 a list stretches when it is pushed past its end. No bounds change. */
-    private readonly stretches = false,
+    private readonly stretchMs = 0,
   ) {}
 
   get offset(): number {
@@ -77,9 +77,9 @@ export class Scroller {
     const hitsEnd = Math.abs(distance - room) >= 1;
     const timeShare = hitsEnd ? alongSpline("distance", room / distance) : 1;
     const glideMs = room === 0 ? 0 : durationMs * timeShare;
-    if (glideMs > 0) this.glide = { distance, timeShare, motion: this.animate(glideMs) };
-    if (this.stretches && this.range > 0 && (hitsEnd || this.isPulled))
-      this.stretch = this.animate(glideMs + STRETCH_MS);
+    this.glide = glideMs > 0 ? { distance, timeShare, motion: this.animate(glideMs) } : undefined;
+    const stretches = this.stretchMs > 0 && this.range > 0 && (hitsEnd || this.isPulled);
+    if (stretches) this.stretch = new Motion((this.glide?.motion.durationMs ?? 0) + this.stretchMs);
   }
 
   private clamp(offset: number): number {

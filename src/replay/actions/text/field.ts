@@ -2,6 +2,7 @@ import type { ScreenSample } from "../../../device/screen/sample.ts";
 import { KEY_CODES } from "../../../journey/actions/press-key.ts";
 import { fieldsNamedBy } from "../../../screen/fields.ts";
 import type { Locator } from "../../../screen/locator-schema.ts";
+import { maskedText } from "../../../screen/node.ts";
 import { isEmpty } from "../../../screen/rect.ts";
 import { focusedFields, type Screen } from "../../../screen/screen.ts";
 import { candidateOf } from "../../../screen/suggest.ts";
@@ -60,9 +61,12 @@ function tappedFieldIn(seen: Timeline, target: Target): Field | undefined {
 
 /** A tap puts the cursor wherever the field's middle happens to be, which differs from one display to the next. */
 async function moveCursorToEnd(run: StepRun, field: Field): Promise<Field> {
-  const { text, selection } = field.node;
-  if (!text || (selection && selection.end >= text.length)) return field;
+  const { text, hint, selection } = field.node;
+  // A dump shows no cursor, and an old one shows a hint as a text.
+  const isValue = hint !== undefined || run.handover.typedTexts.has(maskedText(field.node) ?? "");
+  if (!text || (selection ? selection.end >= text.length : !isValue)) return field;
   await run.act(field.seen, (input) => input.key(KEY_CODES.moveEnd));
+  if (!selection) return field;
   return waitFor(run.app.watch, run.app.timeoutMs, focusedFieldIn);
 }
 
