@@ -2,6 +2,7 @@ import type { Command } from "../platform/command.ts";
 import baselineApprove from "./baseline/baseline-approve.ts";
 import briefValidate from "./brief/brief-validate.ts";
 import clean from "./clean/clean.ts";
+import contextFind from "./context/context-find.ts";
 import contextGenerate from "./context/context-generate.ts";
 import contextList from "./context/context-list.ts";
 import contextRefresh from "./context/context-refresh.ts";
@@ -80,6 +81,7 @@ export const TOPICS = {
   "MAP THE APP": [
     projectDescribe,
     contextGenerate,
+    contextFind,
     contextList,
     contextValidate,
     contextStatus,

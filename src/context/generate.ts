@@ -8,7 +8,7 @@ import { mayReplace, writeUserFile } from "../platform/user-file.ts";
 import { mapYielding } from "../platform/yield.ts";
 import { hasComments } from "../workspace/json-comments.ts";
 import { WORKSPACE } from "../workspace/layout.ts";
-import { analyzeModule } from "./analysis/analyze.ts";
+import { analyzeProject } from "./analysis/analyze.ts";
 import { type Choice, identityOf } from "./analysis/identity.ts";
 import { evidenceDrift, readEvidence } from "./check/drift.ts";
 import { configuredProject } from "./configured-project.ts";
@@ -27,6 +27,7 @@ import {
   shardToStore,
   writeContext,
 } from "./store/store.ts";
+import { notesOnToolkit } from "./toolkit.ts";
 
 export interface GenerateFlags extends Choice {
   context?: string;
@@ -70,11 +71,12 @@ export async function generateContext(
   const manifests = new Manifests(files);
   const { configured, isDeclared, ...app } = chooseApp(project, manifests, flags, env);
   const earlier = indexHash && !flags.force ? readEarlier(root, indexPath) : undefined;
-  const ids = new Set(project.modules.map(({ id }) => id));
+  const notes = [...project.notes, ...notesOnToolkit(files)];
+  const { modules } = await analyzeProject(project, { manifests, notes, signal });
+  const ids = new Set(modules.map(({ id }) => id));
   const gone = [...(earlier?.records ?? [])].filter(([id]) => !ids.has(id));
   refuseToDiscard(gone);
 
-  const notes = [...project.notes];
   if (!isDeclared) notes.push(`no application's manifest declares ${app.launchActivity}; check \`run.activity\``);
   const ownBuildFiles = new Set(project.modules.map(({ buildFile }) => buildFile));
   const sharedFiles = project.buildFiles.filter((path) => !ownBuildFiles.has(path));
@@ -82,11 +84,9 @@ export async function generateContext(
   const pathFor = shardPaths(portablePath(root, join(dirname(indexPath), "modules")), earlier);
   const shards = new Map<string, string>();
 
-  const results = await mapYielding(project.modules, signal, async (module) => {
-    const { id, kind, dependencies } = module;
-    const fresh = await analyzeModule(project, module, manifests, notes, signal);
+  const results = await mapYielding(modules, signal, async (freshRecord) => {
+    const { id, kind, shard: fresh } = freshRecord;
     const contextPath = pathFor(id);
-    const freshRecord = { shard: fresh, dependsOn: dependencies.map((other) => other.id).sort() };
     const old = flags.force ? undefined : (earlier?.records.get(id) ?? readUnlisted(files, contextPath, freshRecord));
     const evidence = withEarlierEvidence(files, fresh.manifest.files, old?.shard.manifest.files);
     // A shard needs one file as evidence, so a module that has none cites the settings script.
@@ -253,7 +253,7 @@ function shardPaths(folder: string, earlier: Earlier | undefined): (id: string) 
     if (kept) return kept;
     const stem =
       id
-        .slice(1)
+        .replace(/^:/, "")
         .replace(/[^\p{L}\p{N}_]/gu, "-")
         .slice(0, 80)
         .toWellFormed() || "root";

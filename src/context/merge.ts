@@ -7,7 +7,7 @@ export interface ModuleRecord {
   dependsOn: string[];
 }
 
-type Lists = Summary & { dependsOn: string[] };
+type Lists = Required<Summary> & { dependsOn: string[] };
 
 /** Entries with the same key describe the same thing, so a written one replaces the generated one. */
 const KEYS: { [Name in keyof Lists]: (item: Lists[Name][number]) => string } = {
@@ -15,6 +15,8 @@ const KEYS: { [Name in keyof Lists]: (item: Lists[Name][number]) => string } = {
   activities: ({ name }) => name,
   elements: ({ screen, resourceId, text, contentDescription }) =>
     `${screen} ${resourceId ?? text ?? contentDescription}`,
+  screens: ({ name, kind, file }) => `${kind} ${name} ${file}`,
+  strings: ({ name, text }) => `${name} ${text}`,
   transitions: (transition) => JSON.stringify(transition),
   logcat: ({ tag, pattern }) => `${tag} ${pattern}`,
   dependsOn: (id) => id,
@@ -26,7 +28,7 @@ function fingerprint(item: unknown): string {
 }
 
 function listsOf({ shard, dependsOn }: ModuleRecord): Lists {
-  return { ...shard.summary, dependsOn };
+  return { screens: [], strings: [], ...shard.summary, dependsOn };
 }
 
 /** How many of the summary's entries `context generate` did not write. */
@@ -58,10 +60,13 @@ export function mergeRecords(fresh: ModuleRecord, earlier: ModuleRecord | undefi
     });
     return [...kept, ...written];
   };
+  const [screens, strings] = [merge("screens"), merge("strings")];
   const summary: Summary = {
     features: merge("features"),
     activities: merge("activities"),
+    ...(screens.length > 0 && { screens }),
     elements: merge("elements"),
+    ...(strings.length > 0 && { strings }),
     transitions: merge("transitions"),
     logcat: merge("logcat"),
   };

@@ -5,6 +5,8 @@ export interface XmlElement {
   /** Android's own attributes are `android:x` and `tools:x`, whatever prefix the file gives them. */
   attributes: Record<string, string | undefined>;
   children: XmlElement[];
+  /** All the text inside it, without markup. */
+  text: string;
 }
 
 type ParsedNode = Record<string, ParsedNode[]> & { ":@"?: Record<string, string> };
@@ -21,9 +23,11 @@ const parser = new XMLParser({
   ignoreDeclaration: true,
   ignorePiTags: true,
   parseTagValue: false,
+  trimValues: false,
+  htmlEntities: true,
 });
 
-/** A manifest's or a layout's root element, or what is wrong with the text, as `line: why`. */
+/** A manifest's or a resource's root element, or what is wrong with the text, as `line: why`. */
 export function parseXml(text: string): XmlElement | string {
   const verdict = XMLValidator.validate(text.trimStart());
   if (verdict !== true) return `${verdict.err.line}: is not well-formed XML`;
@@ -47,7 +51,11 @@ function elementsOf(nodes: readonly ParsedNode[], renamed: Map<string, string>):
       const usualKey = (key: string): string => key.replace(/^[^:]+(?=:)/, (prefix) => renamed.get(prefix) ?? prefix);
       attributes = Object.fromEntries(Object.entries(attributes).map(([key, value]) => [usualKey(key), value]));
     }
-    return { name, attributes, children: elementsOf(node[name] ?? [], renamed) };
+    const inner = node[name] ?? [];
+    const children = elementsOf(inner, renamed);
+    let next = 0;
+    const text = inner.map((part) => ("#text" in part ? String(part["#text"]) : children[next++]?.text)).join("");
+    return { name, attributes, children, text };
   });
 }
 

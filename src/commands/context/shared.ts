@@ -13,7 +13,7 @@ export const selectionFlag = {
 
 export const moduleFlag = { module: optional(v.array(TextSchema), "Only these modules") };
 
-export function renderCheck({ status, reason, scopes = [] }: CheckAnswer): string {
+export function renderCheck({ status, reason, notes = [], scopes = [] }: CheckAnswer): string {
   const changes = scopes.flatMap(({ id, inventoryChanged, addedPaths, changedPaths, missingPaths }) => [
     inventoryChanged && !addedPaths ? `${id} (files were added or removed)` : id,
     ...(addedPaths ?? []).map((path) => `  added    ${path}`),
@@ -21,7 +21,7 @@ export function renderCheck({ status, reason, scopes = [] }: CheckAnswer): strin
     ...missingPaths.map((path) => `  missing  ${path}`),
   ]);
   const explanation = reason ? [reason.message, ...changes, reason.hint] : [];
-  return [`The Project Context is ${status}.`, ...explanation].join("\n");
+  return [`The Project Context is ${status}.`, ...explanation, ...notes.map((note) => `Note: ${note}`)].join("\n");
 }
 
 /** Rows of cells as lines, with the columns lined up. */

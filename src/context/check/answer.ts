@@ -4,12 +4,13 @@ import { resolveProject } from "../../workspace/layout.ts";
 import { configuredProject } from "../configured-project.ts";
 import type { ContextSelection, ModuleEntry } from "../store/schema.ts";
 import { selectionOf } from "../store/selection.ts";
-import { checkContext, type Reason, type Scope, type Verdict } from "./check.ts";
+import { checkContext, notesOn, type Reason, type Scope, type Verdict } from "./check.ts";
 
 export interface CheckAnswer {
   status: Verdict["status"];
   exitCode: ExitCode;
   reason?: Reason;
+  notes?: string[];
   contextSelection?: ContextSelection;
   modules?: Pick<ModuleEntry, "id" | "status">[];
   scopes?: (Omit<Scope, "refused"> & { missingPaths: string[] })[];
@@ -40,10 +41,12 @@ export async function answerCheck(
       ...scope,
       missingPaths: refused.filter(({ refusal }) => refusal === "notFound").map(({ path }) => path),
     }));
+  const notes = notesOn(loaded);
   return {
     status,
     exitCode,
     reason,
+    ...(notes.length > 0 && { notes }),
     contextSelection: selectionOf(context.indexHash, modules),
     modules: modules.map(({ entry }) => ({ id: entry.id, status: entry.status })),
     ...(command === "status" && { scopes }),

@@ -91,6 +91,15 @@ export async function checkContext(root: string, options: CheckOptions): Promise
   return { status: "stale", reason: { code: "EVIDENCE_HASH_MISMATCH", message, hint: UPDATE_HINT }, loaded };
 }
 
+/** An earlier version read less. Its Context stays valid, but does not notice a change to what it never read. */
+export function notesOn({ modules }: LoadedContext): string[] {
+  const kinds = new Set(modules.flatMap(({ shard }) => shard.inventory.categories));
+  if (kinds.has("resources")) return [];
+  return [
+    "It was made without strings, menus, Fragments, or React Native and Flutter code, and misses changes to them. Run `taphound context generate` to add them.",
+  ];
+}
+
 function identityProblem(index: AppIdentity, app: AppIdentity | undefined): Reason | undefined {
   const key = (["packageName", "launchActivity"] as const).find((name) => app?.[name] && app[name] !== index[name]);
   return (

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { hasTextHash, textHash } from "../../platform/hash.ts";
 import { mapYielding, yieldToSignals } from "../../platform/yield.ts";
-import { sourceFacts } from "../analysis/source-facts.ts";
+import { hasFacts } from "../analysis/facts.ts";
 import { type ProjectFiles, type Refusal, sourceText } from "../store/project-files.ts";
 import type { EvidenceFile, Shard } from "../store/schema.ts";
 import { categoryOf, inCategories, isTestFile, MAX_EVIDENCE_FILES, pathSetHash } from "./inventory.ts";
@@ -66,10 +66,10 @@ export async function sourcesWithNewFacts(
   const others = paths.filter(
     (path) => !cited.has(path) && path.startsWith(folder) && categoryOf(path) === "sources" && !isTestFile(path),
   );
-  const found = await mapYielding(others, signal, (path) => {
-    const { elements, logcat } = sourceFacts("", files.text(path) ?? "");
-    return elements.length + logcat.length > 0 ? [path] : [];
-  });
+  const { fileFacts } = await import("../analysis/file-facts.ts");
+  const found = await mapYielding(others, signal, (path) =>
+    hasFacts(fileFacts(path, files.text(path) ?? "")) ? [path] : [],
+  );
   return found.flat();
 }
 
@@ -81,7 +81,11 @@ export function inventoryDrift({ projectDir, inventory, manifest }: Shard, paths
       .map(({ path }) => path)
       .filter((path) => inCategories(path, inventory.categories) && !posix.relative(projectDir, path).startsWith("..")),
   );
-  const before = new Set([...recorded, ...paths.filter(isTestFile)]);
+  // Tests and the translations into other languages are in the inventory, but are no evidence.
+  const before = new Set([
+    ...recorded,
+    ...paths.filter((path) => isTestFile(path) || categoryOf(path) === "translations"),
+  ]);
   if (pathSetHash([...before]) !== inventory.pathSetSha256) return { inventoryChanged: true };
   return { inventoryChanged: true, addedPaths: paths.filter((path) => !before.has(path)) };
 }

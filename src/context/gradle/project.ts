@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { Failure } from "../../platform/failure.ts";
 import type { ProjectFiles } from "../store/project-files.ts";
 import type { ModuleEntry } from "../store/schema.ts";
+import { whereTheAppIs } from "../toolkit.ts";
 import { AndroidBlock } from "./android-block.ts";
 import { type BuildLogic, readBuildLogic } from "./build-logic.ts";
 import { targetResolver } from "./dependencies.ts";
@@ -45,7 +46,13 @@ export function readGradleProject(files: ProjectFiles): GradleProject {
   const rootDir = BUILD_ROOTS.find((dir) =>
     build.script(...scriptNames(dir, "settings"), ...scriptNames(dir, "build")),
   );
-  if (!rootDir) throw new Failure("MODULE_DISCOVERY_FAILED", `${files.root} has no settings.gradle or build.gradle.`);
+  if (!rootDir) {
+    throw new Failure(
+      "MODULE_DISCOVERY_FAILED",
+      `${files.root} has no settings.gradle or build.gradle.`,
+      whereTheAppIs(files),
+    );
+  }
   const settings = readSettings(build, rootDir, build.script(...scriptNames(rootDir, "settings")));
   const logic = readBuildLogic(build, rootDir, settings);
   const included = new Map(settings.projects.map((project) => [project.id, project]));

@@ -4,7 +4,10 @@ import { EDITOR_KEYS, QualifiedNameSchema, Sha256Schema, TextSchema } from "../.
 import { quote } from "../../platform/text.ts";
 import { strict } from "../../platform/validate.ts";
 
-export const CATEGORIES = ["manifests", "sources", "layouts", "navigation"] as const;
+export const GRADLE_CATEGORIES = ["manifests", "sources", "layouts", "navigation", "resources"] as const;
+/** Of the React Native or Flutter part of an app. */
+export const TOOLKIT_CATEGORIES = ["scripts", "translations"] as const;
+const CATEGORIES = [...GRADLE_CATEGORIES, ...TOOLKIT_CATEGORIES] as const;
 
 export type Category = (typeof CATEGORIES)[number];
 export type PolicyAction = (typeof POLICY_ACTIONS)[number];
@@ -144,13 +147,27 @@ const TransitionSchema = v.pipe(
   ),
 );
 
+const ScreenSchema = strict({
+  name: TextSchema,
+  kind: v.picklist(["fragment", "destination", "component"]),
+  file: v.optional(RelativePathSchema),
+  title: v.optional(TextSchema),
+  /** What a destination shows. */
+  className: v.optional(TextSchema),
+  /** The `screen` of its elements, where that is not the name of its own file. */
+  layouts: v.optional(v.array(TextSchema)),
+  leadsTo: v.optional(v.array(TextSchema)),
+});
+
 const SummarySchema = strict({
   features: distinct(TextSchema),
   activities: distinct(
     strict({ name: QualifiedNameSchema, entryPoints: v.array(QualifiedNameSchema), screens: v.array(TextSchema) }),
     ({ name }) => name,
   ),
+  screens: v.optional(v.array(ScreenSchema)),
   elements: v.array(ElementSchema),
+  strings: v.optional(v.array(strict({ name: TextSchema, text: TextSchema }))),
   transitions: v.array(TransitionSchema),
   logcat: v.array(strict({ tag: TextSchema, pattern: TextSchema, match: v.picklist(["literal", "regex"]) })),
 });
@@ -185,6 +202,7 @@ export type ContextIndex = v.InferOutput<typeof IndexSchema>;
 export type ModuleEntry = v.InferOutput<typeof ModuleEntrySchema>;
 export type Shard = v.InferOutput<typeof ShardSchema>;
 export type Summary = v.InferOutput<typeof SummarySchema>;
+export type Screen = v.InferOutput<typeof ScreenSchema>;
 export type EvidenceFile = v.InferOutput<typeof EvidenceFileSchema>;
 export type InteractionPolicy = v.InferOutput<typeof InteractionPolicySchema>;
 export type ContextSelection = v.InferOutput<typeof ContextSelectionSchema>;

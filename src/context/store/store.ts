@@ -7,7 +7,7 @@ import { canonicalJson, hasTextHash, sha256, textHash } from "../../platform/has
 import { followLinks, writeUserFile } from "../../platform/user-file.ts";
 import { validate } from "../../platform/validate.ts";
 import { withCommentsOf } from "../../workspace/json-comments.ts";
-import { decodeText, MAX_FILE_BYTES, parseJson, readBytes } from "../../workspace/json-file.ts";
+import { decodeText, parseJson, readBytes } from "../../workspace/json-file.ts";
 import { ensureBuildFolder, WORKSPACE } from "../../workspace/layout.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { type ContextIndex, IndexSchema, type ModuleEntry, type Shard, ShardSchema } from "./schema.ts";
@@ -15,6 +15,8 @@ import { type ContextIndex, IndexSchema, type ModuleEntry, type Shard, ShardSche
 const STAGING = `${WORKSPACE.build}/context/staged`;
 const LOCK = `${WORKSPACE.build}/context/lock`;
 const code = "CONTEXT_INVALID";
+/** One module may hold all the strings and screens of a large app. */
+const maxBytes = 32 * 1024 * 1024;
 
 export interface StoredContext {
   files: ProjectFiles;
@@ -45,7 +47,7 @@ export function readContext(root: string, contextPath?: string): StoredContext {
       hint: "Run `taphound context generate`.",
     });
   }
-  const bytes = readBytes(indexPath, { code });
+  const bytes = readBytes(indexPath, { code, maxBytes });
   const indexText = decodeText(bytes, indexPath, code);
   const index = validate(IndexSchema, parse(indexText, indexPath), indexPath, code);
   const hashes = { indexHash: textHash(bytes), indexBytesHash: sha256(bytes) };
@@ -63,7 +65,7 @@ export function readShard(
   const isRecorded = bytes && recorded && hasTextHash(bytes, recorded);
   if (!bytes || !isRecorded) {
     const staged = recorded && stagedPath(files.root, bytes && textHash(bytes), recorded);
-    bytes = readBytes(staged && existsSync(staged) ? staged : path, { code });
+    bytes = readBytes(staged && existsSync(staged) ? staged : path, { code, maxBytes });
   }
   const text = decodeText(bytes, entry.contextPath, code);
   const shard = validate(ShardSchema, parse(text, entry.contextPath), entry.contextPath, code);
@@ -128,7 +130,7 @@ export async function writeContext(change: ContextChange, signal: AbortSignal): 
   const indexText = textOf(index, change.indexText);
   const indexHash = textHash(indexText);
   for (const [path, text] of [[indexPath, indexText] as const, ...shards]) {
-    if (new Blob([text]).size > MAX_FILE_BYTES) throw new Failure(code, `${path} would be larger than 4 MiB.`);
+    if (new Blob([text]).size > maxBytes) throw new Failure(code, `${path} would be larger than 32 MiB.`);
   }
   const targets = index.modules.map((entry) => ({ entry, path: shardPath(files, entry.contextPath) }));
   // The work so far was synchronous, so a Ctrl-C during it has not been heard yet.
@@ -196,5 +198,5 @@ export function hashOfFile(path: string): string | undefined {
 }
 
 function bytesIfAny(path: string): Uint8Array | undefined {
-  return existsSync(path) ? readBytes(path, { code }) : undefined;
+  return existsSync(path) ? readBytes(path, { code, maxBytes }) : undefined;
 }
