@@ -76,7 +76,7 @@ export function sortArguments(
   let flagsEnded = false;
   let awaited: Parameter | undefined;
   let openList: Parameter | undefined;
-  for (const arg of args) {
+  for (const [at, arg] of args.entries()) {
     if (flagsEnded || !isFlag(arg)) {
       const parameter = awaited ?? openList ?? positionals.find((next) => next.list || !given.has(next));
       give(parameter ?? refuse(`\`${command.name}\` takes no argument ${quote(shorten(arg, 200))} here.`), arg);
@@ -89,8 +89,10 @@ export function sortArguments(
     } else {
       const [label = arg] = arg.split("=", 1);
       const flag = flags.find((known) => known.label === label) ?? refuse(unknownFlag(command, parameters, label));
+      const alone = command.alone?.[flag.key];
       if (label !== arg) give(flag, arg.slice(label.length + 1));
       else if (flag.type === "boolean") give(flag, "true");
+      else if (alone !== undefined && isFlag(args[at + 1] ?? "--")) give(flag, alone);
       else awaited = flag;
       // Beside positionals, `--var A=1 cart.json` must leave the file to them.
       openList = flag.list && positionals.length === 0 ? flag : undefined;

@@ -11,6 +11,11 @@ export default defineCommand({
     paths: optional(v.array(PathSchema), "Journeys, or folders of them (default: .taphound/journeys)"),
     tag: optional(v.array(TextSchema), "Run only Journeys that have one of these tags"),
     excludeTag: optional(v.array(TextSchema), "Leave out Journeys that have this tag"),
+    changed: optional(
+      TextSchema,
+      "Run only the Journeys that the changes since this git branch or commit can affect. Alone, it means those not yet committed",
+    ),
+    list: toggle("Only list the selected Journeys"),
     shard: optional(TextSchema, "Run one part of the selection, as I/N, such as 2/4"),
     repeat: optional(
       v.pipe(PositiveSchema, v.maxValue(1_000, "must be at most 1000")),
@@ -30,8 +35,10 @@ export default defineCommand({
     ...junitFlag,
   }),
   positionals: ["paths"],
+  alone: { changed: "HEAD" },
   examples: [
     "taphound suite",
+    "taphound suite --changed origin/main --list",
     "taphound suite --tag smoke --all-devices --junit junit.xml",
     "taphound suite .taphound/journeys/search.json --repeat 20",
     "taphound suite --shard 2/4 --retries 1 --json",
@@ -40,6 +47,5 @@ export default defineCommand({
   destructive: true,
   beforeChecks: removeOldReport,
   run: async (input, context) => (await import("../suite/suite.ts")).runSuite(input, context),
-  render: async ({ report, directory }) =>
-    (await import("../report/suite-summary.ts")).summarizeSuite(report, directory),
+  render: async (answer) => (await import("../suite/answer.ts")).render(answer),
 });

@@ -3,6 +3,7 @@ import type { Locator } from "../screen/locator-schema.ts";
 import { POLICY_VARIANTS } from "./actions/definition.ts";
 import { expectationDefinitionOf, expectationsOf, hearsToasts } from "./expectation-schema.ts";
 import { type LocatorRole, locatorsIn, type PlacedLocator, withValueAt } from "./keys.ts";
+import type { Journey } from "./schema.ts";
 import { ACTIONS, type Action, type AnyStep, definitionOf, holdsSteps, type Step } from "./step-schema.ts";
 
 export { whenHolds } from "./actions/when.ts";
@@ -108,4 +109,11 @@ export function hasEvidence(steps: readonly AnyStep[], version: number): boolean
   const has = (locator: Locator): boolean =>
     locator.evidence?.version === version || nestedLocators(locator).some(([, nested]) => has(nested));
   return placedSteps(steps).some(({ step }) => locatorsOf(step).some(({ locator }) => has(locator)));
+}
+
+/** The project's files that a Journey puts on the device, each with its place in the Journey. */
+export function filesSentBy({ launch, steps }: Pick<Journey, "launch" | "steps">): { path: string; from: string }[] {
+  return [{ path: "launch", step: launch ?? {} }, ...placedSteps(steps)].flatMap(({ path, step }) =>
+    (("files" in step && step.files) || []).map(({ from }, at) => ({ path: `${path}.files.${at}.from`, from })),
+  );
 }

@@ -18,6 +18,8 @@ export interface Command<Schema extends InputSchema = InputSchema, Result extend
   positionals?: readonly string[];
   /** The key of a flag whose name may be left out, as in `verify search.json`. */
   bare?: string;
+  /** What a flag stands for when it is given without a value, by its key. */
+  alone?: Record<string, string>;
   /** The key that takes Journey steps as JSON text. A program may give the objects themselves there. */
   steps?: string;
   /** The code for a flag with a bad value, where it is not CONFIG_INVALID. */

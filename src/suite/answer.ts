@@ -1,11 +1,38 @@
+import { count } from "../platform/text.ts";
 import type { CiReports } from "../report/ci-reports.ts";
 import type { SavedSuite } from "../report/suite-folder.ts";
 import { type Cause, type SuiteReport, tellingRun } from "../report/suite-report.ts";
+import { summarizeSuite } from "../report/suite-summary.ts";
+import { oneLine } from "../report/summary.ts";
 
 export interface SuiteAnswer extends SavedSuite, Pick<SuiteReport, "status" | "exitCode"> {
   junitPath?: string;
   /** The first cause of the exit code. */
   failure?: Cause;
+}
+
+/** Which Journeys `--changed` chose, and why. */
+export interface Affected {
+  since: string;
+  journeys: { path: string; reason: string }[];
+  unaffected: number;
+}
+
+export interface Listed {
+  status: "listed";
+  exitCode: 0;
+  paths: string[];
+  affected?: Affected;
+}
+
+export function render(answer: (SuiteAnswer & { affected?: Affected }) | Listed): string {
+  const { affected } = answer;
+  const chosen = affected && [
+    ...affected.journeys.map(({ path, reason }) => oneLine(`${path}: ${reason}`)),
+    `The change can affect ${affected.journeys.length} of ${count(affected.journeys.length + affected.unaffected, "Journey")}.`,
+  ];
+  if (answer.status === "listed") return (chosen ?? answer.paths.map(oneLine)).join("\n");
+  return [...(chosen ? [...chosen, ""] : []), summarizeSuite(answer.report, answer.directory)].join("\n");
 }
 
 export function answerOf(saved: SavedSuite, ci: CiReports): SuiteAnswer {

@@ -13,7 +13,7 @@ import { prepareReportsDir } from "../report/run-folder.ts";
 import { newSuiteId, saveSuite } from "../report/suite-folder.ts";
 import { causeOf, judgeSuite, RUNS_FOLDER } from "../report/suite-report.ts";
 import { loadProject, type Project, type ProjectFlags, prepareReports } from "../workspace/config.ts";
-import { answerOf, type SuiteAnswer } from "./answer.ts";
+import { type Affected, answerOf, type Listed, type SuiteAnswer } from "./answer.ts";
 import { distinctDevices } from "./distinct-devices.ts";
 import { type PlannedJourney, type Policy, SuiteRun } from "./run.ts";
 import { shareSecrets } from "./secrets.ts";
@@ -21,6 +21,8 @@ import { mapOrFailForAll, type SelectionFlags, selectJourneys } from "./select.t
 import { parseShard, shardOf } from "./shard.ts";
 
 export interface SuiteFlags extends ProjectFlags, BuildFlags, SelectionFlags, Partial<Policy> {
+  changed?: string;
+  list?: boolean;
   shard?: string;
   device?: string[];
   allDevices?: boolean;
@@ -28,7 +30,10 @@ export interface SuiteFlags extends ProjectFlags, BuildFlags, SelectionFlags, Pa
   junit?: string;
 }
 
-export async function runSuite(flags: SuiteFlags, context: CommandContext): Promise<SuiteAnswer> {
+export async function runSuite(
+  flags: SuiteFlags,
+  context: CommandContext,
+): Promise<(SuiteAnswer & { affected?: Affected }) | Listed> {
   const { repeat = 1, retries = 0, bail = false } = flags;
   if (flags.allDevices && flags.device?.length) {
     throw new Failure("CONFIG_INVALID", "--all-devices and --device exclude each other.", {
@@ -37,7 +42,18 @@ export async function runSuite(flags: SuiteFlags, context: CommandContext): Prom
   }
   const shard = flags.shard === undefined ? undefined : parseShard(flags.shard);
   const project = loadProject(flags, context);
-  const selection = shareSecrets(planJourneys(project, flags, context));
+  const { selected, all } = selectJourneys(project.root, flags, context.progress);
+  const affected =
+    flags.changed === undefined
+      ? undefined
+      : await (await import("./changed.ts")).affectedBy(flags.changed, project, selected, context);
+  const paths = new Set(affected?.journeys.map(({ path }) => path));
+  const chosen = affected ? selected.filter(({ path }) => paths.has(path)) : selected;
+  if (flags.list) {
+    const listed = (shard ? shardOf(chosen, shard) : chosen).map(({ path }) => path);
+    return { status: "listed", exitCode: 0, paths: listed, affected };
+  }
+  const selection = shareSecrets(planJourneys(project, { selected: chosen, all }, flags, context));
   const ours = shard ? shardOf(selection, shard) : selection;
   const journeys = ours.map((journey) => ({ ...journey, plan: { ...journey.plan, flags } }));
   for (const { plan } of journeys) await checkPlanTools(plan, context.tools);
@@ -77,11 +93,15 @@ export async function runSuite(flags: SuiteFlags, context: CommandContext): Prom
     devices,
     results,
   } as const;
-  return answerOf(saveSuite(directory, report), ci);
+  return { ...answerOf(saveSuite(directory, report), ci), affected };
 }
 
-function planJourneys(project: Project, flags: SuiteFlags, { env, progress }: CommandContext): PlannedJourney[] {
-  const { selected, all } = selectJourneys(project.root, flags, progress);
+function planJourneys(
+  project: Project,
+  { selected, all }: ReturnType<typeof selectJourneys>,
+  flags: SuiteFlags,
+  { env }: CommandContext,
+): PlannedJourney[] {
   // A --var is checked against all Journeys, not just the selected ones, so that one command line fits any --tag.
   const assignments = parseAssignments(
     flags.var ?? [],

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { FileToPush } from "../../device/push.ts";
 import type { DeviceFile } from "../../journey/device-schema.ts";
 import type { Journey } from "../../journey/schema.ts";
-import { placedSteps } from "../../journey/steps.ts";
+import { filesSentBy } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import { isInside } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
@@ -34,10 +34,6 @@ export function readProjectFiles(root: string, files: readonly DeviceFile[]): Fi
 }
 
 /** Fails unless each file that the Journey sends to the device is in the project. */
-export function checkProjectFiles(root: string, { launch, steps }: Journey): void {
-  const holders = [{ path: "launch", step: launch ?? {} }, ...placedSteps(steps)];
-  for (const { path, step } of holders) {
-    const files = ("files" in step && step.files) || [];
-    for (const [at, { from }] of files.entries()) realPathOf(root, from, `${path}.files.${at}.from`);
-  }
+export function checkProjectFiles(root: string, journey: Journey): void {
+  for (const { path, from } of filesSentBy(journey)) realPathOf(root, from, path);
 }

@@ -1,9 +1,6 @@
 import { Failure } from "../../platform/failure.ts";
-import { type Finished, findProgram, run } from "../../platform/process.ts";
-import type { Env } from "../../platform/runtime.ts";
-import { quote, shorten } from "../../platform/text.ts";
+import { type GitHost, gitSince } from "../git.ts";
 
-const GIT_TIMEOUT_MS = 60_000;
 const LINK_MODE = "120000";
 
 export interface PastFiles {
@@ -21,41 +18,9 @@ export async function filesSince(
   ref: string,
   places: readonly string[],
   wanted: (path: string) => boolean,
-  { env, signal }: { env: Env; signal: AbortSignal },
+  host: GitHost,
 ): Promise<PastFiles> {
-  const program = findProgram("git", env);
-  if (!program) throw new Failure("ENVIRONMENT_MISSING_TOOL", "git is not on PATH.", { hint: "Install git." });
-  const git = (args: string[], input?: string): Promise<Finished> =>
-    run([program, "--no-replace-objects", "--literal-pathspecs", ...args], {
-      cwd: root,
-      env,
-      signal,
-      input,
-      timeoutMs: GIT_TIMEOUT_MS,
-    });
-  const output = async (args: string[], input?: string): Promise<Finished["stdout"]> => {
-    const { exitCode, stdout, stderr, timedOut } = await git(args, input);
-    if (exitCode === 0) return stdout;
-    throw new Failure(
-      "IO_ERROR",
-      `git ${args[0]} ${timedOut ? "did not answer" : `failed: ${shorten(stderr.toString().trim(), 300)}`}`,
-    );
-  };
-
-  const named = await git(["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`]);
-  if (named.exitCode !== 0) {
-    throw new Failure(
-      "CONFIG_INVALID",
-      `--since ${quote(ref)} is no commit in ${root}: ${shorten(named.stderr.toString().trim(), 200)}`,
-      {
-        hint: "Name a branch, a tag or a commit of the project's git repository. A shallow clone must fetch it first.",
-      },
-    );
-  }
-  const tip = named.stdout.toString().trim();
-  // A shallow clone may not reach back to the fork.
-  const commit = (await git(["merge-base", tip, "HEAD"])).stdout.toString().trim() || tip;
-
+  const { commit, output } = await gitSince(root, "--since", ref, host);
   const listing = (await output(["ls-tree", "-r", "-z", commit, "--", ...places])).toString();
   const entries = Array.from(listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g), ([, mode, id, path = ""]) => ({
     mode,
