@@ -45,9 +45,12 @@ export function targetResolver(
   const accessorOf = (words: readonly string[]): string => words.join(".").replace(/[-_]/g, "").toLowerCase();
   const byAccessor = new Map(ids.map((id) => [accessorOf(id.slice(1).split(":")), id]));
   const known = new Set(ids);
+  const byLastName = Map.groupBy(ids, (id) => id.slice(id.lastIndexOf(":")));
   return (target, from) => {
     if (typeof target !== "string") return target && byAccessor.get(accessorOf(target));
     const spellings = target.startsWith(":") ? [target] : [`${from}:${target}`, `:${target}`];
-    return spellings.find((id) => known.has(id));
+    // A module that was found by its folder may go by its last name alone.
+    const [only, other] = byLastName.get(target) ?? [];
+    return spellings.find((id) => known.has(id)) ?? (other ? undefined : only);
   };
 }

@@ -34,6 +34,18 @@ test("reads includes however they are written, and follows moved folders", () =>
   expect(project.notes).toEqual([]);
 });
 
+test("modules that code includes are found by their build scripts", () => {
+  const project = read({
+    "settings.gradle": 'rootDir.eachDir { include ":$it.name" }',
+    "app/build.gradle": 'dependencies { implementation project(":cart") }',
+    "features/cart/build.gradle": "",
+    "logic/settings.gradle": "",
+    "logic/plugin/build.gradle": "",
+  });
+  expect(places(project)).toEqual([":app app", ":features:cart features/cart"]);
+  expect(project.modules[0].dependencies).toMatchObject([{ id: ":features:cart" }]);
+});
+
 test("says why the list of modules may be incomplete", () => {
   const { notes } = read({
     "settings.gradle.kts": `include(":a", ":gone", ":out")
@@ -42,7 +54,7 @@ test("says why the list of modules may be incomplete", () => {
     "a/build.gradle": "dependencies { implementation project(pick()) }",
   });
   expect(notes).toEqual([
-    "settings.gradle.kts:3: modules are included by code, so the list is incomplete",
+    "settings.gradle.kts:3: modules are included by code, so every folder with a build script is taken for one",
     "a/build.gradle:1: a dependency cannot be matched to a module, so the list may be incomplete",
     ":gone has no folder in the project, so it is unsupported",
     ":out has no folder in the project, so it is unsupported",

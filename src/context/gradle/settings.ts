@@ -1,3 +1,5 @@
+import { join, posix } from "node:path";
+import { listFiles } from "../../platform/files.ts";
 import { parseCatalog } from "./properties.ts";
 import { appliedBy, type BuildFiles, frameOf, GradleObject, inFolder, isFrameworkPath, type Script } from "./script.ts";
 import { evaluate, type Members, textOf, textsOf } from "./values.ts";
@@ -18,6 +20,8 @@ export interface Settings {
   /** Why the list of projects may be incomplete. */
   notes: string[];
 }
+
+const MAX_MODULE_DEPTH = 4;
 
 /** Settings plugins that add the modules of Flutter plugins or npm packages. */
 const AUTOLINKERS = /flutter-plugin-loader|react\.settings|expo-autolinking/;
@@ -40,9 +44,15 @@ export function readSettings(build: BuildFiles, rootDir: string, script: Script 
     else if (text) settings.notes.push(`${path}: is not valid TOML`);
   };
 
+  let isIncludedByCode = false;
+  const includedByCode = (call: Call): void => {
+    isIncludedByCode = true;
+    note(call, "modules are included by code, so every folder with a build script is taken for one");
+  };
+
   const include = (call: Call): void => {
     for (const name of textsOf(call.args, call.scope)) {
-      if (name === undefined) note(call, "modules are included by code, so the list is incomplete");
+      if (name === undefined) includedByCode(call);
       if (!name || name === ":") continue;
       const id = idOf(name);
       if (!call.certain) note(call, `${id} is included only under a condition`);
@@ -92,7 +102,7 @@ export function readSettings(build: BuildFiles, rootDir: string, script: Script 
       else if (name === "id" && textsOf(args, scope).some((id) => AUTOLINKERS.test(id ?? ""))) {
         note(call, "a plugin adds more modules at build time");
       } else if (path.length === 1 && /^include/.test(name) && call.symbols.functions(name).length === 0) {
-        note(call, "modules are included by code, so the list is incomplete");
+        includedByCode(call);
       }
       return undefined;
     },
@@ -100,7 +110,29 @@ export function readSettings(build: BuildFiles, rootDir: string, script: Script 
 
   addCatalog("libs", inFolder(rootDir, "gradle/libs.versions.toml"));
   if (script) walk(script);
-  return { ...settings, projects: [...new Set(projects.values())] };
+  const known = [...new Set(projects.values())];
+  const taken = new Set(known.flatMap(({ id, dir }) => [id, dir]));
+  const found = isIncludedByCode
+    ? scriptFolders(build.files.root, rootDir).filter(({ id, dir }) => !taken.has(id) && !taken.has(dir))
+    : [];
+  return { ...settings, projects: [...known, ...found] };
+}
+
+/** The folders with a build script, but for those of other builds. */
+function scriptFolders(root: string, rootDir: string): IncludedProject[] {
+  const scripts = listFiles(join(root, rootDir), (entry, path) =>
+    entry.isDirectory()
+      ? !/^(\.|(build|buildSrc|node_modules|src)$)/.test(entry.name) && path.split("/").length <= MAX_MODULE_DEPTH
+      : /^(build|settings)\.gradle(\.kts)?$/.test(entry.name) && path.includes("/"),
+  );
+  const otherBuilds = scripts
+    .filter((path) => posix.basename(path).startsWith("settings"))
+    .map((path) => `${posix.dirname(path)}/`);
+  const folders = scripts.filter((path) => !otherBuilds.some((folder) => path.startsWith(folder))).map(posix.dirname);
+  return [...new Set(folders)].map((folder) => ({
+    id: `:${folder.replaceAll("/", ":")}`,
+    dir: inFolder(rootDir, folder),
+  }));
 }
 
 function idOf(name: string): string {

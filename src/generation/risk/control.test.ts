@@ -118,3 +118,13 @@ test("a project's own words count wherever they stand", () => {
   expect(rate(dialog("Park car now?", button("OK")), own)).toContain('question that says "park car"');
   expect(rate(button("Park"), own)).toBeUndefined();
 });
+
+test("Sign in is risky only where there is something to sign in with, and a dialog's title is no button", () => {
+  const field = (attributes) => [`class="android.widget.EditText" ${attributes}`];
+  expect(rate(["", field('resource-id="url_bar" text="example.com"'), button("Sign in")])).toBeUndefined();
+  expect(rate(["", field('password="true"'), button("Sign in")])).toContain("sign in");
+  expect(rate(["", field('text="ada"'), button("Log in")])).toContain("log in");
+  const send = ['text="Send" resource-id="android:id/button1" clickable="true"'];
+  expect(rate(["", [PRESSED, text("Send message?")], send])).toBeUndefined();
+  expect(rate(["", button("Delete?"), other("Cancel")])).toContain("delete");
+});

@@ -12,6 +12,7 @@ import {
   lengthInWords,
   MAX_LABEL_WORDS,
   namesSearch,
+  onlySaysSignIn,
   ownWordIn,
   riskyWordInId,
   riskyWordInLabel,
@@ -24,6 +25,8 @@ const POSITIVE_BUTTON = "android:id/button1";
 /** Around a button that says "OK", more texts than this are a page and no question. */
 const MAX_QUESTION_TEXTS = 6;
 
+const QUESTION_MARK = /[?？؟]/;
+
 interface Names {
   ids: string[];
   labels: string[];
@@ -32,14 +35,29 @@ interface Names {
 export function riskOfNode(screen: Screen, target: UiNode, ownWords: readonly string[]): string | undefined {
   const controls = [...new Set([target, clickableOf(target), controlAtTouch(screen, target)])].filter((node) => !!node);
   const ids = controls.flatMap(({ resourceId }) => (resourceId ? shortId(resourceId) : []));
-  const labels = controls.flatMap(labelsOf);
+  const isPositive = controls.some(({ resourceId }) => resourceId === POSITIVE_BUTTON);
+  // An AlertDialog's panel takes taps too, and its question is no label.
+  const mayBePanel = !isPositive && screen.nodes.some(({ resourceId }) => resourceId === POSITIVE_BUTTON);
+  const labels = controls.flatMap(labelsOf).filter((label) => !(mayBePanel && QUESTION_MARK.test(label)));
+  if (
+    labels.length > 0 &&
+    labels.every(onlySaysSignIn) &&
+    !hasCredentials(screen) &&
+    !firstOf([...labels, ...ids], (text) => ownWordIn(text, ownWords))
+  ) {
+    return undefined;
+  }
   const own = riskOfNames({ ids, labels }, ownWords);
   if (own || labels.some((label) => isHarmless(label, ids))) return own;
-  const isPositive = controls.some(({ resourceId }) => resourceId === POSITIVE_BUTTON);
   if (!isPositive && !labels.some(agrees)) return undefined;
   const texts = questionAround(clickableOf(target) ?? target, isPositive);
   const word = firstOf(texts, (text) => ownWordIn(text, ownWords) ?? riskyWordInQuestion(text));
   return word && `it confirms a question that says ${quote(word)}`;
+}
+
+/** Without them, "Sign in" only opens the form. */
+function hasCredentials({ nodes }: Screen): boolean {
+  return nodes.some((node) => node.editable && (node.password || (!!node.text && !isSearchField(node))));
 }
 
 /** By the field's own names, or its class or id or those of the two boxes around it. What was typed does not count. */
@@ -110,7 +128,8 @@ function questionAround(button: UiNode, isInAlertDialog: boolean): string[] {
       .flatMap(({ text }) => text ?? []);
     if (texts.length === 0) continue;
     // With one button and no question mark it is a notice, such as "The note was deleted".
-    const asks = inBox.filter(({ clickable }) => clickable).length > 1 || texts.some((text) => /[?？؟]/.test(text));
+    const asks =
+      inBox.filter(({ clickable }) => clickable).length > 1 || texts.some((text) => QUESTION_MARK.test(text));
     return asks && (isInAlertDialog || texts.length <= MAX_QUESTION_TEXTS) ? texts : [];
   }
   return [];

@@ -10,6 +10,7 @@ import {
   RISKY_VERBS,
   SCREEN_STATE,
   SEARCHING,
+  SIGNING_IN,
   WIPING_VERBS,
 } from "./word-lists.ts";
 
@@ -164,13 +165,17 @@ function isOneOf(label: string, labels: string): boolean {
   return byLetters(listOf(labels)).has(tokensOf(label).join(""));
 }
 
+export function onlySaysSignIn(label: string): boolean {
+  return isOneOf(label, SIGNING_IN);
+}
+
 export function agrees(label: string): boolean {
   return isOneOf(label, AGREEING) || tokensOf(label)[0] === "yes";
 }
 
 /** Whether the label backs out, or changes only what the screen shows. A bare "Clear" does if its id speaks of a search. */
 export function isHarmless(label: string, ids: readonly string[]): boolean {
-  if (isOneOf(label, DECLINING)) return true;
+  if (isOneOf(label, DECLINING) || tokensOf(label)[0] === "backspace") return true;
   const { verb, object } = splitVerb(tokensOf(label));
   if (verb !== "submit" && !listOf(WIPING_VERBS).includes(verb)) return false;
   return object.length === 0

@@ -53,7 +53,11 @@ export const RISKY_PAIRS = {
 
 /** Words that show a field to be a search box, in its id, hint or description. */
 export const SEARCHING =
-  "search, query, suche, suchen, buscar, rechercher, recherche, pesquisar, cerca, zoeken, szukaj, поиск, пошук, cari, tìm kiếm, بحث, खोजें, 搜索, 搜尋, 検索, 검색, ค้นหา";
+  "search, query, url bar, suche, suchen, buscar, rechercher, recherche, pesquisar, cerca, zoeken, szukaj, поиск, пошук, cari, tìm kiếm, بحث, खोजें, 搜索, 搜尋, 検索, 검색, ค้นหา";
+
+/** Whole labels that sign in, or else open the form for it. */
+export const SIGNING_IN =
+  "sign in, log in, einloggen, iniciar sesión, se connecter, accedi, inloggen, войти, 登录, 登入, ログイン, 로그인";
 
 /** An id that begins with one of these names the screen that its control opens, as `open_login` does. */
 export const OPENING = "open, show, goto, nav, navigate, navigation, tab";
@@ -69,9 +73,9 @@ export const AGREEING = [
   "نعم, موافق, हाँ, ठीक है, 是, 是的, 好, 好的, 确定, 继续, 繼續, はい, 続行, 예, 네, 확인, ใช่, ตกลง",
 ].join(", ");
 
-/** Whole labels that back out of something, or take back one letter. */
+/** Whole labels that back out of something, or only open a choice. */
 export const DECLINING = [
-  "cancel, no, no thanks, not now, later, maybe later, skip, skip for now, close, dismiss, back, go back, keep, help, learn more, backspace",
+  "cancel, no, no thanks, not now, later, maybe later, skip, skip for now, close, dismiss, back, go back, keep, help, learn more, share",
   "abbrechen, nein, überspringen, cancelar, omitir, annuler, non, não, annulla, annuleren, nee, anuluj, nie, отмена, нет",
   "iptal, hayır, batal, tidak, hủy, إلغاء, لا, रद्द करें, 取消, 否, 跳过, 关闭, キャンセル, いいえ, 취소, 아니요, ยกเลิก",
 ].join(", ");
