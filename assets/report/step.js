@@ -50,6 +50,26 @@ export function figuresOf({ before, after }, evidence) {
   return [before && figureOf("Before", before, evidence), after && figureOf("After", after, evidence)];
 }
 
+/** The difference is red marks on a clear ground, so it is laid over the screenshot. */
+function comparisonOf({ name, share, expectedPath, actualPath, differencePath }, evidence) {
+  const image = (path, alt) => evidence[path] && h("img", { src: load(evidence[path]), alt });
+  const figure = (title, ...images) =>
+    images.every(Boolean) && h("figure", {}, h("figcaption", {}, title), h("div", { class: "screen layers" }, images));
+  const differing = `Difference, ${Number(((share ?? 1) * 100).toPrecision(3))}%`;
+  return (
+    evidence[actualPath] && [
+      h("h4", {}, `Screenshot “${name}”`),
+      h(
+        "div",
+        { class: "figures comparison" },
+        figure("Baseline", image(expectedPath, "The baseline")),
+        figure("This run", image(actualPath, "This run's screenshot")),
+        figure(differing, image(actualPath, ""), image(differencePath, "The pixels that differ, in red")),
+      ),
+    ]
+  );
+}
+
 export function headingOf(step) {
   return [
     h(
@@ -66,6 +86,7 @@ export function detailsOf(step, { evidence, folder }) {
   if (step.startedAtMs === undefined) return h("p", { class: "muted" }, "The run ended before this step.");
   const log = load(evidence[step.logcatPath]);
   return [
+    step.comparisons?.map((each) => comparisonOf(each, evidence)),
     facts([
       ["Began at", duration(step.startedAtMs)],
       ["Took", duration(step.durationMs)],

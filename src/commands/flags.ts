@@ -57,5 +57,6 @@ export const replayFlags = {
     "Fail unless the device holds exactly this APK; for split APKs, give the base and then each split",
   ),
   install: toggle("Install the --apk first, unless the device holds it; the app keeps its data"),
+  video: toggle("Record the screen; a run that meets a secret or a password field keeps no video"),
   var: optional(v.array(TextSchema), "Set a Journey's variable, as NAME=value; a secret comes from TAPHOUND_VAR_NAME"),
 };

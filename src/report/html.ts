@@ -61,6 +61,9 @@ export class Page {
       include(step.afterLayoutPath, sketch);
       include(step.logcatPath, (log) => tailOf(log, STEP_LOG));
       if (this.size - start > MAX_PICTURED_CHARACTERS) continue;
+      for (const { expectedPath, actualPath, differencePath } of step.comparisons ?? []) {
+        for (const path of [expectedPath, actualPath, differencePath]) include(path, imageUrl);
+      }
       include(step.pictures?.before, imageUrl);
       include(step.pictures?.after, imageUrl);
       includeFull(step.screenshotPath, step);

@@ -183,3 +183,6 @@ export interface RunRecord {
   /** Evidence, by its path inside the run's folder. */
   files: Map<string, FileContent>;
 }
+
+export const NO_VIDEO_NOTE =
+  "There is no video: the run met a secret or a password field, and a video cannot be masked.";

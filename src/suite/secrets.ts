@@ -1,11 +1,11 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn } from "../journey/template.ts";
 import { mayLearnSecrets } from "../journey/variable-uses.ts";
 import { fillVariables } from "../journey/variables.ts";
 import { type FileContent, writeFileAtomic } from "../platform/files.ts";
 import type { FinishedRun, RunPlan } from "../replay/index.ts";
-import type { Report } from "../report/report.ts";
+import { NO_VIDEO_NOTE, type Report } from "../report/report.ts";
 import { REPORT_FILE, runFolderFiles } from "../report/run-folder.ts";
 import { maskLayout } from "../secrets/evidence.ts";
 import { maskImage } from "../secrets/image.ts";
@@ -93,10 +93,12 @@ export class SuitePasswords {
 
 function maskFolder({ directory, paths, wordMaps }: SavedRun, secrets: Secrets): void {
   const old = new Map(
-    paths.map((path) => {
-      const bytes = readFileSync(join(directory, path));
-      return [path, wordMaps.has(path) ? bytes : bytes.toString()];
-    }),
+    paths
+      .filter((path) => existsSync(join(directory, path)))
+      .map((path) => {
+        const bytes = readFileSync(join(directory, path));
+        return [path, wordMaps.has(path) ? bytes : bytes.toString()];
+      }),
   );
   const mask = (path: string, content: FileContent): FileContent => {
     if (typeof content === "string")
@@ -108,6 +110,14 @@ function maskFolder({ directory, paths, wordMaps }: SavedRun, secrets: Secrets):
   const saved: Report = JSON.parse(readFileSync(join(directory, REPORT_FILE), "utf8"));
   const report = secrets.maskData(saved);
   if (!changed && JSON.stringify(report) === JSON.stringify(saved)) return;
+  if (report.video?.some(({ path }) => files.get(path)?.length === 0)) {
+    for (const { path } of report.video) {
+      files.delete(path);
+      rmSync(join(directory, path));
+    }
+    report.video = undefined;
+    report.notes.push(NO_VIDEO_NOTE);
+  }
   // The page, the summaries and the list of hashes are all made from these.
   for (const [path, content] of runFolderFiles({ report, files }, directory).files) {
     writeFileAtomic(join(directory, path), content);

@@ -63,6 +63,8 @@ export class Device {
   /** Every process that adb's clients have made the device start, forks of its shell too. */
   readonly processStarts: { at: number; name: string }[] = [];
   onEvent: ((event: TraceEvent) => void) | undefined;
+  /** What ends each background job of any shell, by its process id. */
+  readonly jobs = new Map<number, AbortController>();
   readonly bugs: Set<Bug>;
   readonly bootedAt = Date.now() - 7_200_000;
   readonly log: Log = new Log(this);

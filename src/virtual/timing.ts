@@ -27,6 +27,7 @@ const EMULATOR = {
   screenshot: 500,
   /** A full-size JPEG from a mirrored display takes 53 ms (Handsets). `takeScreenshot` has no figure, so it gets over twice that. */
   smallScreenshot: 120,
+  startEncoder: 300,
   forceStop: 50,
   clearData: 200,
   install: 600,

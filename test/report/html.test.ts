@@ -2,6 +2,7 @@ import { afterAll, describe, expect, setDefaultTimeout, test } from "bun:test";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { encodePng } from "../../src/baselines/pixels.ts";
 import { saveRun } from "../../src/report/run-folder.ts";
 import { saveSuite } from "../../src/report/suite-folder.ts";
 import { tempFolder } from "../support/cli.ts";
@@ -27,7 +28,10 @@ describe.skipIf(!executablePath)("report.html in Chromium", () => {
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-    page.on("request", (request) => request.url() !== url && problems.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url() !== url && !request.url().startsWith("blob:") && problems.push(request.url()),
+    );
     await page.goto(url);
     const texts = (selector) => page.locator(selector).allTextContents();
     const dispose = () => page.close().then(() => expect(problems).toEqual([]));
@@ -63,6 +67,42 @@ describe.skipIf(!executablePath)("report.html in Chromium", () => {
     expect(tap.y + tap.height / 2).toBeCloseTo(target.y + target.height / 2, 0);
     await view.page.keyboard.press("ArrowRight");
     expect(await view.texts(".pane h3")).toEqual(["skippedStep 2 of 4"]);
+  });
+
+  test("choosing a step seeks the video, in the part that holds it", async () => {
+    const steps = [0, 1].map((index) => stepOf(index, { startedAtMs: 2_000 + index * 200_000 }));
+    const record = recordOf({ steps });
+    record.report.video = [
+      { path: "video.mp4", startedAtMs: 500, finishedAtMs: 180_500 },
+      { path: "video-2.mp4", startedAtMs: 181_000, finishedAtMs: 210_000 },
+    ];
+    for (const { path } of record.report.video) record.files.set(path, Buffer.from(path));
+    await using view = await open(join(saveRun(folder.path, record).report.artifacts.directory, "report.html"));
+    const place = () => view.page.locator("video").evaluate(({ src, currentTime }) => ({ src, currentTime }));
+    const first = await place();
+    await view.page.locator(".row").last().click();
+    const second = await place();
+    expect([first.currentTime, second.currentTime]).toEqual([1.5, 21]);
+    expect(second.src).not.toBe(first.src);
+  });
+
+  test("a failed comparison shows the baseline, the screenshot and the difference", async () => {
+    const paths = { expectedPath: "expected.png", actualPath: "actual.png", differencePath: "difference.png" };
+    const comparison = {
+      name: "cart",
+      baseline: "cart.png",
+      status: "different",
+      share: 0.125,
+      tolerance: 0,
+      ...paths,
+    };
+    const record = recordOf({ steps: [stepOf(0, { comparisons: [comparison] })] });
+    for (const [at, path] of Object.values(paths).entries())
+      record.files.set(path, encodePng({ width: at + 1, height: 1, data: new Uint8Array((at + 1) * 4) }));
+    await using view = await open(join(saveRun(folder.path, record).report.artifacts.directory, "report.html"));
+    expect(await view.texts(".comparison figcaption")).toEqual(["Baseline", "This run", "Difference, 12.5%"]);
+    const widths = await view.page.locator(".comparison img").evaluateAll((all) => all.map((img) => img.naturalWidth));
+    expect(widths).toEqual([1, 2, 2, 3]);
   });
 
   test("an app's text stays text, in a run and in a suite", async () => {

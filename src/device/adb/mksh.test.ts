@@ -1,11 +1,12 @@
 // Android's shell is mksh. The virtual device has a shell of our own making, so the scripts also run under the real one.
 import { describe, expect, test } from "bun:test";
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BASE_ENV, tempFolder } from "../../../test/support/cli.ts";
 import { until } from "../../../test/support/virtual.ts";
 import { isAlive } from "../../platform/process-identity.ts";
 import { warmScript } from "../backends/resident/helper.ts";
+import { ScreenVideo } from "../video.ts";
 import { Adb } from "./adb.ts";
 import { startDeviceProcess } from "./device-process.ts";
 import { Shell, shellLine } from "./shell.ts";
@@ -25,6 +26,7 @@ function mkshDevice() {
     adb,
     shell,
     program,
+    folder: folder.path,
     stops: () => (existsSync(log) ? readFileSync(log, "utf8") : ""),
     [Symbol.asyncDispose]: () => shell.close().then(folder[Symbol.dispose]),
   };
@@ -93,6 +95,36 @@ describe.concurrent.skipIf(!Bun.which("mksh"))("under mksh", () => {
     else child.closeStdin();
     await until(() => !isAlive({ pid }));
     expect(device.stops()).toStartWith("force-stop helper\n");
+  });
+
+  test("a video goes on in a new part when screenrecord ends, and leaves no file", async () => {
+    await using device = mkshDevice();
+    // Like Android's, it takes SIGINT although its shell ignores that for a job. The first ends by itself.
+    device.program(
+      "screenrecord",
+      `exec '${process.execPath}' -e 'const fs = require("fs"), end = () => { fs.appendFileSync(process.argv[1], "moov"); process.exit(); };
+      process.on("SIGINT", end); setTimeout(end, fs.existsSync("ran") ? 60000 : 1500); fs.appendFileSync("ran", "x"); fs.writeFileSync(process.argv[1], "ftyp");' "$3"`,
+    );
+    const [start, call] = [device.adb.start.bind(device.adb), device.adb.call.bind(device.adb)];
+    const here = (word) => word.replaceAll("/data/local/tmp", device.folder);
+    device.adb.start = (args) => start(args.map(here));
+    device.adb.call = ([, ...command]) => call(["shell", "-T", here(command.join(" "))]);
+    await using video = new ScreenVideo(device);
+    await video.start();
+    await until(() => readFileSync(join(device.folder, "ran"), "utf8") === "xx");
+    const { parts, problems } = await video.finish();
+    expect(problems).toEqual([]);
+    expect(parts.map(({ mp4 }) => String(mp4))).toEqual(["ftypmoov", "ftypmoov"]);
+    expect(parts[0].until).toBeLessThanOrEqual(parts[1].from);
+    expect(readdirSync(device.folder).filter((name) => name.endsWith(".mp4"))).toEqual([]);
+  });
+
+  test("a device with no encoder says why there is no video", async () => {
+    await using device = mkshDevice();
+    device.program("screenrecord", "echo 'ERROR: unable to create video/avc codec instance' >&2; exit 1");
+    await using video = new ScreenVideo(device);
+    await expect(video.start()).rejects.toThrow("screenrecord did not start (ERROR: unable to create video/avc");
+    expect(await video.finish()).toMatchObject({ parts: [], problems: [{ code: "COLLECTION_FAILED" }] });
   });
 
   test("a warm helper runs while its lease is renewed, and is stopped when it is not", async () => {

@@ -70,7 +70,7 @@ test.each([
   ["Yesterday", "order_date", false],
   ["Skip", "login_skip", false],
   ["Account", "open_login", false],
-  ["Sign in", "open_login", true],
+  ["Sign out", "open_login", true],
   ["", "nav_logout", true],
   ["Backspace", "keypad_delete", false],
 ])("the label %j with the id %j is risky: %j", (label, id, risky) => {

@@ -83,6 +83,7 @@ export async function buildRecord(app: AppSession, plan: RunPlan, history: RunHi
     steps,
     ...(notReached.length > 0 && { notReached }),
     command: rerunCommand(plan, device.serial),
+    video: history.video,
     artifacts: {
       screenshot: history.screenshot && "screenshot.png",
       logcat: "logcat.txt",

@@ -7,7 +7,7 @@ import { type Failure, toFailure } from "../../platform/failure.ts";
 import { abortable, inBackground, seconds } from "../../platform/time.ts";
 import type { Tools } from "../../platform/tools.ts";
 import { failedComparisons, failureOfComparison } from "../../report/comparisons.ts";
-import type { Phase, ReportFailure, StepReport } from "../../report/report.ts";
+import type { Phase, Report, ReportFailure, StepReport } from "../../report/report.ts";
 import type { Picture } from "../../secrets/picture.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import { AppSession } from "../step/app-session.ts";
@@ -24,6 +24,7 @@ import { prepareLaunch, startApp } from "./launch.ts";
 import { checkPlanTools, type RunPlan } from "./plan.ts";
 import { EarlyScreenshot, type Shot, takeScreenshot } from "./screenshot.ts";
 import { StepPictures } from "./step-pictures.ts";
+import { RunVideo } from "./video.ts";
 
 export interface RunOptions {
   signal: AbortSignal;
@@ -52,6 +53,7 @@ export interface RunHistory {
   logPositions: number[];
   failures: ReportFailure[];
   screenshot?: Picture;
+  video?: Report["video"];
 }
 
 /** Replays a Journey from a cold launch. Whatever goes wrong is in the record: it never throws. */
@@ -74,8 +76,9 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   });
   const early = new EarlyScreenshot(app);
   if (!options.continued) app.pictures = new StepPictures(app);
+  await using video = plan.flags?.video ? new RunVideo(app, journey) : undefined;
 
-  const failure = await replay(app, plan, history, { ...options, checked, early });
+  const failure = await replay(app, plan, history, { ...options, checked, early, video });
   if (failure) history.failures.push(failure);
 
   const reachable = failure?.phase !== "install" && !device.shell.lost && !options.signal.aborted;
@@ -85,6 +88,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const lastIndex = journey.steps.length - 1;
   const lateFailure = failure ? undefined : await attempt(app, "collection", () => app.confirmHealth(), lastIndex);
   if (lateFailure) history.failures.push(lateFailure);
+  history.video = await video?.finish();
   for (const step of history.steps) {
     history.failures.push(
       ...failedComparisons(step).map((each) => reportOf(failureOfComparison(each), "replay", step.index)),
@@ -123,9 +127,10 @@ async function replay(
   {
     checked,
     early,
+    video,
     continued = false,
     last: isLastRun,
-  }: RunOptions & { checked: Promise<string[]>; early: EarlyScreenshot },
+  }: RunOptions & { checked: Promise<string[]>; early: EarlyScreenshot; video?: RunVideo },
 ): Promise<ReportFailure | undefined> {
   const { steps } = plan.journey;
   let entries: Component[] = [];
@@ -135,10 +140,14 @@ async function replay(
     // A backend that starts beside the app would miss a toast that the app shows as it starts.
     if (expectsToast(steps)) await abortable(app.device.ui, app.signal);
   };
+  const launch = async (): Promise<void> => {
+    await video?.start();
+    await startApp(app, entries, app.launch);
+  };
   const notLaunched =
     (await attempt(app, "install", prepare)) ??
     (await setUp(app, plan, history)) ??
-    (await attempt(app, "run", () => startApp(app, entries, app.launch)));
+    (await attempt(app, "run", launch));
   if (notLaunched) return notLaunched;
   history.launched = true;
   inBackground(app.device.adbVersion());

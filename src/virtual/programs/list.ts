@@ -9,6 +9,7 @@ import { log, logcat } from "./logcat.ts";
 import { pm } from "./pm.ts";
 import { ime, settings, uiautomator, wm } from "./screen.ts";
 import { screencap } from "./screencap.ts";
+import { screenrecord } from "./screenrecord.ts";
 import { content, runAs } from "./storage.ts";
 import { SYSTEM_PROGRAMS } from "./system.ts";
 
@@ -41,6 +42,7 @@ export const PROGRAMS = new Map<string, Program>(
     pm,
     "run-as": runAs,
     screencap,
+    screenrecord,
     settings,
     svc,
     uiautomator,

@@ -158,10 +158,10 @@ export const BUILTINS = new Map<string, Builtin>(
           shell.group.abort();
           jump("exit", 143);
         }
-        const job = shell.jobs.get(pid);
+        const job = shell.jobs.get(pid)?.killer ?? shell.device.jobs.get(pid);
         if (job || pid === shell.pid) {
           if (args[0] === "-0") continue;
-          if (job) job.killer.abort();
+          if (job) job.abort(SIGNALS[args[0]?.slice(1) ?? ""] ?? "TERM");
           else shell.hangUp();
         } else if (pid === shell.device.driver?.pid) {
           if (args[0] !== "-0") shell.device.activities.kill(DRIVER);

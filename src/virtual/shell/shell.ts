@@ -89,7 +89,7 @@ export class Shell {
       if (error instanceof ShellSyntaxError) return complain(io, `/system/bin/sh: ${error.message}`);
       throw error;
     };
-    const kill = (): void => this.killer.abort();
+    const kill = (): void => this.killer.abort(io.signal.reason);
     io.signal.addEventListener("abort", kill);
     const status = await body({ ...io, signal: this.killer.signal }).catch(ended);
     await this.runHangUpTrap(io).catch(ended);
@@ -151,6 +151,8 @@ export class Shell {
       killer,
       holdsOutput: !(redirected.includes(1) && redirected.includes(2)),
     });
+    this.device.jobs.set(pid, killer);
+    void done.finally(() => this.device.jobs.delete(pid));
     this.variables.set("!", String(pid));
     this.status = 0;
   }
