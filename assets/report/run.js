@@ -1,5 +1,6 @@
 import { duration, facts, fileLink, h, load, logView, masthead, notices, provenanceBadge } from "./dom.js";
 import { picture } from "./screen.js";
+import { comparisonOf } from "./step.js";
 import { blamedStep, rowsOf, stepsView } from "./steps.js";
 
 const MAX_MARKED = 12;
@@ -38,6 +39,10 @@ function failureView(report, evidence, step) {
   const sketch = load(evidence[report.artifacts.layout]);
   const screenshot = load(evidence[report.artifacts.screenshot] ?? evidence[report.steps.at(-1)?.pictures?.after]);
   const screen = picture({ sketch, screenshot, candidates });
+  // A run goes on after a failed comparison, so its final screen is not the one that failed.
+  const comparison =
+    /^(BASELINE_MISSING|EXPECT_SCREENSHOT_FAILED)$/.test(code) &&
+    step?.comparisons?.find(({ actualPath }) => actualPath);
   const part = (title, lines, view) => lines?.length > 0 && [h("h4", {}, title), view(lines)];
   return h(
     "section",
@@ -48,6 +53,7 @@ function failureView(report, evidence, step) {
       h("h2", {}, `${BLAME[report.status]}${step ? ` at ${step.name}` : ""}`, h("code", {}, code)),
       step && h("p", { class: "mono muted" }, step.description),
       h("p", { class: "message" }, message),
+      comparison && comparisonOf(comparison, evidence),
       part("What the wait saw", details.seen, (lines) => h("pre", {}, lines.join("\n"))),
       part(code === "LOCATOR_AMBIGUOUS" ? "Matches" : "Nearest elements", candidates, (list) =>
         h(
@@ -64,7 +70,7 @@ function failureView(report, evidence, step) {
         hint.split("`").map((piece, position) => (position % 2 ? h("code", {}, piece) : piece)),
       ),
     ),
-    (sketch || screenshot) && screen,
+    !comparison && (sketch || screenshot) && screen,
   );
 }
 

@@ -51,11 +51,11 @@ export function figuresOf({ before, after }, evidence) {
 }
 
 /** The difference is red marks on a clear ground, so it is laid over the screenshot. */
-function comparisonOf({ name, share, expectedPath, actualPath, differencePath }, evidence) {
+export function comparisonOf({ name, share, expectedPath, actualPath, differencePath }, evidence) {
   const image = (path, alt) => evidence[path] && h("img", { src: load(evidence[path]), alt });
   const figure = (title, ...images) =>
     images.every(Boolean) && h("figure", {}, h("figcaption", {}, title), h("div", { class: "screen layers" }, images));
-  const differing = `Difference, ${Number(((share ?? 1) * 100).toPrecision(3))}%`;
+  const differing = `${Number(((share ?? 1) * 100).toPrecision(3))}% differ`;
   return (
     evidence[actualPath] && [
       h("h4", {}, `Screenshot “${name}”`),

@@ -100,7 +100,7 @@ describe.skipIf(!executablePath)("report.html in Chromium", () => {
     for (const [at, path] of Object.values(paths).entries())
       record.files.set(path, encodePng({ width: at + 1, height: 1, data: new Uint8Array((at + 1) * 4) }));
     await using view = await open(join(saveRun(folder.path, record).report.artifacts.directory, "report.html"));
-    expect(await view.texts(".comparison figcaption")).toEqual(["Baseline", "This run", "Difference, 12.5%"]);
+    expect(await view.texts(".comparison figcaption")).toEqual(["Baseline", "This run", "12.5% differ"]);
     const widths = await view.page.locator(".comparison img").evaluateAll((all) => all.map((img) => img.naturalWidth));
     expect(widths).toEqual([1, 2, 2, 3]);
   });
