@@ -15,6 +15,9 @@ if (args[0] === "virtual-adb") {
 } else if (args[0] === "run-script") {
   const { runScript } = await import("./harness/run/script.ts");
   await runScript(args.slice(1));
+} else if (args[0] === "run-sandbox") {
+  const { serveScripts } = await import("./harness/run/sandbox-process.ts");
+  await serveScripts();
 } else {
   const { runCli } = await import("./cli/run.ts");
   process.exit(await runCli(args));

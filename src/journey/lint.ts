@@ -1,6 +1,7 @@
 import { describeLocator, nestedLocators } from "../screen/locate.ts";
 import type { Locator } from "../screen/locator-schema.ts";
 import { expectationsOf, isNegative } from "./expectation-schema.ts";
+import { ASSERT_TRUE } from "./maestro/script/capabilities.ts";
 import type { Journey } from "./schema.ts";
 import { holdsSteps, type Step } from "./step-schema.ts";
 import { locatorsOf, placedSteps } from "./steps.ts";
@@ -55,7 +56,9 @@ function alwaysAsserts(step: Step): boolean {
   const { before, after } = step.activity ?? {};
   if (step.expect || (after !== undefined && after !== before)) return true;
   // A loop with `while` passes only once its condition has ceased to hold.
-  if (step.action === "repeat") return step.while ? !!step.while.locator : step.steps.some(alwaysAsserts);
+  if (step.action === "repeat")
+    return step.while ? !!step.while.locator && !step.times : step.steps.some(alwaysAsserts);
+  if (step.action === "run") return step.capability === ASSERT_TRUE;
   if (step.action !== "group") return false;
   if (!step.when) return step.steps.some(alwaysAsserts);
   const { locator, absent } = step.when;

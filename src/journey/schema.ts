@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { EDITOR_KEYS, TextSchema, VariableNameSchema } from "../platform/fields.ts";
+import { EDITOR_KEYS, PositiveSchema, TextSchema, VariableNameSchema } from "../platform/fields.ts";
 import { strict, validate } from "../platform/validate.ts";
 import { type Launch, LaunchSchema } from "./launch-schema.ts";
 import { RunStepsSchema, StepsSchema } from "./step-schema.ts";
@@ -16,6 +16,8 @@ export const JourneySchema = strict({
   version: v.literal(1),
   name: TextSchema,
   tags: v.optional(v.array(TextSchema)),
+  /** In a suite, the Journeys with one run first, from the lowest, on one device. */
+  order: v.optional(PositiveSchema),
   launch: v.optional(LaunchSchema),
   variables: v.optional(VariablesSchema),
   setup: v.optional(RunStepsSchema),

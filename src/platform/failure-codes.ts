@@ -21,6 +21,7 @@ export const FAILURES = {
   BASELINE_MISSING: [1, "A screenshot has no baseline for this size and density of display.", "Look at the picture in a `verify` run's report. If it is right, the user can accept it: `taphound baseline approve RUN_FOLDER`."],
   EXPECT_LOGCAT_FAILED: [1, "The app did not log the expected line, or logged a forbidden one.", "Read the step's log in the report; tag and level must match exactly."],
   EXPECT_TOAST_FAILED: [1, "The app did not show the expected toast, or showed a forbidden one.", "Compare with the toasts that the failure saw. A snackbar is an element, not a toast."],
+  EXPECT_SCRIPT_FAILED: [1, "The script of a `maestro.assert-true` step gave a false value.", "Look at the steps that read the values that it tests."],
   REPEAT_LIMIT_REACHED: [1, "A loop's `while` still held after `max` rounds.", "Check that a round changes what the condition tests; raise `max` only if more rounds are right."],
   PACKAGE_ESCAPE: [1, "Another app came to the front.", "If that is meant, expect `{type: \"activity\", packageName}` and give the steps there `app`, or use a `bridge` step."],
   BRIDGE_NO_ESCAPE: [1, "The bridge's trigger did not open another app.", "Check the trigger's locator, or raise `escapeTimeoutMs`."],

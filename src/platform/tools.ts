@@ -10,11 +10,14 @@ export interface Tools {
   open(capability: string, request: { root: string; input: object; keepsSecret: boolean }): Promise<OpenTool>;
 }
 
+/** What tools keep from one step of a run to the next. It is disposed of after the teardown. */
+export type Held = Map<string, Disposable>;
+
 export interface OpenTool {
   /** Its manifest says that it has no side effect. */
   changesNothing: boolean;
-  /** Throws if the input is bad, or the program cannot be started. */
-  run(input: object, signal: AbortSignal): Promise<ToolResult>;
+  /** Throws if the input is bad, or the program cannot be started. Without `held`, the step is no part of a whole run. */
+  run(input: object, signal: AbortSignal, held?: Held): Promise<ToolResult>;
 }
 
 /** Nothing in it is masked. */
@@ -25,6 +28,8 @@ export interface ToolResult {
   stderr: string;
   /** Set if it failed: "exited with 1". */
   problem?: string;
+  /** Set if it is a check, and says that the app is wrong. */
+  untrue?: string;
   /** The values in `output` that are credentials, by their key or their shape. */
   credentials: string[];
   /** Takes out of a text whatever looks like a credential. */

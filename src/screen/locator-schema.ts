@@ -24,6 +24,10 @@ export type Locator = { [Field in TextField]?: string } & {
   pick?: "first";
   /** `below` and its kin compare top-left corners on one axis, with any match of the anchor. */
   compare?: "corners";
+  /** `resourceId` may also be what follows the id's last `/`, as `save` is in `form/save`. */
+  anyPrefix?: true;
+  /** The element that `within` finds counts as within itself. */
+  orSelf?: true;
   evidence?: { version: 1 | 2 | 3; semanticSha256: string };
 };
 
@@ -47,6 +51,8 @@ export const LocatorSchema: v.GenericSchema<Locator> = v.pipe(
     order: v.optional(v.literal("position")),
     pick: v.optional(v.literal("first")),
     compare: v.optional(v.literal("corners")),
+    anyPrefix: v.optional(v.literal(true)),
+    orSelf: v.optional(v.literal(true)),
     ...v.entriesFromList(RELATIONS, Nested),
     ...v.entriesFromList(STATES, v.optional(v.boolean())),
     evidence: v.optional(strict({ version: v.picklist([1, 2, 3]), semanticSha256: Sha256Schema })),

@@ -73,7 +73,7 @@ export class Search {
     }
     const [container, another] = locator.within ? this.find(locator.within) : [];
     if (!container || another) return shortest;
-    return shortest.slice(rankOf(shortest, container.order + 1), rankOf(shortest, lastOrderIn(container) + 1));
+    return shortest.slice(rankOf(shortest, container.order), rankOf(shortest, lastOrderIn(container) + 1));
   }
 
   #index(source: Source): Map<string, UiNode[]> {
@@ -104,7 +104,7 @@ export class Search {
     if (locator.within) {
       const containers = new Set(this.find(locator.within));
       tests.push((node) => {
-        let above = node.parent;
+        let above = locator.orSelf ? node : node.parent;
         while (above && !containers.has(above)) above = above.parent;
         return above !== undefined;
       });

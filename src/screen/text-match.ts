@@ -5,10 +5,11 @@ import { labelChildren, normalize, shortClass, shortId } from "./node.ts";
 import type { UiNode } from "./tree.ts";
 
 /** `labelledText` is `text` beside a resource id, where a label child's text counts too. */
-export type Source = TextField | "labelledText" | "shortId" | "fullId";
+export type Source = TextField | "labelledText" | "shortId" | "fullId" | "idTail";
 
 export function sourceOf(locator: Locator, field: TextField): Source {
   if (field === "text" && locator.resourceId) return "labelledText";
+  if (field === "resourceId" && locator.anyPrefix) return "idTail";
   if (field !== "resourceId" || locator.match === "regex") return field;
   return locator.resourceId?.includes(":id/") ? "fullId" : "shortId";
 }
@@ -19,6 +20,8 @@ export function valuesOf(node: UiNode, source: Source): (string | undefined)[] {
   switch (source) {
     case "resourceId":
       return [id, id && shortId(id)];
+    case "idTail":
+      return [id, id && shortId(id), id?.slice(id.lastIndexOf("/") + 1)];
     case "shortId":
       return [id && shortId(id)];
     case "fullId":

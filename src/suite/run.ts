@@ -20,7 +20,7 @@ import { SuitePasswords } from "./secrets.ts";
 import { longestFirst } from "./shard.ts";
 import { type Job, workOnDevice } from "./worker.ts";
 
-export type PlannedJourney = Pick<Job, "path" | "plan" | "needsDump"> & { length: number };
+export type PlannedJourney = Pick<Job, "path" | "plan" | "needsDump"> & { length: number; order?: number };
 
 export interface Policy {
   repeat: number;
@@ -45,11 +45,16 @@ export class SuiteRun {
   ) {
     this.#passwords = new SuitePasswords(journeys.map(({ plan }) => plan));
     // Journeys that need the slow backend go first: they take longest, and a device then changes backend only once.
-    const ordered = longestFirst(journeys).sort((a, b) => Number(!a.needsDump) - Number(!b.needsDump));
-    const repetitions = Array.from({ length: policy.repeat }, (_, before) => before + 1);
-    this.#queue = new Queue(
-      ordered.flatMap((journey) => repetitions.map((repetition) => ({ ...journey, repetition, attempt: 1 }))),
+    const free = longestFirst(journeys.filter(({ order }) => !order)).sort(
+      (a, b) => Number(!a.needsDump) - Number(!b.needsDump),
     );
+    const inOrder = journeys.filter(({ order }) => order).sort((a, b) => (a.order ?? 0) - (b.order ?? 0));
+    const repetitions = Array.from({ length: policy.repeat }, (_, before) => before + 1);
+    const jobOf = (journey: PlannedJourney, repetition: number): Job => ({ ...journey, repetition, attempt: 1 });
+    this.#queue = new Queue([
+      ...repetitions.flatMap((repetition) => inOrder.map((journey) => jobOf(journey, repetition))),
+      ...free.flatMap((journey) => repetitions.map((repetition) => jobOf(journey, repetition))),
+    ]);
   }
 
   /** Begins nothing more. `cause` is given for every Journey that is left. */

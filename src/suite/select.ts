@@ -21,6 +21,7 @@ export interface Selected {
   /** From the project, and spelled the same on every system. */
   path: string;
   length: number;
+  order?: number;
   file: JourneyFile;
 }
 
@@ -52,6 +53,7 @@ export function selectJourneys(
   const describe = (file: JourneyFile): Selected => ({
     path: portablePath(root, file.path).normalize(),
     length: estimateLength(file.journey),
+    order: file.journey.order,
     file,
   });
   return { all: files, selected: selected.map(describe).sort(byPath) };

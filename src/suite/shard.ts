@@ -30,15 +30,21 @@ export function estimateLength(journey: Journey): number {
   }, 0);
 }
 
-export function longestFirst<T extends { path: string; length: number }>(journeys: readonly T[]): T[] {
+type Dealt = { path: string; length: number; order?: number };
+
+export function longestFirst<T extends Dealt>(journeys: readonly T[]): T[] {
   return journeys.toSorted((a, b) => b.length - a.length || byPath(a, b));
 }
 
 /** Deals the Journeys out a round at a time, the longest to the lightest shard, so counts differ by one at most. */
-export function shardOf<T extends { path: string; length: number }>(journeys: readonly T[], shard: Shard): T[] {
-  const shards = Array.from({ length: shard.count }, () => ({ length: 0, journeys: [] as T[] }));
+export function shardOf<T extends Dealt>(journeys: readonly T[], shard: Shard): T[] {
+  const shards = Array.from({ length: shard.count }, (_, at) => {
+    // Journeys with an `order` build on each other, so they stay together.
+    const taken = at === 0 ? journeys.filter(({ order }) => order) : [];
+    return { length: taken.reduce((sum, { length }) => sum + length, 0), journeys: taken };
+  });
   let round = shards;
-  for (const [position, journey] of longestFirst(journeys).entries()) {
+  for (const [position, journey] of longestFirst(journeys.filter(({ order }) => !order)).entries()) {
     if (position % shard.count === 0) round = shards.toSorted((a, b) => a.length - b.length);
     const taker = round[position % shard.count] as (typeof shards)[number];
     taker.length += journey.length;

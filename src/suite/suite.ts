@@ -66,12 +66,16 @@ export async function runSuite(
   const directory = join(project.reportsDir, suiteId);
   const run = new SuiteRun(journeys, { repeat, retries, bail }, join(directory, RUNS_FOLDER), context);
   // Without a device there is still a report, so that CI shows the cause and a merge finds its shard.
-  const serials = await (journeys.length > 0 ? chooseDevices(flags, project.root, context) : Promise.resolve([])).catch(
-    (error) => {
-      run.stop(causeOf(toFailure(error)));
-      return [];
-    },
-  );
+  const chosenDevices = await (journeys.length > 0
+    ? chooseDevices(flags, project.root, context)
+    : Promise.resolve([])
+  ).catch((error) => {
+    run.stop(causeOf(toFailure(error)));
+    return [];
+  });
+  const serials = journeys.some(({ order }) => order) ? chosenDevices.slice(0, 1) : chosenDevices;
+  if (serials.length < chosenDevices.length)
+    context.progress("Some Journeys have an `order`, so all run on one device.", "warn");
   if (serials.length > 0) context.progress(`Running ${count(journeys.length, "Journey")} on ${serials.join(", ")}`);
   const devices = await run.onDevices(serials);
   const results = run.results();
@@ -108,10 +112,10 @@ function planJourneys(
     all.map(({ journey }) => journey.variables),
   );
   const build = readAppBuild(project, flags);
-  return mapOrFailForAll(selected, ({ path, length, file }) => {
+  return mapOrFailForAll(selected, ({ path, length, order, file }) => {
     try {
       const plan = planRun(project, file, { assignments, env, build });
-      return { path, length, plan, needsDump: isAuto(project.backend) ? plan.needsDump : undefined };
+      return { path, length, order, plan, needsDump: isAuto(project.backend) ? plan.needsDump : undefined };
     } catch (error) {
       if (!(error instanceof Failure) || error.message.includes(file.path)) throw error;
       throw new Failure(error.code, `${file.path}: ${error.message}`, { hint: error.hint });

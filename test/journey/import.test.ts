@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { taphoundJson, tempFolder } from "../support/cli.ts";
+import { startTaphound, taphoundJson, tempFolder } from "../support/cli.ts";
 import { SHOP, startTestDevice } from "../support/virtual.ts";
 
 const SEARCH = `appId: ${SHOP}
@@ -54,7 +54,11 @@ test.concurrent.each([
     );
     using folder = tempFolder({ ...FLOWS, "maestro/search.yaml": bugs.length > 0 ? impatient : SEARCH });
     await using virtual = await startTestDevice({ profile: "instant", faults: ["rating-prompt"], bugs });
-    expect(await importFrom(folder)).toMatchObject({ exitCode: 0, imported: 2, skipped: ["maestro/config.yaml"] });
+    expect(await importFrom(folder)).toMatchObject({
+      exitCode: 0,
+      imported: 1,
+      skipped: ["maestro/common/search.yaml", "maestro/config.yaml"],
+    });
     const answer = await taphoundJson(["verify", "--journey", "out/search.json", "--package", SHOP], {
       cwd: folder.path,
       env: virtual.env,
@@ -75,16 +79,44 @@ test.concurrent("a refused flow is named by line and leaves no file; an edited J
   const { exitCode, flows } = await importFrom(folder);
   expect(exitCode).toBe(2);
   expect(flows).toMatchObject([
-    { status: "imported", journeyPath: "out/common/search.json", appId: SHOP },
     {
       source: "maestro/js.yml",
       status: "refused",
-      problems: [{ file: "maestro/js.yml", line: 4, kind: "javascript" }],
+      problems: [{ file: "maestro/js.yml", line: 4, kind: "invalid" }],
     },
     { status: "refused", problems: [{ message: expect.stringContaining("--force") }] },
   ]);
   const saved = () => readFileSync(join(folder.path, "out/search.json"), "utf8");
-  expect([readdirSync(join(folder.path, "out")).sort(), saved()]).toEqual([["common", "search.json"], "edited"]);
+  expect([readdirSync(join(folder.path, "out")).sort(), saved()]).toEqual([["search.json"], "edited"]);
   await importFrom(folder, "--force");
   expect(JSON.parse(saved()).variables).toEqual({ QUERY: { default: "shoes" } });
+});
+
+test.concurrent("config.yaml chooses the tests and their order, and the answer begins with what blocks the most", async () => {
+  const flow = (header, commands) => `appId: ${SHOP}\n${header}\n---\n- launchApp\n${commands}`;
+  using folder = tempFolder({
+    "maestro/config.yaml": "flows: ['**', '!old/*']\nexcludeTags: [slow]\nexecutionOrder: {flowsOrder: [z, Second]}",
+    "maestro/a.yaml": flow("", "- runFlow: {file: parts/open.yaml, env: {PAGE: Cart}}\n- back"),
+    "maestro/b.yaml": flow("name: Second\ntags: [smoke]", "- assertVisible: Shop"),
+    "maestro/z.yaml": flow("", ""),
+    "maestro/slow.yaml": flow("tags: [slow]", ""),
+    "maestro/old/c.yaml": flow("", ""),
+    "maestro/parts/open.yaml": flow("", "- tapOn: ${PAGE}"),
+    "maestro/parts/ai.yaml": flow("", "- assertWithAI: fine"),
+    "maestro/x.yaml": flow("", "- runFlow: parts/ai.yaml"),
+    "maestro/y.yaml": flow("", "- runFlow: parts/ai.yaml"),
+  });
+  const { stdout } = await startTaphound(["journey", "import", "maestro", "--output", "out"], { cwd: folder.path })
+    .done;
+  expect(stdout.split("\n").slice(0, 2)).toEqual([
+    expect.stringMatching(/^3 of 5 tests imported/),
+    "maestro/parts/ai.yaml blocks 2 tests:",
+  ]);
+  await using virtual = await startTestDevice({ profile: "instant" });
+  const { exitCode, report } = await taphoundJson(["suite", "out", "--package", SHOP], {
+    cwd: folder.path,
+    env: virtual.env,
+  });
+  const ran = report.results.toSorted((a, b) => a.runs[0].startedAt.localeCompare(b.runs[0].startedAt));
+  expect([exitCode, ...ran.map(({ name, tags }) => [name, ...tags].join())]).toEqual([0, "z", "Second,smoke", "a"]);
 });

@@ -30,6 +30,7 @@ export function settingsOf(flags: SettingsFlags, env: Env, base?: Journey): Sett
   const launch = flags.clearState ? { ...base?.launch, clearState: true } : base?.launch;
   return {
     ...(base?.tags && { tags: base.tags }),
+    ...(base?.order && { order: base.order }),
     ...(launch && { launch }),
     ...(base?.setup && { setup: base.setup }),
     ...(base?.teardown && { teardown: base.teardown }),

@@ -1,4 +1,5 @@
 /** Runs the project's capabilities for the `run` steps of a Journey. What they print stays in memory: no bundle is made. */
+import { isMaestroScript } from "../../journey/maestro/script/capabilities.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Env } from "../../platform/runtime.ts";
@@ -32,8 +33,22 @@ export function stepTools(options: StepToolOptions, context: CommandContext): To
   const allowed = new Set<string>();
   const env = withoutJourneyVariables(context.env);
   let { registry } = options;
+  // A server's model can write a script into a Journey, so there the user decides which hosts a script may call.
+  const allowRequest = async ({ url }: { url: string }): Promise<void> => {
+    const { origin } = new URL(url);
+    if (!options.registry || allowed.has(origin)) return;
+    const summary = `A script in the Journey calls ${origin}.`;
+    await authorize({ id: "maestro.http", sideEffect: "external_write", summary }, options.permissions, () => ({
+      origin,
+    }));
+    allowed.add(origin);
+  };
   return {
     async open(id, { root, input, keepsSecret }): Promise<OpenTool> {
+      if (isMaestroScript(id)) {
+        const { openMaestroScript } = await import("./maestro-scripts.ts");
+        return openMaestroScript(id, input, { root, env, allow: allowRequest });
+      }
       registry ??= loadRegistry({ project: root, tools: options.folders }, context);
       const capability = projectCapability(registry, id, keepsSecret);
       const place = { root: registry.root, env };

@@ -8,6 +8,7 @@ import { group } from "./group.ts";
 import { hideKeyboard } from "./hide-keyboard.ts";
 import { inputText } from "./input-text.ts";
 import { longClick } from "./long-click.ts";
+import { openApp } from "./open-app.ts";
 import { openLink } from "./open-link.ts";
 import { pinch } from "./pinch.ts";
 import { pressKey } from "./press-key.ts";
@@ -19,6 +20,7 @@ import { run } from "./run.ts";
 import { screenshot } from "./screenshot.ts";
 import { scrollTo } from "./scroll-to.ts";
 import { setDevice } from "./set-device.ts";
+import { stopApp } from "./stop-app.ts";
 import { swipe } from "./swipe.ts";
 import { wait } from "./wait.ts";
 
@@ -38,9 +40,11 @@ export const SIMPLE_ACTIONS = {
   pressKey,
   hideKeyboard,
   openLink,
+  openApp,
   rotate,
   setDevice,
   relaunch,
+  stopApp,
   screenshot,
   read,
   run,

@@ -29,10 +29,13 @@ export const repeat: ActionDefinition<RepeatStep> = {
   summary: "steps to do again and again",
   inner: "steps",
   rule(step) {
-    if ((step.times === undefined) === (step.while === undefined)) return "takes either times or while";
+    if (step.times === undefined && !step.while) return "needs times, while or both";
     return step.times && step.max && step.times > step.max ? "times is over max" : undefined;
   },
-  describe: (step) => (step.while ? `while ${describeWhen(step.while)}` : count(mostRounds(step), "time")),
+  describe: (step) =>
+    [step.times && count(step.times, "time"), step.while && `while ${describeWhen(step.while)}`]
+      .filter(Boolean)
+      .join(" "),
   ...conditionKeys("while"),
   tests: (step) => (step.while?.variable ? [step.while.variable] : []),
   policy: "inner",

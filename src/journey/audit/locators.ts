@@ -42,6 +42,7 @@ function filters(narrow: Locator, wide: Locator): boolean {
     return inner !== undefined && (!isPlaced || narrow.compare === wide.compare) && implies(inner, outer);
   };
   return (
+    (["anyPrefix", "orSelf"] as const).every((key) => !narrow[key] || wide[key]) &&
     TEXT_FIELDS.every((field) => fieldImplied(narrow, wide, field)) &&
     STATES.every((state) => wide[state] === undefined || wide[state] === narrow[state]) &&
     RELATIONS.every(keeps)

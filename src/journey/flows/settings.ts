@@ -3,7 +3,7 @@ import { Failure, type FailureCode } from "../../platform/failure.ts";
 import { permissionAnswers } from "../launch-schema.ts";
 import type { Journey, Launch, Variables } from "../schema.ts";
 
-export type Settings = Pick<Journey, "tags" | "launch" | "variables" | "setup" | "teardown">;
+export type Settings = Pick<Journey, "tags" | "order" | "launch" | "variables" | "setup" | "teardown">;
 
 export interface SettingsPart {
   /** Names the part in a conflict. */
@@ -80,6 +80,10 @@ export function mergeSettings(parts: readonly SettingsPart[], code: FailureCode)
 
   return {
     ...unlessEmpty("tags", [...new Set(parts.flatMap(({ settings }) => settings.tags ?? []))]),
+    ...agreed(
+      () => "order",
+      ({ order }) => [["order", order]],
+    ),
     ...unlessEmpty("launch", launches.length > 1 ? mergeLaunches() : (launches[0] ?? {})),
     ...unlessEmpty("variables", variables),
     ...unlessEmpty(

@@ -4,12 +4,25 @@ import { Failure } from "../../platform/failure.ts";
 import { findAll } from "../../screen/locate.ts";
 import { convertFlow } from "./convert.ts";
 import { parseFlowFile } from "./flow-file.ts";
+import { loadSandbox } from "./script/sandbox.ts";
+
+const openSandbox = await loadSandbox();
 
 function convert(commands, { header = "", files = {} } = {}) {
   const all = { "/f/main.yaml": `appId: com.x\n${header}---\n${commands}`, ...files };
-  return convertFlow("/f/main.yaml", (path) => {
+  const readScript = (path) => {
     if (!all[path]) throw new Failure("CONFIG_INVALID", `${path} does not exist.`);
-    return parseFlowFile(path, all[path]);
+    return all[path];
+  };
+  const readFlow = (path) => parseFlowFile(path, readScript(path));
+  const screen = { width: 1000, height: 2000 };
+  return convertFlow("/f/main.yaml", {
+    readFlow,
+    readScript,
+    copyOf: (path) => path.slice(1),
+    openSandbox,
+    screen,
+    env: new Map(),
   });
 }
 
@@ -28,7 +41,7 @@ describe("commands", () => {
   test.each([
     [
       "- tapOn: Go\n- assertVisible: Done",
-      [{ ...click("Go"), expect: { type: "element", locator: label("Done"), timeoutMs: 17000 } }],
+      [{ ...click("Go"), expect: { type: "element", locator: label("Done"), orToast: true, timeoutMs: 17000 } }],
     ],
     ["- tapOn: {text: Go, optional: true}", [{ action: "group", when: when("Go"), steps: [click("Go")] }]],
     ["- tapOn: {text: Go, repeat: 3}", Array(3).fill(click("Go"))],
@@ -38,10 +51,7 @@ describe("commands", () => {
     ["- killApp\n- launchApp", [{ action: "relaunch", permissions: { all: "allow" } }]],
     ["- doubleTapOn: Go", [{ action: "doubleClick", locator: label("Go") }]],
     ["- longPressOn: Go", [{ action: "longClick", locator: label("Go"), durationMs: 3000 }]],
-    [
-      '- tapOn: {point: "7%, 80%"}',
-      [{ action: "swipe", from: { x: 0.07, y: 0.8 }, to: { x: 0.07, y: 0.8 }, durationMs: 50 }],
-    ],
+    ['- tapOn: {point: "7%, 80%"}', [{ action: "click", at: { x: 0.07, y: 0.8 } }]],
     ["- inputText: 007.50\n- inputText: \\${A}", [typed("007.50"), typed("$${A}")]],
     ["- eraseText\n- eraseText: 3", [50, 3].map((count) => ({ action: "clearText", count }))],
     ["- pressKey: Remote Dpad Down\n- action: back", [{ action: "pressKey", key: "down" }, { action: "back" }]],
@@ -63,7 +73,58 @@ describe("commands", () => {
       [{ action: "relaunch", clearState: true, permissions: { all: "allow" } }],
     ],
     ["- stopApp\n- openLink: x://a", [{ action: "relaunch", permissions: {}, url: "x://a" }]],
-    ["- repeat: {times: 2, commands: [{tapOn: A}]}", [click("A"), click("A")]],
+    ["- repeat: {times: 2, commands: [{tapOn: A}]}", [{ action: "repeat", times: 2, steps: [click("A")] }]],
+    [
+      "- repeat: {times: 2, while: {visible: A}, commands: [back]}",
+      [{ action: "repeat", while: when("A"), times: 2, steps: [{ action: "back" }] }],
+    ],
+    ["- tapOn: {text: A, point: '90%,50%'}", [{ ...click("A"), at: { x: 0.9, y: 0.5 } }]],
+    [
+      "- copyTextFrom: A\n- pasteText",
+      [{ action: "read", locator: label("A"), into: "copiedText" }, typed("${copiedText}")],
+    ],
+    ["- setClipboard: B\n- pasteText", [typed("B")]],
+    [
+      "- setAirplaneMode: enabled\n- toggleAirplaneMode",
+      [false, true].map((network) => ({ action: "setDevice", network })),
+    ],
+    ["- setDarkMode: enabled\n- assertDarkMode", [{ action: "setDevice", darkMode: true }]],
+    [
+      "- setLocation: {latitude: 1.5, longitude: -2}",
+      [{ action: "setDevice", location: { latitude: 1.5, longitude: -2 } }],
+    ],
+    ["- addMedia: [a/b.png]", [{ action: "setDevice", files: [{ from: "f/a/b.png", to: "/sdcard/Pictures/b.png" }] }]],
+    [
+      "- launchApp: com.other\n- tapOn: A",
+      [
+        { action: "openApp", app: "com.other" },
+        { ...click("A"), app: "com.other" },
+      ],
+    ],
+    [
+      "- assertScreenshot: {path: ../shots/home page.png, thresholdPercentage: 99}",
+      [{ action: "wait", expect: { type: "screenshot", name: "shots/home-page", tolerance: 0.01 } }],
+    ],
+    [
+      "- assertNotVisible: A",
+      [
+        {
+          action: "group",
+          when: when("A", { timeoutMs: 500 }),
+          steps: [{ action: "wait", expect: { type: "element", locator: label("A"), absent: true, timeoutMs: 17000 } }],
+        },
+      ],
+    ],
+    [
+      "- inputText: {text: A, optional: true}",
+      [
+        {
+          action: "group",
+          when: { locator: { className: ".*", match: "regex", focused: true, pick: "first" } },
+          steps: [typed("A")],
+        },
+      ],
+    ],
     ["- runFlow: {when: {platform: iOS}, commands: [{evalScript: x}]}\n- back", [{ action: "back" }]],
     [
       "- runFlow: {when: {visible: A, notVisible: B}, commands: [back]}",
@@ -93,31 +154,33 @@ describe("commands", () => {
     });
   });
 
-  test("a while loop that outlasts its rounds fails", () => {
-    let [step] = stepsOf("- repeat: {while: {visible: More}, commands: [{tapOn: More}]}");
-    let taps = 0;
-    for (; step.steps[0].action === "click"; step = step.steps[1]) taps++;
-    expect([taps, step.steps]).toEqual([
-      15,
-      [{ action: "wait", expect: { type: "element", locator: label("More"), absent: true } }],
-    ]);
-  });
-
-  const tapAt = (x, y) => ({ action: "swipe", from: { x, y }, to: { x, y }, durationMs: 50 });
+  const tapAt = (x, y) => ({ action: "click", at: { x, y } });
   test.each([
     ["- back\n---\n- tapOn: A\n---\n- [broken", [{ action: "back" }], 5, "never runs"],
     ["- tapOn:\n    text: A\n    text: B", [click("B")], 6, "the last counts"],
     ["- inputText: {id: name, text: A}", [typed("A")], 4, '"id" has no effect'],
     [
       "- swipe: {start: '5%,6%', end: '5%,6%', duration: 50, speed: 9}",
-      [tapAt(0.05, 0.06)],
+      [{ action: "swipe", from: { x: 0.05, y: 0.06 }, to: { x: 0.05, y: 0.06 }, durationMs: 50 }],
       4,
       '"speed" has no effect',
     ],
     ["- tapOn: {index: 0}", [tapAt(0.5, 0.5)], 4, "whole window"],
     ["- tapOn: {index: 0, point: '10%,20%'}", [tapAt(0.1, 0.2)], 4, "whole window"],
-    ["- clearState", [{ action: "relaunch", clearState: true, permissions: {} }], 4, "starts the app again"],
-    ["- back\n- killApp", [{ action: "back" }], 5, "closing stop"],
+    ["- tapOn: {point: '10,20'}", [tapAt(0.01, 0.01)], 4, "1000x2000"],
+    [
+      "- tapOn: ${A || 'x.*'}",
+      [{ action: "click", locator: { ...label("x.*"), match: "regex" } }],
+      4,
+      "holds a pattern",
+    ],
+    ["- runFlow: {optional: true, commands: [back]}", [{ action: "back" }], 4, "only warns"],
+    [
+      "- repeat: {while: {visible: A}, commands: [back]}",
+      [{ action: "repeat", while: when("A"), max: 50, steps: [{ action: "back" }] }],
+      4,
+      "50 rounds",
+    ],
   ])("with a note: %j", (commands, steps, line, words) => {
     const { journey, problems } = convert(`- launchApp\n${commands}`);
     expect(problems).toEqual([{ file: "/f/main.yaml", line, kind: "note", message: expect.stringContaining(words) }]);
@@ -138,13 +201,6 @@ describe("commands", () => {
     );
   });
 
-  test("each random input is a variable of its own, with no default", () => {
-    const { journey, problems } = convert("- launchApp\n- inputRandomPersonName\n- inputRandomText: {length: 4}");
-    expect(journey.steps).toEqual([typed("${RANDOM_PERSON_NAME_1}"), typed("${RANDOM_TEXT_2}")]);
-    expect(journey.variables).toEqual({ RANDOM_PERSON_NAME_1: {}, RANDOM_TEXT_2: {} });
-    expect(problems.map(({ line }) => line)).toEqual([4, 5]);
-  });
-
   test("a retry is one attempt, with a note", () => {
     const { journey, problems } = convert("- launchApp\n- retry: {maxRetries: 3, commands: [back]}");
     expect(journey.steps).toEqual([{ action: "back" }]);
@@ -162,6 +218,7 @@ describe("selectors find what Maestro would", () => {
     node({ text: "Total (2)", at: at(10) }),
     node({ text: "a)\nb", id: "com.x:id/row_1", at: at(20) }),
     node({ id: "box", at: at(60) }, node({ text: "Login", at: at(61) })),
+    node({ id: "form/save", at: at(70) }),
   );
   test.each([
     ["Login", 41],
@@ -175,6 +232,10 @@ describe("selectors find what Maestro would", () => {
     ["{text: Login, index: -1}", 61],
     ["{text: Login, childOf: {id: box}}", 61],
     ["{text: 'Total.*|a.*', above: Login}", 10],
+    ["{id: box, childOf: {id: box}}", 60],
+    ["{id: save}", 70],
+    ["'(?i)(?=.*total)(?=.*2).*'", 10],
+    ["'Total .\\d++.'", 10],
     ["{below: Total (2)}", 40],
     ["{below: {id: row_1}, index: 0}", 40],
     ["{below: {id: row_1}, index: 3}", 60],
@@ -197,24 +258,20 @@ test("variables: a header beats its caller, a subflow's end with it, and the res
 
 describe("refusals", () => {
   test.each([
-    ["- evalScript: ${1}", "javascript", "evalScript"],
-    ["- inputText: ${output.id}", "javascript", "output.id"],
-    ["- tapOn: {point: '10,20'}", "unsupported", "pixels"],
     ["- tapOn: {text: A, width: 3}", "unsupported", "width"],
     ["- tapOn: 'a\\h+b'", "unsupported", "Java"],
-    ["- tapOn: ${A || 'x.*'}", "unsupported", "stands for itself"],
-    ["- inputText: ${A || 'x'}${A || 'y'}", "unsupported", "two different defaults"],
-    ["- tapon: A", "unsupported", "did you mean tapOn"],
-    ["- constructor", "unsupported", "constructor"],
-    ["- launchApp: com.other", "unsupported", "not the app under test"],
+    ["- evalScript: ${output.a.b}", "javascript", "TypeError"],
+    ["- inputText: ${1 +}", "javascript", "not JavaScript"],
+    ["- inputText: ${faker.zelda().game()}", "javascript", "faker.zelda"],
+    ["- tapOn: {text: A, index: '${Date.now()}'}", "unsupported", "only a run can know"],
+    ["- launchApp: {arguments: {a: 1.0}}", "unsupported", "double"],
+    ["- assertWithAI: fine", "unsupported", "asks a model"],
+    ["- clearState: com.other", "unsupported", "another app"],
+    ["- tapon: A", "invalid", "did you mean tapOn"],
+    ["- constructor", "invalid", "constructor"],
     ["- stopApp\n- tapOn: A", "unsupported", "stays stopped"],
     ["- runFlow: main.yaml", "unsupported", "runs itself"],
-    ["- runFlow: {optional: true, commands: [back]}", "unsupported", "optional"],
-    [
-      "- repeat: {times: 99999, commands: [{repeat: {times: 99999, commands: [clearKeychain]}}]}",
-      "unsupported",
-      "expands",
-    ],
+    [`- ${"{repeat: {times: 20, commands: [".repeat(4)}{evalScript: x}${"]}}".repeat(4)}`, "unsupported", "expands"],
     ["- runFlow: gone.yaml", "invalid", "does not exist"],
     ["- tapOn: {txet: A}", "invalid", "txet"],
     ["- {tapOn: A, tapOn: B}", "invalid", "twice"],
@@ -223,7 +280,6 @@ describe("refusals", () => {
     ["- inputRandomEmail: {length: 3}", "invalid", "length"],
     ['- tapOn: "A\n- tapOn: "B"', "invalid", "not valid YAML"],
     ["- tapOn: {index: 2}", "unsupported", "system's elements"],
-    ["- tapOn: {childOf: A}", "unsupported", "parent itself"],
     ["- killApp\n- launchApp: {stopApp: false}", "unsupported", "killed process"],
     ["- killApp\n- openLink: x://a", "unsupported", "killed process"],
     ["- {tapOn: A, back: }", "invalid", "one key"],
@@ -231,16 +287,86 @@ describe("refusals", () => {
   ])("%s", (command, kind, words) => {
     const { journey, problems } = convert(`- launchApp\n${command}`);
     expect(journey).toBeUndefined();
-    expect(problems).toEqual([{ file: "/f/main.yaml", line: 4, kind, message: expect.stringContaining(words) }]);
+    expect(problems.filter((each) => each.kind !== "note")).toEqual([
+      { file: "/f/main.yaml", line: 4, kind, message: expect.stringContaining(words) },
+    ]);
   });
 
   test("each problem is named once, in its own file", () => {
-    const files = { "/f/a.yaml": "appId: com.x\nonFlowComplete:\n  - back\n---\n- back\n- pasteText" };
+    const files = { "/f/a.yaml": "appId: com.x\nonFlowComplete:\n  - back\n---\n- back\n- assertWithAI: x" };
     const { problems } = convert("- runFlow: a.yaml\n- runFlow: a.yaml\n- runScript: x.js", { files });
     expect(problems.map(({ file, line }) => `${file}:${line}`)).toEqual([
       "/f/a.yaml:6",
       "/f/a.yaml:2",
       "/f/main.yaml:5",
     ]);
+  });
+});
+
+describe("JavaScript", () => {
+  const script = (source, more) => ({
+    action: "run",
+    capability: "maestro.eval-script",
+    input: { script: source },
+    ...more,
+  });
+
+  test.each([
+    ["- evalScript: ${output.a = 'x'}\n- inputText: ${output.a.toUpperCase() + (1 + 1)}", [typed("X2")]],
+    [
+      "- evalScript: ${output.on = false}\n- runFlow: {when: {true: '${output.on}'}, commands: [{tapOn: A}]}\n- back",
+      [{ action: "back" }],
+    ],
+    ["- runFlow: {env: {N: abcdef}, commands: [{inputText: '${N.substring(0, 3)}'}]}", [typed("abc")]],
+    ["- inputText: ${MAESTRO_FILENAME} ${MAESTRO_SHARD_ID} ${maestro.platform}", [typed("main 1 android")]],
+    [
+      "- evalScript: ${output.i = 0}\n- repeat: {while: {true: '${output.i < 2}'}, commands: [{inputText: '${output.i++}'}]}",
+      [typed("0"), typed("1")],
+    ],
+    ["- evalScript: ${var i = 4}\n- evalScript: ${i++}\n- inputText: ${i}", [typed("5")]],
+    ["- tapOn: ${'.*' + NAME}", [{ action: "click", locator: { ...label(".*${NAME}"), match: "regex" } }]],
+    [
+      "- runFlow: {when: {true: \"${MODE == 'a'}\"}, commands: [back]}",
+      [{ action: "group", when: { variable: "MODE", equals: "a" }, steps: [{ action: "back" }] }],
+    ],
+  ])("settled at import: %s", (commands, steps) => {
+    expect(stepsOf(commands)).toEqual(steps);
+  });
+
+  test("a script that only checks for a variable makes the Journey need it", () => {
+    const files = { "/f/check.js": "if (USER == null) throw 'Set USER';" };
+    const { journey, needs } = convert("- runScript: check.js\n- launchApp\n- back", { files });
+    expect([journey.setup, needs]).toEqual([undefined, ["USER"]]);
+  });
+
+  test.each([
+    "Date.now()",
+    "Math.random()",
+    "(() => { try { http.get('http://a') } catch {} return 1 })()",
+    "NAME.length",
+    "(() => { for (;;); })()",
+  ])("%s is left to the run", (source) => {
+    const [first, second] = stepsOf(`- inputText: ${JSON.stringify(`\${${source}}`)}`);
+    expect(first.input.script).toBe(source);
+    expect(second).toEqual(typed(`\${${Object.keys(first.into)[0]}}`));
+  });
+
+  test("what a passed-over command sets is left to the run, with the scripts before it, and the rest stays settled", () => {
+    const steps = stepsOf(
+      "- evalScript: ${output.a = 1; output.b = 2}\n- runFlow: {when: {visible: A}, commands: [{evalScript: '${output.a = 3}'}]}\n- inputText: ${output.a} ${output.b}",
+    );
+    expect(steps).toEqual([
+      script("output.a = 1; output.b = 2"),
+      { action: "group", when: when("A"), steps: [script("output.a = 3")] },
+      script("output.a", { into: { js_a: "/text" } }),
+      typed("${js_a} 2"),
+    ]);
+  });
+
+  test("a function in output may change any key", () => {
+    const steps = stepsOf(
+      "- evalScript: ${output.n = 0; output.f = () => (output.n = Date.now())}\n- evalScript: ${output.f()}\n- inputText: ${output.n}",
+    );
+    expect(steps.at(-1)).toEqual(typed("${js_n}"));
   });
 });

@@ -1,6 +1,8 @@
+import * as v from "valibot";
 import { isAlias, isMap, isNode, isScalar, isSeq, type YAMLMap } from "yaml";
 import { quote, shorten } from "../../platform/text.ts";
 import { type Place, Refusal } from "./problem.ts";
+import { isRecord, read, Text, TextMap } from "./values.ts";
 import { MAX_TOKENS, readDocuments } from "./yaml-documents.ts";
 
 const MAX_NESTING = 64;
@@ -26,12 +28,12 @@ export function looksLikeFlow(text: string): boolean {
 
 /** Reads the two YAML documents of a flow: a header and a list of commands. */
 export function parseFlowFile(path: string, text: string): FlowFile {
-  const read = readDocuments(text);
-  if (!read) {
+  const yaml = readDocuments(text);
+  if (!yaml) {
     const message = `the flow is over the limit of ${MAX_TOKENS} YAML tokens (words, marks and spaces)`;
     throw new Refusal("unsupported", message, { file: path, line: 1 });
   }
-  const { documents, lineCounter } = read;
+  const { documents, lineCounter } = yaml;
   const notes: FlowFile["notes"] = [];
   const at = (offset = 0): Place => ({ file: path, line: lineCounter.linePos(offset).line || 1 });
   const fail = (message: string, offset?: number): never => {
@@ -64,7 +66,10 @@ export function parseFlowFile(path: string, text: string): FlowFile {
     for (const [key, item] of new Map(members.map(({ key, item }) => [key, item]))) {
       const member = (value as Record<string | number, unknown>)[key];
       if (member) record(item, member, depth + 1, isSeq(node));
-      if (key === "arguments" && isMap(item) && isRecord(member)) typeExtras(item, member);
+      if (key === "arguments" && isMap(item) && isRecord(member))
+        typeExtras(item, member, (message, offset) => {
+          throw new Refusal("unsupported", message, at(offset));
+        });
     }
   };
 
@@ -101,15 +106,23 @@ export function parseFlowFile(path: string, text: string): FlowFile {
 }
 
 /** An intent extra has the type that YAML gives it: `true` is a boolean and `"true"` a string. */
-function typeExtras(node: YAMLMap, extras: Record<string, unknown>): void {
+function typeExtras(
+  node: YAMLMap,
+  extras: Record<string, unknown>,
+  refuse: (message: string, offset?: number) => never,
+): void {
   for (const { key, value } of node.items) {
     if (!isScalar(key) || !isScalar(value) || value.type !== "PLAIN") continue;
     const text = String(value.value);
     if (/^(true|false)$/i.test(text)) extras[String(key.value)] = text.toLowerCase() === "true";
+    else if (/^-?\d+\.0+$/.test(text))
+      refuse(`the argument ${text} would be sent as a whole number, where Maestro sends a double`, value.range?.[0]);
     else if (/^-?(0|[1-9]\d*)(\.\d+)?$/.test(text)) extras[String(key.value)] = Number(text);
   }
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+const HeaderSchema = v.looseObject({ appId: Text, name: Text, tags: v.optional(v.array(v.string())), env: TextMap });
+
+export function readHeader({ header }: FlowFile): v.InferOutput<typeof HeaderSchema> {
+  return read("the header", HeaderSchema, header);
 }

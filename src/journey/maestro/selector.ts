@@ -1,9 +1,6 @@
 import * as v from "valibot";
-import { compilePattern, patternProblem } from "../../platform/pattern.ts";
-import { quote } from "../../platform/text.ts";
 import { DIRECTIONS, type Locator } from "../../screen/locator-schema.ts";
-import { mapLiterals } from "../template.ts";
-import { PLACEHOLDER } from "../variables.ts";
+import { patternsOf } from "./patterns.ts";
 import { unsupported } from "./problem.ts";
 import type { Inputs } from "./scope.ts";
 import { Flag, options, read, Text, Whole } from "./values.ts";
@@ -30,7 +27,9 @@ const SelectorSchema = options({
 export type Selector = v.InferOutput<typeof SelectorSchema>;
 
 export function readSelector(name: string, value: unknown): Selector {
-  return read(name, SelectorSchema, value, "text");
+  const selector = read(name, SelectorSchema, value, "text");
+  // Every element has an empty text, hint or description.
+  return selector.text === "" ? { ...selector, text: undefined } : selector;
 }
 
 /** What a selector needs of the command that holds it. */
@@ -60,8 +59,8 @@ function matchesOf(selector: Selector, context: SelectorContext): Locator {
   const key = UNSUPPORTED.find((name) => selector[name] !== undefined);
   if (key) unsupported(`a locator has nothing like the selector's ${key}`);
   if (selector.point && !/^50% *, *50%$/.test(selector.point))
-    unsupported("a point within an element cannot be named; a Journey touches the element");
-  const locator = patternsOf(selector, context.inputs);
+    unsupported("only a tap can name a point within an element");
+  const locator = patternsOf(selector, context);
   for (const state of STATES) if (selector[state] !== undefined) locator[state] = selector[state];
   const isNamed = Object.keys(locator).length > 0;
   const nested = (name: string, value: unknown): Locator => matchesOf(readSelector(name, value), context);
@@ -70,15 +69,16 @@ function matchesOf(selector: Selector, context: SelectorContext): Locator {
   if (held.length > 1) unsupported("a locator can name one descendant, not several");
   // Alone, `has` finds the direct parent, which is what containsChild means and containsDescendants does not.
   if (held.length === 1 && isNamed === Boolean(selector.containsChild)) {
-    unsupported(
-      isNamed ? "containsChild is kept only on its own" : "containsDescendants needs a text or an id beside it",
+    context.note(
+      isNamed ? "containsChild: the child may be at any depth" : "containsDescendants: the nearest parent is taken",
     );
   }
   if (held.length === 1) locator.has = nested("containsChild", held[0]);
   else if (isNamed && !locator.label && !locator.resourceId)
     Object.assign(locator, { className: ".*", match: "regex" });
 
-  if (selector.childOf) locator.within = locatorOf(readSelector("childOf", selector.childOf), context);
+  if (selector.childOf)
+    Object.assign(locator, { within: locatorOf(readSelector("childOf", selector.childOf), context), orSelf: true });
   for (const direction of DIRECTIONS) {
     if (selector[direction]) Object.assign(locator, { [direction]: nested(direction, selector[direction]) });
   }
@@ -92,63 +92,11 @@ function indexByPlace(index: number | undefined, place: Locator, { note }: Selec
   if (!place.compare && !place.within) {
     unsupported("a selector with no text, id, state or relation chooses among the system's elements too");
   }
-  // Maestro looks among the parent and its descendants; `within` leaves out the parent, which sorts first.
-  if (place.within && (place.compare || !index)) {
-    unsupported(
-      "childOf with no text, id or state can find the parent itself; it is kept only with an index other than 0",
-    );
-  }
-  if (index === undefined) return undefined;
-  note("index: with no text, id or state it counts every element, layout containers too, and here only the app's");
-  return place.within && index > 0 ? index - 1 : index;
-}
-
-const SYNTAX = /[\\^$.*+?()[\]{}|]/g;
-/** What Java's engine reads one way and ours another, or not at all. */
-const JAVA_ONLY =
-  /\\[hHRXGZ]|\\p\{(?:java|Is|In|Alpha|Digit|Alnum|Upper|Lower|Punct|Space)|\[[^\]]*&&|\(\?>|[.\])][*+?]\+/;
-
-/** Maestro's `text` and `id` are patterns for the whole value, in any case. Plain words stay plain. */
-function patternsOf({ text, id }: Selector, inputs: Inputs): Locator {
-  if (text?.trim() === "" || id?.trim() === "") unsupported("a selector's text or id is empty");
-  if (text === undefined && id === undefined) return {};
-  for (const [placeholder] of `${text ?? ""} ${id ?? ""}`.matchAll(PLACEHOLDER)) {
-    const value = inputs.withDefaults(placeholder);
-    if (value !== placeholder && /\.[*+]|[|\\[]/.test(value)) {
-      unsupported(`${placeholder} holds the pattern ${quote(value)}, but in a Journey a value stands for itself`);
-    }
-  }
-  // A dot between the words of an id is the dot of a package name.
-  const idIsPlain = id === undefined || isPlain(id.replace(/(?<=[\w}])\.(?=\w)/g, ""));
-  if (idIsPlain && (text === undefined || isPlain(text))) {
-    return { ...(id && { resourceId: id }), ...(text && { label: text }), ignoreCase: true };
-  }
-  return {
-    ...(id && { resourceId: isPlain(id) ? escaped(id) : id }),
-    ...(text && { label: textPattern(text) }),
-    match: "regex",
-    ignoreCase: true,
-  };
-}
-
-/** Whether it is plain text. Maestro also takes a pattern that does not compile as plain text. */
-function isPlain(pattern: string): boolean {
-  const bare = pattern.replace(PLACEHOLDER, "x");
-  if (bare.search(SYNTAX) < 0) return true;
-  if (JAVA_ONLY.test(bare)) unsupported(`the pattern ${quote(pattern)} uses syntax that only Java has`);
-  return patternProblem(bare) !== undefined;
-}
-
-/** In Maestro a text that equals the pattern matches too, so `Total (2)` must find the text "Total (2)". */
-function textPattern(pattern: string): string {
-  if (isPlain(pattern)) return escaped(pattern);
-  const bare = pattern.replace(PLACEHOLDER, "x");
-  const isMeantAsPattern = /\.[*+]|\\|^\^|\(\?/.test(bare);
-  // A pattern with repeat counts is slow to compile, and adding its own text to it is never wrong.
-  if (isMeantAsPattern || (!/\{\d/.test(bare) && compilePattern(bare, { whole: true })(bare))) return pattern;
-  return `${pattern}|${escaped(pattern)}`;
-}
-
-function escaped(text: string): string {
-  return mapLiterals(text, (literal) => literal.replace(SYNTAX, "\\$&"));
+  if (index === undefined && place.compare) return undefined;
+  note(
+    index === undefined
+      ? "childOf with no text, id or state: the parent itself is taken"
+      : "index: with no text, id or state it counts every element, layout containers too, and here only the app's",
+  );
+  return index ?? 0;
 }

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { Failure } from "../../platform/failure.ts";
 import { strict, validate } from "../../platform/validate.ts";
-import { isRecord } from "./flow-file.ts";
 import { Refusal } from "./problem.ts";
 
 /** Schemas for the values of commands. YAML scalars arrive as text. */
@@ -22,6 +21,10 @@ export const Whole = v.optional(
     v.regex(/^-?\d[\d_]*(\.0+)?$/, "must be a whole number"),
     v.transform((text) => Number(text.replaceAll("_", ""))),
   ),
+);
+
+export const Decimal = v.optional(
+  v.pipe(v.string(), v.regex(/^[-+]?\d+(\.\d+)?$/, "must be a number"), v.transform(Number)),
 );
 
 /** `v.record` alone would take a list for a map. */
@@ -53,9 +56,17 @@ export function read<Schema extends v.GenericSchema>(
   const given = isShort ? { [shorthand]: value } : value || {};
   try {
     // An empty value reads as a key that was left out.
-    const set = isRecord(given) ? Object.fromEntries(Object.entries(given).filter(([, each]) => each !== null)) : given;
+    const set = isRecord(given)
+      ? Object.fromEntries(
+          Object.entries(given).filter(([key, each]) => each !== null && (each !== "" || key === "text")),
+        )
+      : given;
     return validate(schema, set, name);
   } catch (error) {
     throw error instanceof Failure ? new Refusal("invalid", error.message) : error;
   }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -9,6 +9,7 @@ import { group } from "./group.ts";
 import { hideKeyboard } from "./hide-keyboard.ts";
 import { inputText } from "./input-text.ts";
 import { longClick } from "./long-click.ts";
+import { openApp } from "./open-app.ts";
 import { openLink } from "./open-link.ts";
 import { pinch } from "./pinch.ts";
 import { pressKey } from "./press-key.ts";
@@ -21,6 +22,7 @@ import type { Runner } from "./runner.ts";
 import { screenshot } from "./screenshot.ts";
 import { scrollTo } from "./scroll-to.ts";
 import { setDevice } from "./set-device.ts";
+import { stopApp } from "./stop-app.ts";
 import { swipe } from "./swipe.ts";
 import { wait } from "./wait.ts";
 
@@ -37,10 +39,12 @@ const RUNNERS: { [A in Action]: Runner<A> } = {
   inputText,
   longClick,
   openLink,
+  openApp,
   pinch,
   pressKey,
   read,
   relaunch,
+  stopApp,
   repeat,
   rotate,
   setDevice,

@@ -1,6 +1,7 @@
 import { isFinalScreen } from "../rules/run-end.ts";
 import { launchApp, resumeApp, usualStart } from "../run/launch.ts";
 import { readProjectFiles } from "../run/project-files.ts";
+import type { AppSession } from "../step/app-session.ts";
 import { readyToStartApp } from "../step/await-ready.ts";
 import { watchUntil } from "../step/wait.ts";
 import type { Runner } from "./runner.ts";
@@ -19,10 +20,14 @@ export const relaunch: Runner<"relaunch"> = async (run) => {
   // Android kills an app that loses a permission, so a running one does not get the Journey's permissions again.
   if (keepRunning) return run.act(seen, () => resumeApp(app, { ...start, permissions }));
 
-  // Stopping the app would sweep away a crash that the last action caused, so it is first watched as at a run's end.
-  await watchUntil(app.watch, (seen, first) => isFinalScreen(first, seen) || undefined);
-  await app.confirmHealth();
+  await watchBeforeStop(app);
   const launch = { ...start, clearState, files, permissions: permissions ?? first?.permissions };
   await run.act(seen, () => launchApp(app, launch));
   run.changeLastAction({ before: undefined });
 };
+
+/** Stopping the app would sweep away a crash that the last action caused, so it is first watched as at a run's end. */
+export async function watchBeforeStop(app: AppSession): Promise<void> {
+  await watchUntil(app.watch, (seen, first) => isFinalScreen(first, seen) || undefined);
+  await app.confirmHealth();
+}

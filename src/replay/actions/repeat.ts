@@ -13,7 +13,7 @@ export const repeat: Runner<"repeat"> = async (run, runInnerSteps) => {
   const needsNoScreen = !step.while?.locator && !step.activity?.before;
   if (!needsNoScreen) await readyScreen(run);
   const limit = mostRounds(step);
-  for (report.rounds = 0; step.while || report.rounds < limit; ) {
+  for (report.rounds = 0; !step.times || report.rounds < limit; ) {
     // A round may set a variable that the condition uses.
     const { while: condition } = app.values.fillStep(run.written) as RepeatStep;
     if (condition && !(await conditionHolds(run, condition))) break;

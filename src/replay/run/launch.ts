@@ -96,6 +96,14 @@ export async function launchApp(app: AppSession, launch?: Launch): Promise<void>
   await startApp(app, await prepareLaunch(app), launch);
 }
 
+/** Leaves the app stopped. Its log is followed on, since anything may start it again. */
+export async function stopOwnApp(app: AppSession, { clearState }: Pick<Launch, "clearState">): Promise<void> {
+  await prepareLaunch(app);
+  const mayBeLost = (await app.device.facts).api === KILLS_NEW_PROCESS_API;
+  if (clearState) await app.device.changing(() => setUpState(app, { clearState }, mayBeLost));
+  await app.log.begin((await app.installed).ownUid);
+}
+
 /** Brings the running app to the front, as its icon does. */
 export async function resumeApp(app: AppSession, { permissions, ...launch }: Launch): Promise<void> {
   if (await changePermissions(app, permissions)) await startKilledApp(app, launch);

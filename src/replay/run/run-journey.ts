@@ -61,6 +61,7 @@ export async function runJourney(device: Device, plan: RunPlan, options: RunOpti
   const { project, journey } = plan;
   const history: RunHistory = { startedAt: new Date(), launched: false, steps: [], logPositions: [], failures: [] };
   const values = new RunValues(new Secrets(plan.secrets, plan.passwords), journey.variables, plan.values);
+  if (!options.continued) values.held = new Map();
   values.secrets.expectsMore = mayLearnSecrets(journey);
   // A session asks at once which build is installed, so an install must have ended before it begins.
   const checked = checkPlanTools(plan, options.tools).then(() =>

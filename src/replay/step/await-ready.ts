@@ -47,7 +47,7 @@ export function readyScreen(run: StepRun): Promise<Timeline> {
 /** For a step that starts the app. After the Home key, or steps in another app, it does not ask for the app to be in front. */
 export function readyToStartApp(run: StepRun): Promise<Timeline> {
   const { leftApp, apps = [] } = run.handover;
-  return leftApp || apps.some((name) => name !== run.app.packageName)
+  return leftApp || run.step.action === "openApp" || apps.some((name) => name !== run.app.packageName)
     ? waitFor(run.app.watch, run.app.timeoutMs, (seen) => seen)
     : readyScreen(run);
 }

@@ -34,7 +34,7 @@ export async function runTool(step: RunStep, place: ToolPlace): Promise<Pick<Ope
   const { capability, input = {}, into = {} } = step;
   const { values, signal } = place;
   const tool = await open({ ...step, input: {} }, place);
-  const result = await tool.run(input, signal).catch((error) => {
+  const result = await tool.run(input, signal, values.held).catch((error) => {
     const failure = toFailure(error);
     throw failure.exitCode === 1 ? new Failure("RUN_STEP_FAILED", `${capability}: ${failure.message}`) : failure;
   });
@@ -46,6 +46,7 @@ export async function runTool(step: RunStep, place: ToolPlace): Promise<Pick<Ope
     else values.set(name, value, { secret: result.credentials.includes(value) });
   }
   for (const credential of result.credentials) values.learn(credential);
+  if (result.untrue) throw new Failure("EXPECT_SCRIPT_FAILED", result.untrue);
   const problem = result.problem ?? (missing[0] === undefined ? undefined : lack(result.output, missing[0]));
   if (problem === undefined) return tool;
   const mayHoldSecret = Object.keys(into).some((name) => values.isSecret(name));

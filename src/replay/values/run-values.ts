@@ -6,6 +6,7 @@ import { mapOwnStepTexts, mapTexts, type TextChange, type TextHolder } from "../
 import type { FRESH_NAMES } from "../../journey/variable-uses.ts";
 import { fillText, fillVariables } from "../../journey/variables.ts";
 import { Failure } from "../../platform/failure.ts";
+import type { Held } from "../../platform/tools.ts";
 import { validate } from "../../platform/validate.ts";
 import type { Secrets } from "../../secrets/secrets.ts";
 
@@ -20,6 +21,8 @@ export class RunValues {
   readonly learned = new Set<string>();
   /** The fresh values that the run began with. */
   readonly fresh = freshValues();
+  /** Set for a whole run, from its `setup` to its `teardown`. */
+  held: Held | undefined;
   readonly #values: Map<string, string>;
   readonly #secretNames: Set<string>;
 

@@ -43,6 +43,7 @@ export async function runTeardown(steps: readonly RunStep[] | undefined, place: 
     return await runList("teardown", steps ?? [], { ...place, signal: late.signal });
   } finally {
     clearTimeout(timer);
+    for (const each of place.values.held?.values() ?? []) each[Symbol.dispose]();
     place.signal.removeEventListener("abort", countDown);
   }
 }

@@ -1,17 +1,30 @@
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { convertFlow, type FlowReader } from "../../journey/maestro/convert.ts";
-import { type FlowFile, looksLikeFlow, parseFlowFile } from "../../journey/maestro/flow-file.ts";
+import type { Workspace } from "../../journey/maestro/conversion.ts";
+import { convertFlow } from "../../journey/maestro/convert.ts";
+import { type FlowFile, parseFlowFile } from "../../journey/maestro/flow-file.ts";
 import type { Problem } from "../../journey/maestro/problem.ts";
+import { loadSandbox } from "../../journey/maestro/script/sandbox.ts";
+import { templateOf } from "../../journey/template.ts";
 import { Failure } from "../../platform/failure.ts";
-import { jsonText, listFiles, portablePath } from "../../platform/files.ts";
+import { type FileContent, isInside, jsonText, portablePath } from "../../platform/files.ts";
 import { mayReplace, writeUserFile } from "../../platform/user-file.ts";
 import { remembered } from "../../screen/memo.ts";
-import { MAX_FILE_BYTES, parseJson, readText } from "../json-file.ts";
-import { PATH_HINT } from "../missing.ts";
+import { MAX_FILE_BYTES, parseJson, readBytes } from "../json-file.ts";
+import { MAX_PROJECT_FILE_BYTES, projectFile } from "../project-file.ts";
 import { isSidecar } from "./file.ts";
+import { findTests, flowText } from "./maestro-tests.ts";
 
-const MAX_FLOW_BYTES = 1024 * 1024;
+/** Where the scripts and media that the Journeys need are copied to, under the output folder. */
+const FILES_FOLDER = "maestro-files";
+
+export interface ImportFlags {
+  path: string;
+  output: string;
+  force?: boolean;
+  env?: string[];
+  screen?: string;
+}
 
 /** Paths are relative to the project. */
 export interface ImportedFlow {
@@ -20,52 +33,87 @@ export interface ImportedFlow {
   journeyPath?: string;
   /** The flow's app. A Journey takes its package from the config. */
   appId?: string;
+  /** The variables that a run must be given. */
+  needs?: string[];
   problems: Problem[];
 }
 
 export interface ImportResult {
   flows: ImportedFlow[];
-  /** The YAML files of the folder that are not flows. */
+  /** The YAML files of the folder that are not tests. */
   skipped: string[];
 }
 
-/** Writes a Journey under `output` for the flow at `path`, or for each flow under it, in the same folders. */
-export function importMaestro(root: string, flags: { path: string; output: string; force?: boolean }): ImportResult {
-  const from = resolve(root, flags.path);
-  const stat = statSync(from, { throwIfNoEntry: false });
-  if (!stat) throw new Failure("CONFIG_INVALID", `${from} does not exist.`, { hint: PATH_HINT });
-  const files = stat.isDirectory() ? yamlFilesUnder(from) : [from];
-  const sources = new Set(stat.isDirectory() ? files.filter(mayBeFlow) : files);
-  if (sources.size === 0) {
-    throw new Failure("CONFIG_INVALID", `There is no Maestro flow under ${from}.`, {
-      hint: "Name a flow, or a folder of .yaml files that start with appId.",
-    });
-  }
+/** Writes a Journey under `output` for the flow at `path`, or for each test of the workspace there, in the same folders. */
+export async function importMaestro(root: string, flags: ImportFlags): Promise<ImportResult> {
+  const [from, output] = [resolve(root, flags.path), resolve(root, flags.output)];
   const parsed = new Map<string, FlowFile>();
-  const readFlow: FlowReader = (path) => remembered(parsed, path, () => parseFlowFile(path, flowText(path)));
-  const written = new Set<string>();
+  const readFlow = (path: string): FlowFile => remembered(parsed, path, () => parseFlowFile(path, flowText(path)));
+  const { folder, tests, others } = findTests(from, readFlow);
+  // A stranger's flow must not have the host's other files copied into the project, or sent to a device.
+  const ownFile = (path: string): string =>
+    projectFile(isInside(root, path) ? root : folder, existsSync(path) ? path : portablePath(root, path), "the file");
+  const copies = new Map<string, string>();
+  const [width = 0, height = 0] = (flags.screen ?? "1080x2400").split("x").map(Number);
+  const workspace: Workspace = {
+    readFlow,
+    readScript: (path) => flowText(ownFile(path)),
+    copyOf(path) {
+      const copy = portablePath(
+        root,
+        join(output, FILES_FOLDER, relative(isInside(folder, path) ? folder : root, path)),
+      );
+      copies.set(copy, ownFile(path));
+      return copy;
+    },
+    openSandbox: await loadSandbox(),
+    screen: { width, height },
+    env: new Map((flags.env ?? []).map(assignmentOf)),
+  };
 
-  const flows = [...sources].map((source): ImportedFlow => {
-    const { journey, appId, problems } = convertFlow(source, readFlow);
-    const name = (stat.isDirectory() ? relative(from, source) : basename(source)).replace(/(\.ya?ml)?$/i, ".json");
-    const target = resolve(root, flags.output, isSidecar(name) ? name.replace(/\.(\w+\.json)$/, "-$1") : name);
-    const journeyPath = portablePath(root, target);
-    const obstacle = journey && save(target, journeyPath, jsonText(journey), written, flags.force ?? false);
-    if (obstacle) problems.push({ file: source, line: 1, kind: "unsupported", message: obstacle });
-    const isImported = journey !== undefined && !obstacle;
-    return {
-      source: portablePath(root, source),
-      status: isImported ? "imported" : "refused",
-      ...(isImported && { journeyPath }),
-      ...(appId && { appId }),
-      problems: problems.map((problem) => ({ ...problem, file: portablePath(root, problem.file) })),
-    };
-  });
-  return { flows, skipped: files.filter((file) => !sources.has(file)).map((file) => portablePath(root, file)) };
+  const converted = tests.map(({ path, order }) => ({ path, ...convertFlow(path, workspace, order) }));
+  const called = new Set(converted.flatMap(({ subflows }) => [...subflows]));
+  const neededByTests = new Set(converted.flatMap((flow) => (called.has(flow.path) ? [] : flow.needs)));
+  // A wide `flows` pattern also takes subflows. One that lacks what its callers give it is no test.
+  const isSubflow = (flow: (typeof converted)[number]): boolean =>
+    called.has(flow.path) && (!flow.journey || flow.needs.some((name) => !neededByTests.has(name)));
+  const written = new Set<string>();
+  const flows = converted
+    .filter((flow) => !isSubflow(flow))
+    .map((flow): ImportedFlow => {
+      const { path: source, journey, appId, needs, problems } = flow;
+      const name = (source === from ? basename(source) : relative(from, source)).replace(/(\.ya?ml)?$/i, ".json");
+      const target = resolve(output, isSidecar(name) ? name.replace(/\.(\w+\.json)$/, "-$1") : name);
+      const obstacle = journey && save(root, target, jsonText(journey), { copies, written, force: flags.force });
+      if (obstacle) problems.push({ file: source, line: 1, kind: "unsupported", message: obstacle });
+      const isImported = journey !== undefined && !obstacle;
+      return {
+        source: portablePath(root, source),
+        status: isImported ? "imported" : "refused",
+        ...(isImported && { journeyPath: portablePath(root, target) }),
+        ...(appId && { appId }),
+        ...(needs.length > 0 && { needs }),
+        problems: problems.map((problem) => ({ ...problem, file: portablePath(root, problem.file) })),
+      };
+    });
+  const skipped = [...others, ...converted.filter(isSubflow).map(({ path }) => path)];
+  return { flows, skipped: skipped.map((file) => portablePath(root, file)).sort() };
 }
 
-/** Writes the Journey, or says why not. */
-function save(target: string, shown: string, text: string, written: Set<string>, force: boolean): string | undefined {
+function assignmentOf(flag: string): [string, string] {
+  const [, name, value = ""] = /^(\w+)=(.*)$/s.exec(flag) ?? [];
+  if (!name) throw new Failure("CONFIG_INVALID", "--env takes NAME=value.");
+  return [name, templateOf([value])];
+}
+
+/** Writes the Journey with the files that it names, or says why not. */
+function save(
+  root: string,
+  target: string,
+  text: string,
+  { copies, written, force }: { copies: Map<string, string>; written: Set<string>; force?: boolean },
+): string | undefined {
+  const shown = portablePath(root, target);
   if (written.has(target)) return `another flow has already become ${shown}`;
   if (new TextEncoder().encode(text).length > MAX_FILE_BYTES) return `its Journey is over ${MAX_FILE_BYTES} bytes`;
   try {
@@ -73,28 +121,22 @@ function save(target: string, shown: string, text: string, written: Set<string>,
   } catch {
     return "its conditions and loops nest deeper than a Journey may";
   }
-  if (!mayReplace(target, { force }, text)) return `${shown} exists with other content; --force replaces it`;
-  writeUserFile(target, text, { force });
-  written.add(target);
-  return undefined;
-}
-
-function flowText(path: string): string {
-  return readText(path, { maxBytes: MAX_FLOW_BYTES });
-}
-
-/** A file that cannot be read might be a flow, so it is refused by name and not skipped. */
-function mayBeFlow(path: string): boolean {
-  try {
-    return looksLikeFlow(flowText(path));
-  } catch {
-    return true;
+  const files = new Map<string, FileContent>();
+  for (const [, named] of text.matchAll(/"(?:file|from)": (".*")/g)) {
+    const copy: string = JSON.parse(named as string);
+    const source = written.has(resolve(root, copy)) ? undefined : copies.get(copy);
+    if (source) files.set(resolve(root, copy), readBytes(source, { maxBytes: MAX_PROJECT_FILE_BYTES }));
   }
-}
-
-function yamlFilesUnder(folder: string): string[] {
-  const paths = listFiles(folder, (entry) =>
-    entry.isDirectory() ? !["node_modules", ".git"].includes(entry.name) : /\.ya?ml$/i.test(entry.name),
-  );
-  return paths.map((path) => join(folder, path));
+  if (files.size > 0 && !isInside(root, target))
+    return "it needs scripts or media, so --output must be inside the project";
+  files.set(target, text);
+  for (const [path, content] of files) {
+    if (!mayReplace(path, { force }, content))
+      return `${portablePath(root, path)} exists with other content; --force replaces it`;
+  }
+  for (const [path, content] of files) {
+    writeUserFile(path, content, { force });
+    written.add(path);
+  }
+  return undefined;
 }
