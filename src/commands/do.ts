@@ -26,7 +26,6 @@ export default defineCommand({
     "taphound do - --launch --save .taphound/journeys/search.json --json",
   ],
   sideEffect: "local_files",
-  destructive: true,
   run: async (input, context) => (await import("../generation/do/do.ts")).runDo(input, context),
   render: async (answer) => (await import("../generation/do/answer.ts")).render(answer),
   image: ({ screenshotPath }) => screenshotPath,

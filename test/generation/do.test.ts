@@ -51,7 +51,7 @@ test.concurrent("a failure stops the list, and a crash or a logged error is told
   const missed = await rig.do([click({ text: "Serch" }), open("Cart")], ...LAUNCH);
   expect(missed).toMatchObject({ exitCode: 1, notTried: 1, failure: { code: "LOCATOR_NOT_FOUND", step: "1" } });
   const draft = { action: "openLink", url: "shop://draft?failMs=0" };
-  const saved = await rig.do([draft, click(id("draft_save"), says("draft_status", "Save failed"))]);
+  const saved = await rig.do([draft, click(id("draft_save"), says("draft_status", "Save failed"))], "--confirm");
   expect(saved).toMatchObject({ status: "passed", errors: [expect.stringContaining("request failed")] });
   const crashed = await rig.do([open("Diagnostics"), click(id("crash_now"))], ...LAUNCH);
   expect(crashed).toMatchObject({ exitCode: 1, failure: { code: "APP_CRASHED" } });

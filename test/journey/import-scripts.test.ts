@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../mcp/support.ts";
 import { taphoundJson } from "../support/cli.ts";
-import { click, id, sees, shopRig, wait } from "../support/journeys.ts";
+import { id, says, sees, shopRig, wait } from "../support/journeys.ts";
+import { POSTCARD } from "../support/postcard.ts";
 import { SHOP } from "../support/virtual.ts";
 
 const TOKEN = "tok-83hd92kdj20s";
@@ -125,10 +126,9 @@ test.concurrent("over MCP, a script calls a host only if the user allows it", as
 
 test.concurrent("a Journey opens another app, stops its own and clears it", async () => {
   await using rig = await shopRig();
-  const app = "com.android.chrome";
+  rig.device.packages.preinstall(POSTCARD);
   const { verdict } = await rig.verify([
-    { action: "openApp", app, url: "https://id.example.com", expect: sees(id("terms_accept")) },
-    { ...click(id("terms_accept")), app },
+    { action: "openApp", app: POSTCARD, expect: says("title", "Write") },
     { action: "stopApp", clearState: true },
     { action: "relaunch", expect: sees(id("open_cart")) },
   ]);

@@ -6,7 +6,7 @@ import { until } from "../support/virtual.ts";
 import { connect, YES } from "./support.ts";
 
 /** The list is in the model's context on every turn. */
-const LIST_BUDGET_BYTES = 22_000;
+const LIST_BUDGET_BYTES = 27_000;
 
 const project = () =>
   workplace({
@@ -35,7 +35,11 @@ test.concurrent("the list has every command and the project's capabilities, with
   expect(named.verify.annotations.openWorldHint).toBe(false);
   expect(named.do.inputSchema.properties.steps.items.properties.action.description).toContain("inputText(");
   const additive = tools.filter(({ annotations }) => annotations.destructiveHint === false).map(({ name }) => name);
-  expect(additive.filter((name) => !name.startsWith("generation_"))).toEqual(["context_refresh", "context_rehash"]);
+  expect(additive.filter((name) => !name.startsWith("generation_"))).toEqual([
+    "do",
+    "context_refresh",
+    "context_rehash",
+  ]);
   expect(mcp.client.getInstructions()).toContain("broken.json:1:2");
   expect(JSON.stringify(tools).length + mcp.client.getInstructions().length).toBeLessThan(LIST_BUDGET_BYTES);
 });

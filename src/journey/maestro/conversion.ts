@@ -42,6 +42,7 @@ export class Conversion implements Disposable {
   readonly subflows = new Set<string>();
   readonly #problems = new Map<string, Problem>();
   appId: string | undefined;
+  hasNamedApp = false;
   commands = 0;
   depth = 0;
 

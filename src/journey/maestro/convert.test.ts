@@ -201,6 +201,11 @@ describe("commands", () => {
     );
   });
 
+  test("the app under test is the first that the flow starts", () => {
+    const { appId, journey } = convert("- launchApp: {appId: com.x.dev, clearState: true}\n- back");
+    expect([appId, journey.launch.clearState]).toEqual(["com.x.dev", true]);
+  });
+
   test("a retry is one attempt, with a note", () => {
     const { journey, problems } = convert("- launchApp\n- retry: {maxRetries: 3, commands: [back]}");
     expect(journey.steps).toEqual([{ action: "back" }]);

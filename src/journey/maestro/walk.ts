@@ -110,8 +110,12 @@ function runSimple(conversion: Conversion, name: string, raw: unknown, place: Pl
   // In a subflow, a command that names no app is for the subflow's own `appId`.
   const otherApp = (appId = site.appId): string | undefined => {
     const [wanted, own] = [appId, conversion.appId].map((id) => inputs.withDefaults(id ?? ""));
-    if (!wanted || !own || wanted === own) return undefined;
-    if (!`${wanted}${own}`.includes("${") || /^com\.(android|google\.android)\./.test(wanted)) return wanted;
+    const isSystemApp = /^com\.(android|google\.android|apple)\./.test(wanted ?? "");
+    // A header's `appId` is only a default, so the first app that the flow starts or stops is the one that it tests.
+    const isFirst = !conversion.hasNamedApp && !isSystemApp;
+    if (isFirst) [conversion.appId, conversion.hasNamedApp] = [appId || conversion.appId, true];
+    if (isFirst || !wanted || !own || wanted === own) return undefined;
+    if (!`${wanted}${own}`.includes("${") || isSystemApp) return wanted;
     context.note(`${quote(wanted)} is taken to be the app under test`);
     return undefined;
   };

@@ -3,6 +3,7 @@ import { Failure } from "../../platform/failure.ts";
 import { ownEntries } from "../rules/launcher-entry.ts";
 import { startAndAwaitFrame } from "../run/first-frame.ts";
 import { readyToStartApp } from "../step/await-ready.ts";
+import { watchBeforeLeaving } from "./relaunch.ts";
 import type { Runner } from "./runner.ts";
 
 export const openApp: Runner<"openApp"> = async (run) => {
@@ -17,6 +18,8 @@ export const openApp: Runner<"openApp"> = async (run) => {
   const [icon] = url ? [] : ownEntries(await launcherEntries(app.device.shell, packageName));
   if (!url && !icon) throw refused("it has no icon on this device.");
   const intent = { packageName, ...(icon ? { activity: icon.activity, launcher: true } : { action: VIEW, data: url }) };
-  const started = await run.act(await readyToStartApp(run), () => startAndAwaitFrame(app, intent));
+  const seen = await readyToStartApp(run);
+  await watchBeforeLeaving(app);
+  const started = await run.act(seen, () => startAndAwaitFrame(app, intent));
   if (started.status === "refused") throw refused(started.reason);
 };

@@ -20,14 +20,15 @@ export const relaunch: Runner<"relaunch"> = async (run) => {
   // Android kills an app that loses a permission, so a running one does not get the Journey's permissions again.
   if (keepRunning) return run.act(seen, () => resumeApp(app, { ...start, permissions }));
 
-  await watchBeforeStop(app);
+  await watchBeforeLeaving(app);
   const launch = { ...start, clearState, files, permissions: permissions ?? first?.permissions };
   await run.act(seen, () => launchApp(app, launch));
   run.changeLastAction({ before: undefined });
 };
 
-/** Stopping the app would sweep away a crash that the last action caused, so it is first watched as at a run's end. */
-export async function watchBeforeStop(app: AppSession): Promise<void> {
+/** Stopping the app would sweep away a crash that the last action caused, and a screen that it is about to open would cover
+ * another app. So it is first watched as at a run's end. */
+export async function watchBeforeLeaving(app: AppSession): Promise<void> {
   await watchUntil(app.watch, (seen, first) => isFinalScreen(first, seen) || undefined);
   await app.confirmHealth();
 }

@@ -39,28 +39,28 @@ function moves(scripts, { backend = FAST, ...fields } = {}) {
 const [TOP, MORE, THERE] = [rows(1), rows(7), rows(28)];
 const LOADING = rows(7, SPINNER);
 /** The first swipe waits until a window that may be new has slid in. */
-const [FIRST, NEXT] = ["520: from 1599", "300: from 1599"];
+const [FIRST, NEXT] = ["520: from 1599", "20: from 1599"];
 const THE_END = ["1000: from 1000", "1000: from 700", "1000: reached the end, where the list stops moving"];
 
 test.each([
   ["a row in view needs no swipe", [THERE], ["40: stop"]],
-  ["a list that moves is swiped as soon as it has settled", [TOP, MORE, THERE], [FIRST, NEXT, "300: stop"]],
+  ["a list that moves is swiped again once two reads agree", [TOP, MORE, THERE], [FIRST, NEXT, "20: stop"]],
   ["the end takes a miss at each of three places", [TOP, TOP, TOP, TOP], [FIRST, ...THE_END]],
-  ["a list that moves 800 ms late has not missed", [TOP, { 0: TOP, 800: MORE }], [FIRST, "1100: from 1599"]],
+  ["a list that moves 800 ms late has not missed", [TOP, { 0: TOP, 800: MORE }], [FIRST, "820: from 1599"]],
   [
     "a place that works is kept, and left when it no longer does",
     [TOP, TOP, MORE, rows(11), rows(11), rows(11)],
-    [FIRST, "1000: from 1000", "300: from 1000", "300: from 1000", "1000: from 700", "1000: from 1599"],
+    [FIRST, "1000: from 1000", "20: from 1000", "20: from 1000", "1000: from 700", "1000: from 1599"],
   ],
   [
     "a row is brought out of the stretch where something kept a drag",
     [TOP, TOP, rows(23), THERE],
-    [FIRST, "1000: from 1000", "300: from 1000", "300: stop"],
+    [FIRST, "1000: from 1000", "20: from 1000", "20: stop"],
   ],
   [
     "but stays there at the end of the list",
     [TOP, TOP, rows(23), rows(23)],
-    [FIRST, "1000: from 1000", "300: from 1000", "1000: stop"],
+    [FIRST, "1000: from 1000", "20: from 1000", "1000: stop"],
   ],
   [
     "a list that loads more is waited for",
@@ -102,7 +102,7 @@ test("a dump has itself waited long enough for a late list", () => {
 });
 
 test("what the last swipe has begun to load is still waited for", () => {
-  expect(moves([TOP, { 0: LOADING, 3000: THERE }], { maxSwipes: 1 })).toEqual([FIRST, "3300: stop"]);
+  expect(moves([TOP, { 0: LOADING, 3000: THERE }], { maxSwipes: 1 })).toEqual([FIRST, "3020: stop"]);
 });
 
 test("a miss with no swipes left is not called the end", () => {

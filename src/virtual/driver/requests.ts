@@ -196,9 +196,10 @@ async function picture({ waitMs, maxSide, format }: v.InferOutput<typeof Picture
   const inTransition = !(await awaitTransition(driver, waitMs));
   const [frame, from] = [device.display.frame(), driver.uptime];
   device.record({ kind: maxSide ? "smallScreenshot" : "screenshot" });
-  await device.timing.spend(maxSide ? "smallScreenshot" : "screenshot", signal);
   const scale = Math.min(1, (maxSide ?? Number.POSITIVE_INFINITY) / Math.max(frame.width, frame.height));
   const [width, height] = [Math.round(frame.width * scale), Math.round(frame.height * scale)];
+  // A frame shows a field's text as it is when drawn, so it is drawn before any time passes.
   const data = screenshot(frame, { width, height }, format).toString("base64");
+  await device.timing.spend(maxSide ? "smallScreenshot" : "screenshot", signal);
   return { format, width, height, from, inTransition, data };
 }
