@@ -128,7 +128,7 @@ test.concurrent("a Journey opens another app, stops its own and clears it", asyn
   await using rig = await shopRig();
   rig.device.packages.preinstall(POSTCARD);
   const { verdict } = await rig.verify([
-    { action: "openApp", app: POSTCARD, expect: says("title", "Write") },
+    { action: "openApp", app: POSTCARD, expect: says("title", "Postcards") },
     { action: "stopApp", clearState: true },
     { action: "relaunch", expect: sees(id("open_cart")) },
   ]);

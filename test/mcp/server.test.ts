@@ -36,9 +36,9 @@ test.concurrent("the list has every command and the project's capabilities, with
   expect(named.do.inputSchema.properties.steps.items.properties.action.description).toContain("inputText(");
   const additive = tools.filter(({ annotations }) => annotations.destructiveHint === false).map(({ name }) => name);
   expect(additive.filter((name) => !name.startsWith("generation_"))).toEqual([
-    "do",
     "context_refresh",
     "context_rehash",
+    "do",
   ]);
   expect(mcp.client.getInstructions()).toContain("broken.json:1:2");
   expect(JSON.stringify(tools).length + mcp.client.getInstructions().length).toBeLessThan(LIST_BUDGET_BYTES);

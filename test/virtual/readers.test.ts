@@ -10,7 +10,7 @@ const it = test.concurrent;
 
 async function startHelper(options = {}) {
   const direct = directDevice(options);
-  direct.device.packages.install(Buffer.from(readHelperApk()), false);
+  direct.device.packages.install([Buffer.from(readHelperApk())], []);
   const ended = direct.sh(`am instrument -w -e sessionPort 7000 ${HELPER}/.SnapshotInstrumentation`);
   const port = await direct.device.forwards.add("tcp:0", "tcp:7000");
   function request(command, payload) {

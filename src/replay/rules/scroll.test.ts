@@ -65,14 +65,14 @@ test.each([
   [
     "a list that loads more is waited for",
     [TOP, LOADING, { 0: LOADING, 4000: MORE }],
-    [FIRST, NEXT, "4300: from 1599"],
+    [FIRST, "300: from 1599", "4300: from 1599"],
   ],
   [
     "a spinner that never goes is waited for once",
     [TOP, LOADING, LOADING, LOADING, LOADING],
     [
       FIRST,
-      NEXT,
+      "300: from 1599",
       "15000: from 1000",
       "1000: from 700",
       "1000: the list does not move, and shows that it is still loading",

@@ -21,15 +21,13 @@ interface Marks {
 }
 
 export function marksOf(apk: Buffer): Marks {
-  const lines = Buffer.from(apk)
-    .toString("latin1", 0, 300)
-    .matchAll(/^(split|key|testOnly)=(.*)$/gm);
+  const lines = apk.toString("latin1", 0, 300).matchAll(/^(split|key|testOnly)=(.*)$/gm);
   return Object.fromEntries([...lines].map(([, name, value]) => [name, value]));
 }
 
 /** Undefined when the bytes are no APK. */
 export function readManifest(apk: Buffer): Manifest | undefined {
-  const [, packageName, version] = /^virtual-apk (\S+) (\d+)\n/.exec(Buffer.from(apk).toString("latin1", 0, 300)) ?? [];
+  const [, packageName, version] = /^virtual-apk (\S+) (\d+)\n/.exec(apk.toString("latin1", 0, 300)) ?? [];
   if (packageName) return { packageName, versionCode: Number(version), versionName: `${version}.0` };
   try {
     const attributes = rootAttributes(zipEntry(apk, "AndroidManifest.xml"));
