@@ -87,3 +87,12 @@ export async function changeSince(root: string, ref: string, host: GitHost): Pro
     removed: patch.match(/^-.*/gm)?.join("\n") ?? "",
   };
 }
+
+/** Tells whether git ignores a path under `root`. Outside a repository, or with no git, it ignores none. */
+export async function ignoredUnder(root: string, { env, signal }: GitHost): Promise<(path: string) => boolean> {
+  const program = findProgram("git", env);
+  const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const listed = program && (await run([program, ...args], { cwd: root, env, signal, timeoutMs: GIT_TIMEOUT_MS }));
+  const ignored = listed ? listed.stdout.toString().split("\0").filter(Boolean) : [];
+  return (path) => ignored.some((each) => (each.endsWith("/") ? path.startsWith(each) : path === each));
+}

@@ -120,3 +120,38 @@ test.concurrent("config.yaml chooses the tests and their order, and the answer b
   const ran = report.results.toSorted((a, b) => a.runs[0].startedAt.localeCompare(b.runs[0].startedAt));
   expect([exitCode, ...ran.map(({ name, tags }) => [name, ...tags].join())]).toEqual([0, "z", "Second,smoke", "a"]);
 });
+
+test.concurrent("a script that git ignores is neither copied nor written into the Journey", async () => {
+  using folder = tempFolder({
+    ".gitignore": "account.js",
+    "maestro/account.js": "output.word = 'open-sesame';",
+    "maestro/a.yaml": `appId: ${SHOP}\n---\n- runScript: account.js\n- launchApp\n- inputText: \${output.word}`,
+  });
+  Bun.spawnSync(["git", "init", "-q"], { cwd: folder.path });
+  await importFrom(folder);
+  expect(readdirSync(join(folder.path, "out"))).toEqual(["a.json"]);
+  const journey = readFileSync(join(folder.path, "out/a.json"), "utf8");
+  expect(journey).not.toContain("sesame");
+  expect(JSON.parse(journey).setup[0].input).toEqual({ file: "maestro/account.js" });
+});
+
+test.concurrent("a script that runs wild at import is left to the run, and the next flow still imports", async () => {
+  const wild = [
+    "for (;;);",
+    "const all = []; for (;;) all.push(new Array(1e6).fill(1));",
+    "/(a+)+$/.test('a'.repeat(99) + 'b');",
+    "const next = () => Promise.resolve().then(next); next();",
+    "const f = () => f() + 1; f();",
+  ];
+  using folder = tempFolder({
+    ...Object.fromEntries(
+      wild.flatMap((source, at) => [
+        [`maestro/${at}.js`, source],
+        [`maestro/${at}.yaml`, `appId: ${SHOP}\n---\n- runScript: ${at}.js`],
+      ]),
+    ),
+    "maestro/z.yaml": `appId: ${SHOP}\n---\n- inputText: \${6 * 7}`,
+  });
+  expect((await importFrom(folder)).flows.length).toBe(6);
+  expect(JSON.parse(readFileSync(join(folder.path, "out/z.json"), "utf8")).steps[0].text).toBe("42");
+});

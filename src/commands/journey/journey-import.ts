@@ -23,9 +23,9 @@ export default defineCommand({
   positionals: ["path"],
   examples: ["taphound journey import .maestro --output .taphound/journeys"],
   sideEffect: "local_files",
-  async run(input, { cwd }) {
+  async run(input, context) {
     const { importMaestro } = await import("../../workspace/journeys/maestro-import.ts");
-    const { flows, skipped } = await importMaestro(resolveProject(cwd, input.project), input);
+    const { flows, skipped } = await importMaestro(resolveProject(context.cwd, input.project), input, context);
     const refused = flows.filter(({ status }) => status === "refused").length;
     const counts = { imported: flows.length - refused, refused, causes: causesOf(flows) };
     if (refused === 0) return { status: "imported", exitCode: 0 as const, ...counts, flows, skipped };

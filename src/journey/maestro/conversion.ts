@@ -13,7 +13,9 @@ import type { SelectorContext } from "./selector.ts";
 export interface Workspace {
   readFlow(path: string): FlowFile;
   readScript(path: string): string;
-  /** The path in the project at which a copy of the file will be. */
+  /** Git ignores it, as it does a file of passwords. So neither it nor its values may be copied beside the Journeys. */
+  isPrivate(path: string): boolean;
+  /** The path in the project at which a run finds the file: a copy, unless it is private. */
   copyOf(path: string): string;
   openSandbox: OpenSandbox;
   screen: Call["screen"];

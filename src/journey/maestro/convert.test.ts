@@ -19,6 +19,7 @@ function convert(commands, { header = "", files = {} } = {}) {
   return convertFlow("/f/main.yaml", {
     readFlow,
     readScript,
+    isPrivate: () => false,
     copyOf: (path) => path.slice(1),
     openSandbox,
     screen,

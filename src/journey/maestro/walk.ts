@@ -153,7 +153,11 @@ function runScript(conversion: Conversion, raw: unknown, place: Place, site: Cal
   under(conversion, conditions, place, site, (outer) => {
     const inner = { ...outer, env: conversion.contextAt(place, outer).filler.extend(env) };
     const copy = (): string => workspace.copyOf(path);
-    scripts.run(workspace.readScript(path), conversion.contextAt(place, inner), { label: file, copy });
+    scripts.run(workspace.readScript(path), conversion.contextAt(place, inner), {
+      label: file,
+      copy,
+      isPrivate: workspace.isPrivate(path),
+    });
   });
 }
 

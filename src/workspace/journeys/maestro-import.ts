@@ -10,6 +10,7 @@ import { Failure } from "../../platform/failure.ts";
 import { type FileContent, isInside, jsonText, portablePath } from "../../platform/files.ts";
 import { mayReplace, writeUserFile } from "../../platform/user-file.ts";
 import { remembered } from "../../screen/memo.ts";
+import { type GitHost, ignoredUnder } from "../git.ts";
 import { MAX_FILE_BYTES, parseJson, readBytes } from "../json-file.ts";
 import { MAX_PROJECT_FILE_BYTES, projectFile } from "../project-file.ts";
 import { isSidecar } from "./file.ts";
@@ -45,7 +46,7 @@ export interface ImportResult {
 }
 
 /** Writes a Journey under `output` for the flow at `path`, or for each test of the workspace there, in the same folders. */
-export async function importMaestro(root: string, flags: ImportFlags): Promise<ImportResult> {
+export async function importMaestro(root: string, flags: ImportFlags, host: GitHost): Promise<ImportResult> {
   const [from, output] = [resolve(root, flags.path), resolve(root, flags.output)];
   const parsed = new Map<string, FlowFile>();
   const readFlow = (path: string): FlowFile => remembered(parsed, path, () => parseFlowFile(path, flowText(path)));
@@ -53,12 +54,16 @@ export async function importMaestro(root: string, flags: ImportFlags): Promise<I
   // A stranger's flow must not have the host's other files copied into the project, or sent to a device.
   const ownFile = (path: string): string =>
     projectFile(isInside(root, path) ? root : folder, existsSync(path) ? path : portablePath(root, path), "the file");
+  const isIgnored = await ignoredUnder(root, host);
+  const isPrivate = (path: string): boolean => isIgnored(portablePath(root, path));
   const copies = new Map<string, string>();
   const [width = 0, height = 0] = (flags.screen ?? "1080x2400").split("x").map(Number);
   const workspace: Workspace = {
     readFlow,
     readScript: (path) => flowText(ownFile(path)),
+    isPrivate,
     copyOf(path) {
+      if (isPrivate(path)) return portablePath(root, path);
       const copy = portablePath(
         root,
         join(output, FILES_FOLDER, relative(isInside(folder, path) ? folder : root, path)),

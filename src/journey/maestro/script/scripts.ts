@@ -27,6 +27,14 @@ export interface ScriptSite {
   note(message: string): void;
 }
 
+interface ScriptFile {
+  label: string;
+  /** Gives the path at which a run finds it. */
+  copy(): string;
+  /** Its values must not be written into the Journey. */
+  isPrivate: boolean;
+}
+
 /** What a trial takes for the things that only a run can know. */
 interface Guesses {
   /** For a name that no `env` fixes. Null if there is no guess. */
@@ -120,8 +128,8 @@ export class Scripts implements Disposable {
     return { variable: holds, equals: true };
   }
 
-  /** For `evalScript`, and for `runScript`, whose `file` gives the path of the script's copy. */
-  run(source: string, site: ScriptSite, file?: { label: string; copy(): string }): void {
+  /** For `evalScript`, and with `file` for `runScript`. */
+  run(source: string, site: ScriptSite, file?: ScriptFile): void {
     const code = readCode(source, file?.label);
     if (this.#onlyChecksEnv(code, site, ({ error }) => error === undefined)) return;
     if (this.#settle(code, site, file) === undefined) this.#leave(code, site, {}, file?.copy);
@@ -162,7 +170,7 @@ export class Scripts implements Disposable {
   }
 
   /** Its value, if that is the same in every run. */
-  #settle(code: Code, site: ScriptSite, file?: { label: string; copy(): string }): string | undefined {
+  #settle(code: Code, site: ScriptSite, file?: ScriptFile): string | undefined {
     const unknown = code.fakerCalls.find(
       (call) => this.#evaluate(`typeof faker.${call}`, () => {}).text !== "function",
     );
@@ -178,7 +186,7 @@ export class Scripts implements Disposable {
     const leftOut = new Set<string>();
     const name: Guesses["name"] = (each, template) =>
       template === undefined && site.isSubflow && !CONSTANT_CASE.test(each) ? void leftOut.add(each) : null;
-    const result = this.#try(code, site, { name });
+    const result = file?.isPrivate ? undefined : this.#try(code, site, { name });
     if (result?.error !== undefined && leftOut.size === 0 && !site.block.isConditional)
       throw new Refusal(
         "javascript",
