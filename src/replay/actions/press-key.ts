@@ -8,4 +8,5 @@ export const pressKey: Runner<"pressKey"> = (run) => press(run, run.step.key);
 
 export async function press(run: StepRun, key: KeyName): Promise<void> {
   await run.act(await ready(run, key === "back" ? readyForBack : readyForKey), (input) => input.key(KEY_CODES[key]));
+  if (key === "enter") run.changeLastAction({ pressedEnter: true });
 }

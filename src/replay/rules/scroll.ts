@@ -7,6 +7,7 @@ import { encloses, heightOf, holds, overlap, widthOf } from "../../screen/rect.t
 import type { Screen } from "../../screen/screen.ts";
 import { axisOfMove, type Direction, freeArea, mainScrollable } from "../../screen/scrolling.ts";
 import { PLACES, type SwipePath, swipePath } from "../../screen/swipe-path.ts";
+import { isHeadsUp } from "../../screen/system-windows.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";
 import { keyboardMayRise } from "./keyboard.ts";
 import { notFound } from "./not-found.ts";
@@ -84,6 +85,9 @@ export function nextMove(seen: Timeline, step: StepOf<"scrollTo">, scroll: Scrol
   const missed = content === last?.content && !hasLoaded;
   if (missed && !hadTimeToReact(seen)) return waitingFor("the list to move", "it has not");
   if (missed && node) return { next: "stop" };
+  // It narrows the places to begin at, so misses under it would not show that the list has ended.
+  if (missed && screen.tree.windows.some((window) => isHeadsUp(screen.tree, window)))
+    return new NotYet("SCREEN_COVERED", "the list", "it is under a notification");
 
   const misses = missed ? scroll.misses + 1 : 0;
   const isLastTry = exhausted || misses >= PLACES;

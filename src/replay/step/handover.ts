@@ -8,6 +8,7 @@ export interface LastAction {
   sentAt: number;
   /** An element expectation has turned true since. */
   proven: boolean;
+  pressedEnter?: boolean;
   /** A reason to doubt that it reached the app as it was meant. */
   doubt?: Failure;
 }
