@@ -28,7 +28,7 @@ const commandLine = (program) => async (name, input, options) => {
 const mcp = (binary) => async (name, input, options) => {
   if (commandOf(name).cliOnly) return { answer: (await commandLine([binary])(name, input, options)).answer };
   const client = new Client({ name: "bench", version: "1" });
-  const server = { command: binary, args: ["mcp"], stderr: "ignore", ...options } as const;
+  const server = { command: binary, args: ["mcp", "--full-answers"], stderr: "ignore", ...options } as const;
   const transport = new StdioClientTransport(server);
   await client.connect(transport);
   try {
