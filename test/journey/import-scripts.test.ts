@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../mcp/support.ts";
 import { taphoundJson } from "../support/cli.ts";
-import { id, says, sees, shopRig, wait } from "../support/journeys.ts";
+import { ADD_TO_CART, click, id, says, sees, shopRig, wait } from "../support/journeys.ts";
 import { POSTCARD } from "../support/postcard.ts";
 import { SHOP } from "../support/virtual.ts";
 
@@ -137,4 +137,16 @@ test.concurrent("a Journey opens another app, stops its own and clears it", asyn
     true,
   );
   expect((await rig.verify([{ action: "openApp", app: "com.example.gone" }])).verdict).toMatch(/^3 APP_NOT_INSTALLED/);
+});
+
+test.concurrent("a loop with times and while ends at whichever comes first, and passes", async () => {
+  await using rig = await shopRig();
+  const loop = (times, text) => ({
+    action: "repeat",
+    times,
+    while: { locator: { text }, absent: true },
+    steps: [click(id("add_to_cart"))],
+  });
+  const { verdict, report } = await rig.verify([...ADD_TO_CART, loop(2, "In cart: 9"), loop(9, "In cart: 4")]);
+  expect([verdict, ...report.steps.slice(-2).map(({ rounds }) => rounds)]).toEqual(["passed", 2, 1]);
 });

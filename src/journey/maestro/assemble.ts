@@ -18,8 +18,8 @@ export function assemble(
   const [steps, teardown] = [finished(drafts, needsOutput), finished(closing, needsOutput)];
   const first = steps.findIndex(({ action }) => action !== "run" && action !== "setDevice" && action !== "stopApp");
   const starts = steps[first]?.action === "relaunch";
-  const scriptsFirst = steps.findIndex(({ action }) => action !== "run");
-  const leading = steps.splice(0, starts ? first + 1 : scriptsFirst < 0 ? steps.length : scriptsFirst);
+  const afterScripts = steps.findIndex(({ action }) => action !== "run");
+  const leading = steps.splice(0, starts ? first + 1 : afterScripts < 0 ? steps.length : afterScripts);
   const setup = leading.filter(({ action }) => action === "run");
   const launch = starts ? launchOf(leading) : undefined;
   if (launch?.extras) withholdExtras(steps);
@@ -27,11 +27,16 @@ export function assemble(
     parts: {
       ...(setup.length > 0 && { setup }),
       ...(launch && { launch }),
-      steps: steps.length > 0 ? steps : [{ action: "wait", giveUpAfterMs: 1 }],
+      steps: atLeastOne(steps),
       ...(teardown.length > 0 && { teardown }),
     },
     beginsAfresh: starts && !leading.some((step) => step.action === "relaunch" && step.keepRunning),
   };
+}
+
+/** A list of steps must not be empty, so one that is gets a step that does nothing. */
+function atLeastOne(steps: DraftStep[]): DraftStep[] {
+  return steps.length > 0 ? steps : [{ action: "wait", giveUpAfterMs: 1 }];
 }
 
 /** Without the settled scripts, unless they are needed, and without a group that held nothing else. */
@@ -40,7 +45,7 @@ function finished(drafts: readonly DraftStep[], needsOutput: boolean): DraftStep
     if (!step.steps) return settled && !needsOutput ? [] : [step as DraftStep];
     const steps = finished(step.steps, needsOutput);
     if (steps.length === 0 && step.action === "group") return [];
-    return [{ ...step, steps: steps.length > 0 ? steps : [{ action: "wait", giveUpAfterMs: 1 }] } as DraftStep];
+    return [{ ...step, steps: atLeastOne(steps) } as DraftStep];
   });
 }
 

@@ -20,24 +20,21 @@ const SYSTEM_APP_ID =
 /** The steps of a Journey or of one group. A stop and a start with nothing between them become one `relaunch`. */
 export class Block {
   readonly #steps: DraftStep[] = [];
-  readonly #outer: Block | undefined;
+  /** Whether a run may pass over its steps. */
+  readonly isConditional: boolean;
   readonly #ownApp: string | undefined;
   #stop: Stop | undefined;
   /** The other app that the flow has opened. */
   #app: string | undefined;
 
   constructor(within: Block | { ownApp: string | undefined }) {
+    this.isConditional = within instanceof Block;
     if (!(within instanceof Block)) {
       this.#ownApp = within.ownApp;
       return;
     }
     within.#writeStop();
-    [this.#outer, this.#ownApp, this.#stop, this.#app] = [within, within.#ownApp, within.#stop, within.#app];
-  }
-
-  /** Whether a run may pass over its steps. */
-  get isConditional(): boolean {
-    return this.#outer !== undefined;
+    [this.#ownApp, this.#stop, this.#app] = [within.#ownApp, within.#stop, within.#app];
   }
 
   get isStopped(): boolean {
@@ -63,11 +60,11 @@ export class Block {
     this.#steps.push({ ...step, settled: true });
   }
 
-  /** Adds a group or a loop with the steps of `inner`. Unless both are stopped, the app is then taken to be running. */
+  /** Adds a group or a loop with the steps of `inner`. If those start the app, it counts as running from here on. */
   addAround(inner: Block, holder: DraftStep, needsScreen: boolean): void {
     const steps = inner.finish();
     if (steps.length === 0 && holder.action === "group") return;
-    const step = { ...holder, steps: steps.length > 0 ? steps : [{ action: "wait", giveUpAfterMs: 1 }] } as DraftStep;
+    const step = { ...holder, steps } as DraftStep;
     if (needsScreen) this.add(step);
     else this.addAnywhere(step);
     if (!inner.#stop) this.#stop = undefined;

@@ -1,13 +1,12 @@
 /** Maestro's `text` and `id` are Java patterns for the whole value, in any case. */
 import { compilePattern, patternProblem } from "../../platform/pattern.ts";
-import { quote } from "../../platform/text.ts";
+import { escapePattern, quote } from "../../platform/text.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import { mapLiterals, namesIn, placeholder } from "../template.ts";
 import { PLACEHOLDER } from "../variables.ts";
 import { unsupported } from "./problem.ts";
 import type { Selector, SelectorContext } from "./selector.ts";
 
-const SYNTAX = /[\\^$.*+?()[\]{}|]/g;
 /** What Java's engine reads one way and ours another, or not at all. */
 const JAVA_ONLY = /\\[hHRXGZ]|\\p\{(?:java|Is|In|Alpha|Digit|Alnum|Upper|Lower|Punct|Space)|\[[^\]]*&&|\(\?>/;
 /** Maestro has these on already. */
@@ -54,7 +53,7 @@ function ours(pattern: string): string {
 /** Maestro takes a pattern that Java cannot compile as plain text. */
 function isPlain(pattern: string): boolean {
   const bare = pattern.replace(PLACEHOLDER, "x");
-  if (bare.search(SYNTAX) < 0) return true;
+  if (escapePattern(bare) === bare) return true;
   const syntax = bare.replace(/\\./gs, "x").replace(/\[[^\]]+\]/g, "x");
   const opened = (bracket: string): number => syntax.split(bracket).length;
   const breaksJava =
@@ -79,5 +78,5 @@ function textPattern(written: string, { note }: SelectorContext): string {
 }
 
 function escaped(text: string): string {
-  return mapLiterals(text, (literal) => literal.replace(SYNTAX, "\\$&"));
+  return mapLiterals(text, escapePattern);
 }

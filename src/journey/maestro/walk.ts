@@ -15,7 +15,7 @@ import { plainText } from "./scope.ts";
 import { isRecord, options, read, Text, TextMap } from "./values.ts";
 
 /** Bounds what subflows and repeats can multiply a small file into. */
-export const MAX_COMMANDS = 10_000;
+const MAX_COMMANDS = 10_000;
 const MAX_CALL_DEPTH = 50;
 
 const Commands = v.optional(v.array(v.unknown()));
@@ -124,6 +124,15 @@ function runSimple(conversion: Conversion, name: string, raw: unknown, place: Pl
   convert({ ...context, name, value, place, scripts, switches, screen: workspace.screen, otherApp, copyFile });
 }
 
+function withEnv(
+  conversion: Conversion,
+  env: Record<string, string> | undefined,
+  place: Place,
+  site: CallSite,
+): CallSite {
+  return { ...site, env: conversion.contextAt(place, site).filler.extend(env) };
+}
+
 function runFlow(conversion: Conversion, name: string, raw: unknown, place: Place, site: CallSite): void {
   const context = conversion.contextAt(place, site);
   const { file, env, optional, ...more } = read(name, name === "retry" ? RetrySchema : RunFlowSchema, raw, "file");
@@ -135,7 +144,7 @@ function runFlow(conversion: Conversion, name: string, raw: unknown, place: Plac
   if (!conditions) return;
   noteOptional({ name, note: context.note }, optional);
   under(conversion, conditions, place, site, (outer) => {
-    const inner = { ...outer, env: conversion.contextAt(place, outer).filler.extend(env) };
+    const inner = withEnv(conversion, env, place, outer);
     const path = file && pathOf(context.filler.text(file), conversion, site);
     if (path) conversion.subflows.add(path);
     if (path) runFile(conversion, conversion.workspace.readFlow(path), inner);
@@ -151,7 +160,7 @@ function runScript(conversion: Conversion, raw: unknown, place: Place, site: Cal
   const { workspace, scripts } = conversion;
   const path = pathOf(context.filler.text(file), conversion, site);
   under(conversion, conditions, place, site, (outer) => {
-    const inner = { ...outer, env: conversion.contextAt(place, outer).filler.extend(env) };
+    const inner = withEnv(conversion, env, place, outer);
     const copy = (): string => workspace.copyOf(path);
     scripts.run(workspace.readScript(path), conversion.contextAt(place, inner), {
       label: file,

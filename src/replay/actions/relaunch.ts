@@ -26,8 +26,10 @@ export const relaunch: Runner<"relaunch"> = async (run) => {
   run.changeLastAction({ before: undefined });
 };
 
-/** Stopping the app would sweep away a crash that the last action caused, and a screen that it is about to open would cover
- * another app. So it is first watched as at a run's end. */
+/**
+ * The app may still be reacting to the last action. Stopping it now would hide a crash, and a screen that it opens late
+ * would cover another app. So it is first watched as at the end of a run.
+ */
 export async function watchBeforeLeaving(app: AppSession): Promise<void> {
   await watchUntil(app.watch, (seen, first) => isFinalScreen(first, seen) || undefined);
   await app.confirmHealth();
