@@ -1,5 +1,7 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
 import { Failure } from "../platform/failure.ts";
+import { isInside } from "../platform/files.ts";
 import { type Finished, findProgram, run } from "../platform/process.ts";
 import type { Env } from "../platform/runtime.ts";
 import { quote, shorten } from "../platform/text.ts";
@@ -11,32 +13,37 @@ export interface GitHost {
   signal: AbortSignal;
 }
 
-/** The commit at which the present branch left `ref`, and a way to run git that fails if git does. */
+interface Git {
+  attempt(args: string[], input?: string): Promise<Finished>;
+  /** Fails if git does. */
+  output(args: string[], input?: string): Promise<Finished["stdout"]>;
+}
+
+function gitIn(folder: string, { env, signal }: GitHost): Git {
+  const program = findProgram("git", env);
+  if (!program) throw new Failure("ENVIRONMENT_MISSING_TOOL", "git is not on PATH.", { hint: "Install git." });
+  const options = { cwd: folder, env, signal, timeoutMs: GIT_TIMEOUT_MS };
+  const attempt: Git["attempt"] = (args, input) =>
+    run([program, "--no-replace-objects", "--literal-pathspecs", ...args], { ...options, input });
+  return {
+    attempt,
+    async output(args, input) {
+      const { exitCode, stdout, stderr, timedOut } = await attempt(args, input);
+      if (exitCode === 0) return stdout;
+      const problem = timedOut ? "did not answer" : `failed: ${shorten(stderr.toString().trim(), 300)}`;
+      throw new Failure("IO_ERROR", `git ${args[0]} ${problem}`);
+    },
+  };
+}
+
+/** The commit at which the present branch left `ref`, and a way to run git. */
 export async function gitSince(
   root: string,
   flag: string,
   ref: string,
-  { env, signal }: GitHost,
-): Promise<{ commit: string; output(args: string[], input?: string): Promise<Finished["stdout"]> }> {
-  const program = findProgram("git", env);
-  if (!program) throw new Failure("ENVIRONMENT_MISSING_TOOL", "git is not on PATH.", { hint: "Install git." });
-  const git = (args: string[], input?: string): Promise<Finished> =>
-    run([program, "--no-replace-objects", "--literal-pathspecs", ...args], {
-      cwd: root,
-      env,
-      signal,
-      input,
-      timeoutMs: GIT_TIMEOUT_MS,
-    });
-  const output = async (args: string[], input?: string): Promise<Finished["stdout"]> => {
-    const { exitCode, stdout, stderr, timedOut } = await git(args, input);
-    if (exitCode === 0) return stdout;
-    throw new Failure(
-      "IO_ERROR",
-      `git ${args[0]} ${timedOut ? "did not answer" : `failed: ${shorten(stderr.toString().trim(), 300)}`}`,
-    );
-  };
-
+  host: GitHost,
+): Promise<{ commit: string } & Pick<Git, "output">> {
+  const { attempt: git, output } = gitIn(root, host);
   const named = await git(["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`]);
   if (named.exitCode !== 0) {
     throw new Failure(
@@ -88,11 +95,17 @@ export async function changeSince(root: string, ref: string, host: GitHost): Pro
   };
 }
 
-/** Tells whether git ignores a path under `root`. Outside a repository, or with no git, it ignores none. */
-export async function ignoredUnder(root: string, { env, signal }: GitHost): Promise<(path: string) => boolean> {
-  const program = findProgram("git", env);
+/** Tells whether git ignores a file under one of `folders`. In a repository this fails if git cannot say. */
+export async function ignoredUnder(folders: readonly string[], host: GitHost): Promise<(file: string) => boolean> {
   const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const listed = program && (await run([program, ...args], { cwd: root, env, signal, timeoutMs: GIT_TIMEOUT_MS }));
-  const ignored = listed ? listed.stdout.toString().split("\0").filter(Boolean) : [];
-  return (path) => ignored.some((each) => (each.endsWith("/") ? path.startsWith(each) : path === each));
+  const listIn = async (folder: string): Promise<string[]> => {
+    const paths = (await gitIn(folder, host).output(args)).toString().split("\0");
+    return paths.filter(Boolean).map((path) => join(folder, path));
+  };
+  const ignored = (await Promise.all(folders.filter(isInRepository).map(listIn))).flat();
+  return (file) => ignored.some((each) => isInside(each, file));
+}
+
+function isInRepository(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (folder !== dirname(folder) && isInRepository(dirname(folder)));
 }

@@ -15,8 +15,18 @@ function startServer(onRequest = () => {}) {
     hostname: "127.0.0.1",
     port: 0,
     async fetch(request) {
-      const { pathname } = new URL(request.url);
-      calls.push([request.method, pathname, await request.text(), request.headers.get("x-key") ?? ""].join(" ").trim());
+      const { pathname, searchParams } = new URL(request.url);
+      if (searchParams.has("to")) return Response.redirect(searchParams.get("to"), Number(pathname.slice(1)));
+      calls.push(
+        [
+          request.method,
+          pathname,
+          await request.text(),
+          request.headers.get("x-key") ?? request.headers.get("authorization") ?? "",
+        ]
+          .join(" ")
+          .trim(),
+      );
       onRequest(pathname);
       return Response.json({ query: "shoes", authToken: TOKEN });
     },
@@ -121,6 +131,26 @@ test.concurrent("over MCP, a script calls a host only if the user allows it", as
       flags.length === 0,
       flags.length,
     ]);
+  }
+});
+
+test.concurrent("a redirect to another host needs its own approval, and carries no credentials there", async () => {
+  await using rig = await shopRig();
+  using first = startServer();
+  using second = startServer();
+  const post = (status, to) =>
+    script(`http.post('${first.url}/${status}?to=${to}', { body: 'b', headers: { Authorization: 'key' } })`);
+  const steps = [post(307, `${first.url}/kept`), post(303, `${second.url}/moved`)];
+  const journey = rig.project.write("j.json", { version: 1, name: "j", steps });
+  const yes = { action: "accept", content: { confirm: true } };
+  for (const [answer, calls] of [
+    [{ action: "decline" }, []],
+    [yes, ["GET /moved"]],
+  ]) {
+    await using client = await connect(rig.project.path, { env: rig.virtual.env, answers: [yes, answer] });
+    await client.call("verify", { journey });
+    expect([first.calls.pop(), second.calls]).toEqual(["POST /kept b key", calls]);
+    expect(client.questions[1]).toContain(second.url);
   }
 });
 

@@ -133,6 +133,15 @@ test.concurrent("a script that git ignores is neither copied nor written into th
   const journey = readFileSync(join(folder.path, "out/a.json"), "utf8");
   expect(journey).not.toContain("sesame");
   expect(JSON.parse(journey).setup[0].input).toEqual({ file: "maestro/account.js" });
+
+  folder.write("android/settings.gradle", "");
+  await taphoundJson(["journey", "import", "../maestro", "--output", "out"], { cwd: join(folder.path, "android") });
+  expect(readdirSync(join(folder.path, "android/out"))).toEqual(["a.json"]);
+  expect(readFileSync(join(folder.path, "android/out/a.json"), "utf8")).not.toContain("sesame");
+
+  folder.write(".git/index", "damaged");
+  const { failure } = await importFrom(folder, "--force");
+  expect([failure.code, readdirSync(join(folder.path, "out"))]).toEqual(["IO_ERROR", ["a.json"]]);
 });
 
 test.concurrent("a script that runs wild at import is left to the run, and the next flow still imports", async () => {

@@ -95,12 +95,14 @@ async function evaluate(
 ): Promise<Evaluation> {
   const signal = AbortSignal.any([outer, AbortSignal.timeout(LIMIT_MS)]);
   let refusal: unknown;
+  const allowUntilRefused = async (request: HttpRequest): Promise<void> => {
+    if (!refusal) await allow(request).catch((error) => (refusal = error));
+    if (refusal) throw refusal;
+  };
   const answer = async (asked: unknown): Promise<object> => {
     try {
       const request = parseRequest(asked);
-      if (!refusal) await allow(request).catch((error) => (refusal = error));
-      if (refusal) throw refusal;
-      const response = await sendRequest(request, signal);
+      const response = await sendRequest(request, allowUntilRefused, signal);
       credentials.push(...credentialsIn([request.headers, parseExact(request.body ?? ""), parseExact(response.body)]));
       return { response };
     } catch (error) {

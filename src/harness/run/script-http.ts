@@ -3,6 +3,8 @@ import * as v from "valibot";
 import { validate } from "../../platform/validate.ts";
 
 const MAX_BODY_BYTES = 16 * 1024 * 1024;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const MAX_REDIRECTS = 20;
 
 const RequestSchema = v.object({
   method: v.string(),
@@ -28,12 +30,39 @@ export function parseRequest(given: unknown): HttpRequest {
   return validate(RequestSchema, given, "http");
 }
 
-export async function sendRequest(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
-  const { url, method, headers, body, multipartForm } = request;
-  const form = multipartForm && new FormData();
-  for (const [name, value] of Object.entries(multipartForm ?? {})) form?.append(name, String(value));
-  // As bytes, since Maestro sends no Content-Type of its own.
-  const response = await fetch(url, { method, headers, body: form ?? (body && Buffer.from(body)), signal });
+/** `allow` throws unless a request may be sent. It is asked about each redirect too, so `fetch` must not follow them. */
+export async function sendRequest(
+  first: HttpRequest,
+  allow: (request: HttpRequest) => Promise<void>,
+  signal: AbortSignal,
+): Promise<HttpResponse> {
+  for (let request = first, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    await allow(request);
+    const { url, method, headers, body, multipartForm } = request;
+    const form = multipartForm && new FormData();
+    for (const [name, value] of Object.entries(multipartForm ?? {})) form?.append(name, String(value));
+    // As bytes, since Maestro sends no Content-Type of its own.
+    const content = form ?? (body && Buffer.from(body));
+    const response = await fetch(url, { method, headers, body: content, signal, redirect: "manual" });
+    const location = REDIRECTS.includes(response.status) && response.headers.get("location");
+    if (!location) return readResponse(response);
+    await response.body?.cancel();
+    request = redirected(request, response.status, new URL(location, url));
+  }
+  throw new Error(`http: more than ${MAX_REDIRECTS} redirects`);
+}
+
+/** Only 307 and 308 keep the method and the body, and credentials never go on to another host. */
+function redirected(request: HttpRequest, status: number, to: URL): HttpRequest {
+  const isResent = status >= 307 || request.method === "HEAD";
+  const isDropped = (name: string): boolean =>
+    (!isResent && /^content-/i.test(name)) ||
+    (to.origin !== new URL(request.url).origin && /^(authorization|cookie|host)$/i.test(name));
+  const headers = Object.fromEntries(Object.entries(request.headers).filter(([name]) => !isDropped(name)));
+  return parseRequest({ ...(isResent ? request : { method: "GET" }), url: to.href, headers });
+}
+
+async function readResponse(response: Response): Promise<HttpResponse> {
   const chunks: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of response.body ?? []) {

@@ -54,8 +54,7 @@ export async function importMaestro(root: string, flags: ImportFlags, host: GitH
   // A stranger's flow must not have the host's other files copied into the project, or sent to a device.
   const ownFile = (path: string): string =>
     projectFile(isInside(root, path) ? root : folder, existsSync(path) ? path : portablePath(root, path), "the file");
-  const isIgnored = await ignoredUnder(root, host);
-  const isPrivate = (path: string): boolean => isIgnored(portablePath(root, path));
+  const isPrivate = await ignoredUnder(isInside(root, folder) ? [root] : [root, folder], host);
   const copies = new Map<string, string>();
   const [width = 0, height = 0] = (flags.screen ?? "1080x2400").split("x").map(Number);
   const workspace: Workspace = {
