@@ -1,7 +1,6 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { Failure } from "../platform/failure.ts";
+import { temporaryFile } from "../platform/files.ts";
 import { findProgram, run } from "../platform/process.ts";
 import type { Env } from "../platform/runtime.ts";
 import { shorten } from "../platform/text.ts";
@@ -35,25 +34,21 @@ export async function resolveLabel(
     timeoutMs: TIMEOUT_MS,
     signal: connection.signal,
   };
-  const folder = mkdtempSync(join(tmpdir(), "taphound-"));
-  try {
-    const path = join(folder, "annotated.png");
-    const captured = await run(
-      [program, "screen", "capture", "--annotate", `--output=${path}`, `--device=${connection.serial}`],
-      options,
-    );
-    if (captured.exitCode !== 0) {
-      const said = captured.timedOut
-        ? "it did not answer"
-        : shorten(captured.stderr.toString().trim(), MAX_MESSAGE_LENGTH);
-      throw new Failure("ENVIRONMENT_MISSING_TOOL", `\`android screen capture\` failed: ${said}`, {
-        hint: "Update the Android CLI with `android update`.",
-      });
-    }
-    const resolved = await run([program, "screen", "resolve", `--screenshot=${path}`, `--string=${label}`], options);
-    const [, x, y] = /^(\d+) (\d+)\s*$/m.exec(resolved.stdout.toString()) ?? [];
-    return { point: x && y ? { x: Number(x), y: Number(y) } : undefined, image: readFileSync(path) };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
+  using picture = temporaryFile("annotated.png");
+  const { path } = picture;
+  const captured = await run(
+    [program, "screen", "capture", "--annotate", `--output=${path}`, `--device=${connection.serial}`],
+    options,
+  );
+  if (captured.exitCode !== 0) {
+    const said = captured.timedOut
+      ? "it did not answer"
+      : shorten(captured.stderr.toString().trim(), MAX_MESSAGE_LENGTH);
+    throw new Failure("ENVIRONMENT_MISSING_TOOL", `\`android screen capture\` failed: ${said}`, {
+      hint: "Update the Android CLI with `android update`.",
+    });
   }
+  const resolved = await run([program, "screen", "resolve", `--screenshot=${path}`, `--string=${label}`], options);
+  const [, x, y] = /^(\d+) (\d+)\s*$/m.exec(resolved.stdout.toString()) ?? [];
+  return { point: x && y ? { x: Number(x), y: Number(y) } : undefined, image: readFileSync(path) };
 }

@@ -10,16 +10,20 @@ export interface FileToPush {
   to: string;
 }
 
-/** adbd removes a file whose transfer breaks off, so it arrives whole or not at all. */
+/** Gives the reason if the device refuses. adbd removes a file whose transfer breaks off, so it arrives whole or not at all. */
+export async function tryPush(
+  { adb, signal }: DeviceConnection,
+  path: string,
+  to: string,
+  timeoutMs: number,
+): Promise<string | undefined> {
+  const { exitCode, stdout, stderr } = await adb.call(["push", path, to], { signal, timeoutMs });
+  if (exitCode === 0) return undefined;
+  return `${stdout}${stderr}`.match(/remote .*/)?.[0] ?? `adb push exited with ${exitCode}`;
+}
+
 export async function push(connection: DeviceConnection, path: string, to: string): Promise<void> {
-  const { adb, signal } = connection;
-  const { exitCode, stdout, stderr } = await adb.call(["push", path, to], { signal, timeoutMs: PUSH_TIMEOUT_MS });
-  if (exitCode === 0) return;
-  const reason = `${stdout}${stderr}`.match(/remote .*/)?.[0] ?? `adb push exited with ${exitCode}`;
-  throw unsupported(
-    connection,
-    `write ${to}`,
-    reason,
-    "Check that the device has room, and that the folder is one that adb may write.",
-  );
+  const refusal = await tryPush(connection, path, to, PUSH_TIMEOUT_MS);
+  const hint = "Check that the device has room, and that the folder is one that adb may write.";
+  if (refusal) throw unsupported(connection, `write ${to}`, refusal, hint);
 }

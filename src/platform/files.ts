@@ -7,6 +7,7 @@ import {
   fsyncSync,
   lstatSync,
   mkdirSync,
+  mkdtempSync,
   openSync,
   readdirSync,
   readSync,
@@ -14,6 +15,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { errnoOf } from "./failure.ts";
 
@@ -144,6 +146,14 @@ export function writeFolderAtomic(path: string, files: Iterable<readonly [string
   } finally {
     rmSync(temporary, { recursive: true, force: true });
   }
+}
+
+/** A file that only this user can read, and that is removed at the end of its scope. Without `content` it is only a path. */
+export function temporaryFile(name: string, content?: FileContent): { path: string } & Disposable {
+  const folder = mkdtempSync(join(tmpdir(), "taphound-"));
+  const path = join(folder, name);
+  if (content !== undefined) writeFileSync(path, content);
+  return { path, [Symbol.dispose]: () => rmSync(folder, { recursive: true, force: true }) };
 }
 
 /** Whether `path` is `folder` or lies in it, by name alone: resolve links first where they matter. */

@@ -1,7 +1,7 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../platform/failure.ts";
+import { temporaryFile } from "../../platform/files.ts";
 import type { Job } from "../run/backends.ts";
 import type { Outcome } from "../tool.ts";
 import { builtFiles, distOf, type Git, gitIn, notBuilt, orNothing } from "./site.ts";
@@ -53,24 +53,20 @@ async function fetchTip(git: Git): Promise<string | undefined> {
 }
 
 async function writeTree(git: Git, dist: string, files: string[], parent: string | undefined): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "taphound-deploy-"));
+  using index = temporaryFile("index");
   const staging = {
-    GIT_INDEX_FILE: join(folder, "index"),
+    GIT_INDEX_FILE: index.path,
     GIT_DIR: await git(["rev-parse", "--absolute-git-dir"]),
     GIT_WORK_TREE: dist,
   };
   const stage = (args: string[]): Promise<string> => git(["-C", dist, ...args], staging);
   const put = (name: string, blob: string) => stage(["update-index", "--add", "--cacheinfo", `100644,${blob},${name}`]);
-  try {
-    await stage(["-c", "core.autocrlf=false", "add", "--all", "--force", "."]);
-    // Without this file GitHub Pages drops folders that begin with "_", as Astro's assets do.
-    if (!files.includes(".nojekyll")) await put(".nojekyll", await git(["hash-object", "-w", "--stdin"]));
-    // GitHub keeps a site's own domain in this file of the branch.
-    const domain =
-      parent && !files.includes("CNAME") && (await orNothing(git(["rev-parse", "--verify", `${parent}:CNAME`])));
-    if (domain) await put("CNAME", domain);
-    return await stage(["write-tree"]);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  await stage(["-c", "core.autocrlf=false", "add", "--all", "--force", "."]);
+  // Without this file GitHub Pages drops folders that begin with "_", as Astro's assets do.
+  if (!files.includes(".nojekyll")) await put(".nojekyll", await git(["hash-object", "-w", "--stdin"]));
+  // GitHub keeps a site's own domain in this file of the branch.
+  const domain =
+    parent && !files.includes("CNAME") && (await orNothing(git(["rev-parse", "--verify", `${parent}:CNAME`])));
+  if (domain) await put("CNAME", domain);
+  return await stage(["write-tree"]);
 }

@@ -1,9 +1,8 @@
 import { Buffer } from "node:buffer";
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { Failure } from "../../platform/failure.ts";
-import { jsonText } from "../../platform/files.ts";
+import { jsonText, temporaryFile } from "../../platform/files.ts";
 import { canonicalJson } from "../../platform/hash.ts";
 import { selfCommand } from "../../platform/runtime.ts";
 import { quote, shorten } from "../../platform/text.ts";
@@ -118,8 +117,5 @@ function inputFile({ input, inputPath }: Job): { path: string } & Disposable {
   if (inputPath && stored && canonicalJson(stored) === canonicalJson(input)) {
     return { path: inputPath, [Symbol.dispose]() {} };
   }
-  const folder = mkdtempSync(join(tmpdir(), "taphound-input-"));
-  const path = join(folder, "input.json");
-  writeFileSync(path, jsonText(input));
-  return { path, [Symbol.dispose]: () => rmSync(folder, { recursive: true, force: true }) };
+  return temporaryFile("input.json", jsonText(input));
 }

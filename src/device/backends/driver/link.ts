@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { readAsset } from "../../../platform/assets.ts";
+import { temporaryFile } from "../../../platform/files.ts";
 import { sha256 } from "../../../platform/hash.ts";
 import { eachLine } from "../../../platform/process.ts";
+import { CALL_TIMEOUT_MS } from "../../adb/adb.ts";
 import { stopChild } from "../../adb/device-process.ts";
 import type { DeviceConnection } from "../../connection.ts";
+import { tryPush } from "../../push.ts";
 
 export const PROCESS_NAME = "taphound-driver";
 
@@ -44,17 +44,11 @@ export function directLink({ adb }: DeviceConnection): Link {
 }
 
 /** Puts the dex on the device, whole or not at all. Gives the reason if the device refuses it. */
-export async function pushDex({ adb, shell, signal }: DeviceConnection): Promise<string | undefined> {
-  const folder = mkdtempSync(join(tmpdir(), "taphound-"));
-  const local = join(folder, "driver.dex");
+export async function pushDex(connection: DeviceConnection): Promise<string | undefined> {
+  using local = temporaryFile("driver.dex", DEX);
   const partial = `${DEX_PATH}.${crypto.randomUUID()}`;
-  try {
-    writeFileSync(local, DEX);
-    const { exitCode, stdout, stderr } = await adb.call(["push", local, partial], { signal });
-    if (exitCode !== 0) return `${stdout}${stderr}`.match(/remote .*/)?.[0] ?? `adb push exited with ${exitCode}`;
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
-  const moved = await shell.attempt(`chmod 444 ${partial} && mv -f ${partial} ${DEX_PATH}`);
+  const refusal = await tryPush(connection, local.path, partial, CALL_TIMEOUT_MS);
+  if (refusal) return refusal;
+  const moved = await connection.shell.attempt(`chmod 444 ${partial} && mv -f ${partial} ${DEX_PATH}`);
   return moved.exitCode === 0 ? undefined : moved.output.trim();
 }

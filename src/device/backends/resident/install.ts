@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { readHelperApk } from "../../../platform/assets.ts";
 import { Failure } from "../../../platform/failure.ts";
+import { temporaryFile } from "../../../platform/files.ts";
 import { sha256 } from "../../../platform/hash.ts";
 import { seconds } from "../../../platform/time.ts";
 import { apkHashes } from "../../app.ts";
@@ -46,20 +44,14 @@ export async function ensureHelper(connection: DeviceConnection, mayInstall: boo
   const apk = readHelperApk();
   if (sha256(apk) !== HELPER.sha256)
     throw new Failure("INTERNAL_ERROR", "The embedded helper is not the pinned build.");
-  const folder = mkdtempSync(join(tmpdir(), "taphound-"));
-  try {
-    const path = join(folder, "helper.apk");
-    writeFileSync(path, apk);
-    const done = await connection.adb
-      .call(["install", "-r", path], { timeoutMs: INSTALL_TIMEOUT_MS, signal: connection.signal })
-      .catch((error) => explainUnfinished(connection, error));
-    const said = `${done.stdout}${done.stderr}`;
-    if (/^Success/m.test(said)) return;
-    const reason = /INSTALL_\w+/.exec(said)?.[0] ?? said.trim().split("\n").at(-1);
-    throw unavailable(`the helper could not be installed (${reason})`, "Allow installing over USB");
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  using file = temporaryFile("helper.apk", apk);
+  const done = await connection.adb
+    .call(["install", "-r", file.path], { timeoutMs: INSTALL_TIMEOUT_MS, signal: connection.signal })
+    .catch((error) => explainUnfinished(connection, error));
+  const said = `${done.stdout}${done.stderr}`;
+  if (/^Success/m.test(said)) return;
+  const reason = /INSTALL_\w+/.exec(said)?.[0] ?? said.trim().split("\n").at(-1);
+  throw unavailable(`the helper could not be installed (${reason})`, "Allow installing over USB");
 }
 
 /** An install that does not end, on a device that still answers, is waiting for its user. */
