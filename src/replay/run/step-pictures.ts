@@ -15,6 +15,8 @@ import type { AppSession } from "../step/app-session.ts";
 
 /** A step can end on the first read that shows its result, and the display takes this long to show it too. */
 const DRAWN_AFTER_MS = 2 * DISPLAY_FRAME_MS;
+/** The next step has usually acted by then. Its picture serves both steps, and no request gets in the way of its touch. */
+const ASK_ALONE_AFTER_MS = 2 * DRAWN_AFTER_MS;
 /** Each holds a whole screen in the device's memory, so a device that falls behind gets no more. */
 const MOST_AT_ONCE = 4;
 const READ_TIMEOUT_MS = 2_000;
@@ -86,7 +88,7 @@ export class StepPictures {
     if (!seen) return;
     this.#ended.push({ report, id, side: "after" });
     if (apart(seen.unchangedSince, seen.latest) >= DRAWN_AFTER_MS) this.#shoot([]);
-    else this.#timer ??= setTimeout(() => this.#shoot([]), DRAWN_AFTER_MS);
+    else this.#timer ??= setTimeout(() => this.#shoot([]), ASK_ALONE_AFTER_MS);
   }
 
   /** Waits for the pictures that are still on their way, and for a read after them. It never fails. */

@@ -66,7 +66,7 @@ export function driverInput(driver: Driver): Input {
       if (aim && !name) throw new TouchWithheld("the driver had been started again");
       const look = aim && driver.origins.get(aim.tree)?.look;
       // The driver's check of the target may be the only other read of its place.
-      if (look && isSlowRead(look)) await sleep(look.readUntil + SAME_PLACE_MS - now());
+      if (look && isSlowRead(look)) await sleep(look.endedAt + SAME_PLACE_MS - now());
       const place = aim && JSON.stringify(aim.node.bounds);
       // A text that ticks, as a countdown's does, may never be the same twice. Ready has found it there again, which will do.
       const target = name && { ...name, anyText: ticking === place };

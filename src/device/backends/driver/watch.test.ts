@@ -73,3 +73,15 @@ test("after a pause, the last look of the watch that ran out is not handed on", 
   arrive(9_000, told.length, { event: "look", tree: 2, xml: "<b/>" });
   expect((await look).xml).toBe("<b/>");
 });
+
+test("a look that began under the finger counts from the lift, and still tells when it really ended", async () => {
+  const { watch, arrive, next } = await watching();
+  time = 1_100;
+  watch.inputDone(7);
+  const look = next(1_100);
+  await Bun.sleep(1);
+  time = 1_104;
+  arrive(1_104, 7);
+  const { readFrom, readUntil, endedAt } = await look;
+  expect([readFrom, readUntil, endedAt].map(Math.round)).toEqual([1_100, 1_110, 1_104]);
+});

@@ -17,6 +17,8 @@ const DRIFT = 0.01;
 export interface TimedLook extends Look {
   readFrom: number;
   readUntil: number;
+  /** When it really ended. `readUntil` is later for a look that began under the finger, and counts from the lift. */
+  endedAt: number;
   /** We know for certain that it began after this. */
   notBefore: number;
 }
@@ -122,6 +124,7 @@ export class Watch {
       xml: look.problem ? undefined : this.#xml,
       readFrom: look.from + this.#offset,
       readUntil,
+      endedAt: readUntil,
       notBefore: this.#watched?.since.time ?? 0,
     };
     this.#news.resolve();
