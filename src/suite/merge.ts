@@ -1,7 +1,8 @@
-import { cpSync, existsSync, lstatSync, readdirSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { constants, copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Progress } from "../platform/ask.ts";
 import { Failure } from "../platform/failure.ts";
+import { listFiles } from "../platform/files.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import type { Env } from "../platform/runtime.ts";
 import { count } from "../platform/text.ts";
@@ -142,11 +143,18 @@ function joinReports(suites: readonly SuiteReport[]): SuiteReport {
 
 /** Links are not copied. One in a folder from another machine could bring this machine's files into the report. */
 function copyRuns({ directory, suite }: Part, target: string, progress: Progress): void {
-  const isReal = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === false;
+  const isReal = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
   const runs = suite.results.flatMap((result) => result.runs.map((run) => run.directory));
   const present = runs.filter((run) => isReal(join(directory, RUNS_FOLDER)) && isReal(join(directory, run)));
-  for (const run of present) cpSync(join(directory, run), join(target, run), { recursive: true, filter: isReal });
+  for (const run of present) copyFiles(join(directory, run), join(target, run));
   if (present.length < runs.length) {
     progress(`${directory} lacks the evidence of ${count(runs.length - present.length, "run")}`, "warn");
   }
+}
+
+/** `cpSync` is slower, since it asks the system about each file several times. */
+function copyFiles(from: string, to: string): void {
+  const paths = listFiles(from, (entry) => entry.isFile() || entry.isDirectory());
+  for (const folder of new Set(paths.map(dirname))) mkdirSync(join(to, folder), { recursive: true });
+  for (const path of paths) copyFileSync(join(from, path), join(to, path), constants.COPYFILE_FICLONE);
 }

@@ -1,7 +1,9 @@
 // The three ways to call a command. Each measures one call: its answer, its time, and its process's peak memory.
+
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { parametersOf } from "../../src/cli/parameters.ts";
 import { catalogue } from "../../src/commands/list.ts";
 import { ROOT } from "../support/cli.ts";
@@ -27,8 +29,9 @@ const commandLine = (program) => async (name, input, options) => {
 /** A new server for each call, so that its peak is that call's. Its start is not timed, since a client pays it once. */
 const mcp = (binary) => async (name, input, options) => {
   if (commandOf(name).cliOnly) return { answer: (await commandLine([binary])(name, input, options)).answer };
-  const client = new Client({ name: "bench", version: "1" });
-  const server = { command: binary, args: ["mcp", "--full-answers"], stderr: "ignore", ...options } as const;
+  const client = new Client({ name: "bench", version: "1" }, { capabilities: { elicitation: {} } });
+  client.setRequestHandler(ElicitRequestSchema, () => ({ action: "accept", content: { confirm: true } }));
+  const server = { command: binary, args: ["mcp"], stderr: "ignore", ...options } as const;
   const transport = new StdioClientTransport(server);
   await client.connect(transport);
   try {

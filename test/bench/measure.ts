@@ -7,13 +7,13 @@ export const LIMIT_MS = 600_000;
 /** Says that a measurement cannot be made, and what it lacks. */
 export class Unavailable extends Error {}
 
-/** Runs a command to its end, and fails unless it succeeds. Times are in milliseconds. */
-export async function timed(command, { cwd, env }) {
+/** Runs a command to its end, and fails unless it ends with `exitCode`. Times are in milliseconds. */
+export async function timed(command, { cwd, env, exitCode = 0 }) {
   const start = performance.now();
   const child = Bun.spawn(command, { cwd, env, stdin: "ignore", stderr: "pipe", timeout: LIMIT_MS });
   const [exited, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
   const ms = performance.now() - start;
-  if (exited !== 0) {
+  if (exited !== exitCode) {
     throw new Error(`${command.join(" ").slice(0, 200)} exited with ${exited}: ${(stdout + stderr).slice(0, 800)}`);
   }
   return { stdout, ms, cpuMs: Number(child.resourceUsage().cpuTime.total) / 1000 };

@@ -14,7 +14,8 @@ async function measure(workload, size, fronts, runs) {
   await using virtual = await startTestDevice({ profile: "instant", ...workload.device?.(size) });
   using project = tempFolder();
   const options = { cwd: project.path, env: virtual.env };
-  const untimed = async (name, input = {}) => (await fronts.binary(name, input, options)).answer;
+  const untimed = async (name, input = {}, more = {}) =>
+    (await fronts.binary(name, input, { ...options, ...more })).answer;
   const script = await workload.fill(project, size, untimed);
   const samples = {};
   for (let round = 0; round < runs; round++) {

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { activity, id } from "../support/journeys.ts";
 import { EXAMPLE_PROJECT, SHOP } from "../support/virtual.ts";
 import { writeLargeProject } from "./large-project.ts";
-import { copyShop, envelopeOf } from "./taphound.ts";
+import { copyShop } from "./taphound.ts";
 
 const FILES_PER_MODULE = 5;
 const JOURNEY = ".taphound/journeys/bench.json";
@@ -29,12 +29,25 @@ const maestroFlow = (steps) =>
   `appId: ${SHOP}\n---\n- launchApp\n${times(steps / 2, (at) => `- tapOn: "Row ${at}"\n- assertVisible: "Item ${at}"\n`).join("")}`;
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
+/** The input of `generation step`, for the screen that an earlier answer gave. */
+const stepAfter = ({ generationId: session, baseRevision, revision = baseRevision }, step) => ({
+  session,
+  revision,
+  input: JSON.stringify(step),
+  outline: true,
+});
+
+const commitAll = (project) =>
+  Bun.$`git init -q && git add . && git -c user.name=bench -c user.email=bench@example.com commit -qm Add`
+    .cwd(project.path)
+    .quiet();
+
 /** A session that leaves Home, comes back, and is published. */
 async function generate(run, start = {}) {
   const { generationId: session } = await run("generation start", start);
   const seen = await run("generation observe", { session, outline: true });
-  const left = await run.untimed("generation step", { session, input: envelopeOf(OPEN_CART, seen), outline: true });
-  await run("generation step", { session, input: envelopeOf(GO_HOME, left), outline: true });
+  const left = await run.untimed("generation step", stepAfter(seen, OPEN_CART));
+  await run("generation step", stepAfter(left, GO_HOME));
   await run("generation status", { session });
   await run("generation undo", { session, outline: true });
   await run("generation finalize", { session, output: ".taphound/journeys/generated.json", force: true });
@@ -48,6 +61,7 @@ async function screen(project) {
     await run("observe");
     await run("observe", { outline: true }, "observe --outline");
     await run("doctor");
+    await run("do", { steps: JSON.stringify([OPEN_CART, GO_HOME]), restore: true });
     await generate(run);
   };
 }
@@ -72,13 +86,17 @@ async function steps(project, size) {
   const source = ".taphound/sources/long.json";
   project.write(source, { version: 1, kind: "journeySource", name: "long", includes: ["long"], steps: [OPEN_CART] });
   project.write("maestro/long.yaml", maestroFlow(size));
+  project.write("steps.json", Array(size).fill(AT_HOME));
   return async (run) => {
-    const { report } = await run("verify", { journey: JOURNEY });
-    await run("inspect", { bundle: report.artifacts.directory });
+    const { reportPath } = await run("verify", { journey: JOURNEY });
+    await run("inspect", { bundle: dirname(reportPath) });
     await run("journey lint", { paths: [JOURNEY] });
     await run("journey resolve", { source, force: true });
     await run("journey import", { path: "maestro", output: "imported", force: true });
     await generate(run, { baseFlow: "long" });
+    await run("do", { steps: "steps.json", launch: true, restore: true });
+    const { generationId: session } = await run("generation start", { from: JOURNEY }, "generation start --from");
+    await run("generation finalize", { session }, "generation finalize, a repair");
   };
 }
 
@@ -90,32 +108,39 @@ async function history(project, size, prepare) {
   await prepare("generation archive", { session: generationId });
   const folderOf = (session) => `.taphound/build/generations/.${session}.work`;
   const state = readJson(join(project.path, folderOf(generationId), "state.json"));
-  for (let copy = 1; copy < size; copy++) {
-    const session = crypto.randomUUID();
-    cpSync(join(project.path, folderOf(generationId)), join(project.path, folderOf(session)), { recursive: true });
-    project.write(`${folderOf(session)}/state.json`, { ...state, id: session });
-    cpSync(directory, `${directory}-${copy}`, { recursive: true });
-  }
+  cpSync(join(project.path, folderOf(generationId)), join(project.path, "session"), { recursive: true });
+  cpSync(directory, join(project.path, "run"), { recursive: true });
   return async (run) => {
+    for (let copy = 0; copy < size; copy++) {
+      const session = crypto.randomUUID();
+      cpSync(join(project.path, "session"), join(project.path, folderOf(session)), { recursive: true });
+      project.write(`${folderOf(session)}/state.json`, { ...state, id: session });
+      cpSync(join(project.path, "run"), `${directory}-${copy}`, { recursive: true });
+    }
     await run("verify", { journey: JOURNEY });
     await run("generation list");
     const seen = await run("generation start", { outline: true });
     const session = seen.generationId;
-    await run("generation step", { session, input: envelopeOf(OPEN_CART, seen), outline: true });
+    await run("generation step", stepAfter(seen, OPEN_CART));
     await run("generation archive", { session });
+    await run("clean", { keep: 0 });
   };
 }
 
 async function modules(project, size) {
   writeLargeProject(project.path, { modules: size, files: size * FILES_PER_MODULE });
+  await commitAll(project);
+  project.write("feature/f1/src/main/kotlin/Added.kt", "class Added");
   return async (run) => {
     rmSync(join(project.path, ".taphound"), { recursive: true, force: true });
     await run("project describe");
     await run("context generate", { package: SHOP, activity: ".SplashActivity" });
     for (const name of ["validate", "status", "list", "refresh", "rehash"]) await run(`context ${name}`);
+    await run("context find", { words: ["screen", "open"] });
+    project.write(JOURNEY, journeyOf("bench", [click("open_2", id("open_3"))]));
+    await run("suite", { changed: "HEAD", list: true }, "suite --changed --list");
     const seen = await run("generation start", { outline: true });
-    const session = seen.generationId;
-    await run("generation step", { session, input: envelopeOf(OPEN_CART, seen), outline: true });
+    await run("generation step", stepAfter(seen, OPEN_CART));
   };
 }
 
@@ -129,8 +154,7 @@ async function journeys(project, size, prepare) {
     project.write(`.taphound/flows/flow-${at}.json`, flowOf(`flow-${at}`, steps));
     project.write(`maestro/${at}.yaml`, maestroFlow(10));
   }
-  const git = `git init -q && git add .taphound && git -c user.name=bench -c user.email=bench@example.com commit -qm Add`;
-  await Bun.$`${{ raw: git }}`.cwd(project.path).quiet();
+  await commitAll(project);
   // The audit then has every Journey to compare.
   writeAll("Renamed");
 
@@ -147,10 +171,23 @@ async function journeys(project, size, prepare) {
     await run("journey lint");
     await run("journey audit", { since: "HEAD" });
     await run("journey list-flows");
+    await run("suite", { changed: "HEAD", list: true }, "suite --changed --list");
     await run("journey import", { path: "maestro", output: "imported", force: true });
     await run("suite", { shard: `1/${size / 2}` }, "suite, replaying two");
     await run("report merge", { directories: ["finished"], junit: "junit.xml" });
     rmSync(join(project.path, ".taphound/build"), { recursive: true });
+  };
+}
+
+/** A run in which every screenshot lacks its baseline. */
+async function screenshots(project, size, prepare) {
+  copyShop(project);
+  const steps = times(size, (at) => ({ action: "wait", expect: { type: "screenshot", name: `home-${at}` } }));
+  project.write(JOURNEY, journeyOf("bench", [AT_HOME, ...steps]));
+  const { directory } = (await prepare("verify", { journey: JOURNEY }, { exitCode: 1 })).report.artifacts;
+  return async (run) => {
+    await run("baseline approve", { folder: directory });
+    await run("verify", { journey: JOURNEY });
   };
 }
 
@@ -185,5 +222,6 @@ export const WORKLOADS = [
   { name: "history", unit: "sessions and runs in the workspace", size: 100, fill: history },
   { name: "modules", unit: `modules of ${FILES_PER_MODULE} files`, size: 150, fill: modules },
   { name: "journeys", unit: "Journeys and Flows", size: 200, fill: journeys },
+  { name: "screenshots", unit: "screenshots in a Journey", size: 5, fill: screenshots },
   { name: "tools", unit: "tool manifests", size: 20, fill: tools },
 ];
