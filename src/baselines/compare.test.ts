@@ -1,14 +1,15 @@
 import { expect, test } from "bun:test";
 import { Buffer } from "node:buffer";
+import { wholeOf } from "../screen/rect.ts";
 import { compare } from "./compare.ts";
-import { boundsOf, crop, decodePng, encodePng, LEFT_OUT, paint } from "./pixels.ts";
+import { crop, decodePng, encodePng, LEFT_OUT, paint } from "./pixels.ts";
 
 const rect = (left, top, width, height) => ({ left, top, right: left + width, bottom: top + height });
 const rgb = (value) => Buffer.of(value >> 16, (value >> 8) & 255, value & 255, 255);
 
 function image(...layers) {
   const pixels = { width: 100, height: 100, data: Buffer.alloc(100 * 100 * 4) };
-  paint(pixels, [boundsOf(pixels)], rgb(0xfafafa));
+  paint(pixels, [wholeOf(pixels)], rgb(0xfafafa));
   for (const [area, colour] of layers) paint(pixels, [area], colour);
   return pixels;
 }

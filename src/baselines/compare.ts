@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import pixelmatch from "pixelmatch";
-import { intersect, widthOf } from "../screen/rect.ts";
+import { intersect, wholeOf, widthOf } from "../screen/rect.ts";
 import type { Rect } from "../screen/tree.ts";
-import { boundsOf, LEFT_OUT, type Pixels, paint } from "./pixels.ts";
+import { LEFT_OUT, type Pixels, paint } from "./pixels.ts";
 
 /**
  * How far two colours may be apart and still count as one, where 1 is black against white. Graphics drivers round
@@ -42,7 +42,7 @@ export function compare(expected: Pixels, actual: Pixels, cursor?: Cursor): Diff
 
 /** If all that differs in the field is one thin upright stroke, takes it out of `marks`. Gives how many pixels that was. */
 function eraseCursor(marks: Pixels, { field, maxWidth }: Cursor): number {
-  const area = intersect(field, boundsOf(marks));
+  const area = intersect(field, wholeOf(marks));
   const stroke = { ...area, left: area.right, right: area.left };
   let found = 0;
   for (let y = area.top; y < area.bottom; y++) {

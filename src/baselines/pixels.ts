@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { PNG } from "pngjs";
 import { Failure } from "../platform/failure.ts";
-import { heightOf, intersect, widthOf } from "../screen/rect.ts";
+import { heightOf, intersect, wholeOf, widthOf } from "../screen/rect.ts";
 import type { Rect } from "../screen/tree.ts";
 
 /** Above an 8K display. A small file can claim any size, and the decoder would believe it. */
@@ -39,20 +39,16 @@ export function encodePng({ width, height, data }: Pixels): Uint8Array {
   return PNG.sync.write({ width, height, data } as PNG, { filterType: FILTER_UP, deflateLevel: 6, deflateStrategy: 0 });
 }
 
-export function boundsOf({ width, height }: Pick<Pixels, "width" | "height">): Rect {
-  return { left: 0, top: 0, right: width, bottom: height };
-}
-
 /** Paints in place. */
 export function paint(image: Pixels, areas: readonly Rect[], colour: Buffer): void {
-  for (const { left, top, right, bottom } of areas.map((area) => intersect(area, boundsOf(image)))) {
+  for (const { left, top, right, bottom } of areas.map((area) => intersect(area, wholeOf(image)))) {
     for (let y = top; y < bottom; y++)
       image.data.fill(colour, (y * image.width + left) * 4, (y * image.width + right) * 4);
   }
 }
 
 export function crop(image: Pixels, wanted: Rect): Pixels {
-  const area = intersect(wanted, boundsOf(image));
+  const area = intersect(wanted, wholeOf(image));
   const [width, height] = [widthOf(area), heightOf(area)];
   const data = Buffer.alloc(width * height * 4);
   for (let y = 0; y < height; y++) {

@@ -1,14 +1,14 @@
 import { DPI_OF_ONE_DP } from "../device/parse/windows.ts";
 import type { ExpectationOf } from "../journey/expectation-schema.ts";
 import { findAll } from "../screen/locate.ts";
-import { widthOf } from "../screen/rect.ts";
+import { wholeOf, widthOf } from "../screen/rect.ts";
 import { focusedFields, type Screen } from "../screen/screen.ts";
 import { isDisplayBar } from "../screen/system-windows.ts";
 import type { Rect } from "../screen/tree.ts";
 import { secretPartOf, type WordMap, wordMapOf } from "../secrets/picture.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Cursor } from "./compare.ts";
-import { BLACK, boundsOf, crop, LEFT_OUT, type Pixels, paint } from "./pixels.ts";
+import { BLACK, crop, LEFT_OUT, type Pixels, paint } from "./pixels.ts";
 
 /** Android's cursors are 2 dp wide, and may fall across a pixel's edge. */
 const CURSOR_DP = 3;
@@ -37,7 +37,7 @@ export function subjectOf(
   secrets: Secrets,
 ): Subject {
   const [, after] = screens;
-  const frame = area ?? boundsOf(after.tree.display);
+  const frame = area ?? wholeOf(after.tree.display);
   // A device whose display size is overridden may take its screenshots at the panel's own.
   const scale = image.width / after.tree.display.width;
   const pixels = crop(image, scaled(frame, scale));

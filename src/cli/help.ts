@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { type ArgDef, renderUsage } from "citty";
 import type { Command } from "../platform/command.ts";
 import { VERSION } from "../platform/runtime.ts";
+import { byText } from "../platform/text.ts";
 import { commandNamed, commands, topics } from "./commands.ts";
 import { type Parameter, parametersOf } from "./parameters.ts";
 import { styled } from "./terminal.ts";
@@ -28,7 +29,7 @@ function argumentOf(parameter: Parameter): ArgDef {
 
 function commandsUnder(words: readonly string[]): Command[] {
   const prefix = words.map((word) => `${word} `).join("");
-  return commands.filter(({ name }) => name.startsWith(prefix)).sort((a, b) => (a.name < b.name ? -1 : 1));
+  return commands.filter(({ name }) => name.startsWith(prefix)).sort(byText((each) => each.name));
 }
 
 function section(title: string, lines: readonly string[]): string {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Command } from "../platform/command.ts";
-import { PathOrJsonSchema, PathSchema } from "../platform/fields.ts";
+import { isJsonText, PathOrJsonSchema, PathSchema } from "../platform/fields.ts";
 
 /** One key of a command's input, as the command line takes it. */
 export interface Parameter {
@@ -57,8 +57,7 @@ export function parametersOf({ input, positionals = [] }: Command): Parameter[] 
       fallback: v.getDefault(entry),
       description: v.getDescription(entry) ?? v.getDescription(outer) ?? "",
       isPath: (text) =>
-        text !== "-" &&
-        (isBuiltOn(value, PathSchema) || (isBuiltOn(value, PathOrJsonSchema) && !/^\s*[{[]/.test(text))),
+        text !== "-" && (isBuiltOn(value, PathSchema) || (isBuiltOn(value, PathOrJsonSchema) && !isJsonText(text))),
     };
   });
 }

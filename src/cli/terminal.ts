@@ -1,7 +1,7 @@
-import { Buffer } from "node:buffer";
-import { fstatSync, writeSync } from "node:fs";
+import { fstatSync } from "node:fs";
 import process from "node:process";
 import type { styleText } from "node:util";
+import { writeAll } from "../platform/descriptors.ts";
 import { errnoOf } from "../platform/failure.ts";
 
 export const STDIN = 0;
@@ -13,18 +13,13 @@ export const STDERR = 2;
  * take milliseconds to load. Gives the error if the text was lost, as on a full disk.
  */
 export function write(descriptor: number, text: string): Error | undefined {
-  const bytes = Buffer.from(text);
-  for (let written = 0; written < bytes.length; ) {
-    try {
-      written += writeSync(descriptor, bytes, written);
-    } catch (error) {
-      // The reader has gone and wants no more, as after `| head`. Windows calls that EOF.
-      if (errnoOf(error) === "EPIPE" || errnoOf(error) === "EOF") return undefined;
-      if (errnoOf(error) !== "EAGAIN") return error as Error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
+  try {
+    writeAll(descriptor, text);
+    return undefined;
+  } catch (error) {
+    // The reader has gone and wants no more, as after `| head`. Windows calls that EOF.
+    return errnoOf(error) === "EPIPE" || errnoOf(error) === "EOF" ? undefined : (error as Error);
   }
-  return undefined;
 }
 
 export function isTerminal(descriptor: number): boolean {

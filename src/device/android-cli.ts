@@ -3,6 +3,7 @@ import { Failure } from "../platform/failure.ts";
 import { temporaryFile } from "../platform/files.ts";
 import { findProgram, run } from "../platform/process.ts";
 import type { Env } from "../platform/runtime.ts";
+import { withoutJourneyVariables } from "../platform/runtime.ts";
 import { shorten } from "../platform/text.ts";
 import type { Point } from "../screen/tree.ts";
 import type { DeviceConnection } from "./connection.ts";
@@ -30,7 +31,7 @@ export async function resolveLabel(
     );
   }
   const options = {
-    env: { ...connection.env, ANDROID_SERIAL: connection.serial },
+    env: { ...withoutJourneyVariables(connection.env), ANDROID_SERIAL: connection.serial },
     timeoutMs: TIMEOUT_MS,
     signal: connection.signal,
   };

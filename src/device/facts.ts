@@ -1,6 +1,6 @@
 import { Failure } from "../platform/failure.ts";
 import type { Shell } from "./adb/shell.ts";
-import { parseProperties } from "./parse/package.ts";
+import { parseGetprop } from "./parse/package.ts";
 
 const OLDEST_API = 26;
 
@@ -13,7 +13,7 @@ export interface DeviceFacts {
 }
 
 export async function readFacts(shell: Shell, serial: string): Promise<DeviceFacts> {
-  const properties = parseProperties(await shell.run("getprop"));
+  const properties = parseGetprop(await shell.run("getprop"));
   const api = Number(properties.get("ro.build.version.sdk"));
   if (!(api >= OLDEST_API)) {
     const message = `${serial} runs API ${api}; TapHound needs ${OLDEST_API} (Android 8) or later.`;

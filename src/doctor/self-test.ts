@@ -19,7 +19,7 @@ import {
   waitFor,
 } from "../replay/index.ts";
 import { describeLocator, locate } from "../screen/locate.ts";
-import { clickableOf } from "../screen/reach.ts";
+import { clickableOf } from "../screen/node.ts";
 import type { Screen } from "../screen/screen.ts";
 import { uniqueLocator } from "../screen/suggest.ts";
 import type { UiNode } from "../screen/tree.ts";

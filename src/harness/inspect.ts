@@ -3,16 +3,16 @@ import { createReadStream, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import * as v from "valibot";
 import type { CommandContext } from "../platform/command-context.ts";
+import { keepDigits } from "../platform/exact-json.ts";
 import { Failure, toFailure } from "../platform/failure.ts";
 import { TextSchema } from "../platform/fields.ts";
-import { isInside, listFiles } from "../platform/files.ts";
+import { isFolder, isInside, listFiles } from "../platform/files.ts";
 import { quote, shorten } from "../platform/text.ts";
 import { validate } from "../platform/validate.ts";
 import { BUNDLE_PROTOCOL, type BundleSummary, MANIFEST_FILE } from "../report/bundle.ts";
 import { readJson } from "../workspace/json-file.ts";
 import { resolveProject } from "../workspace/layout.ts";
 import { type Envelope, failureEnvelope, okEnvelope } from "./envelope.ts";
-import { keepDigits } from "./exact-json.ts";
 import { type Redactor, redactor } from "./redaction/redact.ts";
 
 const SHOWN_PROBLEMS = 5;
@@ -145,7 +145,7 @@ export async function inspect(
   const root = resolveProject(context.cwd, flags.project);
   const path = resolve(root, flags.bundle);
   const folder = basename(path) === MANIFEST_FILE ? dirname(path) : path;
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(folder)) {
     throw new Failure("CONFIG_INVALID", `${folder} is not a folder.`, {
       hint: "Pass the folder that holds manifest.json.",
     });

@@ -1,3 +1,4 @@
+import { columns } from "../platform/text.ts";
 import type { Envelope } from "./envelope.ts";
 import type { Inspection } from "./inspect.ts";
 import type { ToolList } from "./registry/registry.ts";
@@ -6,9 +7,7 @@ import type { RunAnswer } from "./run/run.ts";
 /** The harness's answers as text for a person. */
 
 export function table(rows: string[][]): string[] {
-  const widthOf = (column: number): number => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
-  const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
-  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ")}`.trimEnd());
+  return columns(rows, "  ");
 }
 
 const valueText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));

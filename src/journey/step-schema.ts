@@ -69,7 +69,7 @@ export const ExternalStepSchema: v.GenericSchema<unknown, ExternalStep> = v.pipe
   stepRules(),
 );
 
-export const ActivitiesSchema = strict({
+const ActivitiesSchema = strict({
   before: v.optional(FullActivitySchema),
   after: v.optional(FullActivitySchema),
 });

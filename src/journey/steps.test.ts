@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { screenFromLayout } from "../screen/layout.ts";
+import { whenHolds } from "./actions/when.ts";
 import { parseJourney } from "./schema.ts";
-import { hasEvidence, leavesApp, locatorsOf, policyNamesOf, whenHolds, withLocator } from "./steps.ts";
+import { hasEvidence, leavesApp, locatorsOf, policyNamesOf, withLocator } from "./steps.ts";
 
 const parsed = (step) => parseJourney({ version: 1, name: "x", steps: [step] }, "x").steps[0];
 const [A, B] = [{ text: "A" }, { text: "B" }];

@@ -6,8 +6,6 @@ import { type LocatorRole, locatorsIn, type PlacedLocator, withValueAt } from ".
 import type { Journey } from "./schema.ts";
 import { ACTIONS, type Action, type AnyStep, definitionOf, holdsSteps, type Step } from "./step-schema.ts";
 
-export { whenHolds } from "./actions/when.ts";
-
 /** What an interaction policy can name. */
 export const POLICY_ACTIONS = [...ACTIONS, ...POLICY_VARIANTS] as const;
 

@@ -55,15 +55,15 @@ export function mapOwnStepTexts<S extends AnyStep>(step: S, change: TextChange):
   };
 }
 
-export function mapExpectationTexts<E extends Expectation>(expectation: E, change: TextChange): E {
+function mapExpectationTexts<E extends Expectation>(expectation: E, change: TextChange): E {
   return mapOwnTexts<Expectation>(expectation, expectationDefinitionOf(expectation), change) as E;
 }
 
-export function mapLaunchTexts(launch: Launch, change: TextChange): Launch {
+function mapLaunchTexts(launch: Launch, change: TextChange): Launch {
   return mapOwnTexts(launch, { texts: LAUNCH_TEXTS }, change);
 }
 
-export function mapLocatorTexts(locator: Locator, change: TextChange): Locator {
+function mapLocatorTexts(locator: Locator, change: TextChange): Locator {
   const copy = { ...locator };
   for (const field of TEXT_FIELDS) {
     const text = locator[field];

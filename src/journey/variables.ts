@@ -1,5 +1,6 @@
 import { Failure } from "../platform/failure.ts";
 import type { Env } from "../platform/runtime.ts";
+import { envNameOf } from "../platform/runtime.ts";
 import { escapePattern, nearest, quote } from "../platform/text.ts";
 import type { TextKind } from "./keys.ts";
 import type { Variables } from "./schema.ts";
@@ -8,8 +9,6 @@ import { mapTexts, type TextHolder } from "./texts.ts";
 
 /** What looks like a use of a variable. It knows nothing of `$${`, so a Journey's own text needs `partsOf`. */
 export const PLACEHOLDER = /\$\{(\w+)\}/g;
-
-export { placeholder };
 
 export interface VariableValues {
   values: ReadonlyMap<string, string>;
@@ -52,7 +51,7 @@ export function resolveVariables(
   const values = new Map<string, string>();
   const secrets = new Map<string, string>();
   for (const [name, { default: fallback, secret }] of Object.entries(declared ?? {})) {
-    const variable = `TAPHOUND_VAR_${name}`;
+    const variable = envNameOf(name);
     if (secret && assignments.has(name)) {
       throw new Failure("CONFIG_INVALID", `${name} is secret, and other processes can read a command line.`, {
         hint: `Set ${variable} instead of --var.`,

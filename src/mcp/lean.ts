@@ -1,9 +1,10 @@
 /** An answer stays in the model's context for the rest of its task, so by default it holds only what the next call needs. */
-import { isObject } from "../harness/exact-json.ts";
+
 import { OWN_TOOL } from "../harness/registry/own-tool.ts";
 import type { Input } from "../harness/tool.ts";
 import type { Command } from "../platform/command.ts";
 import type { Answer } from "../platform/command-context.ts";
+import { isObject } from "../platform/exact-json.ts";
 
 /** Their text for a person tells all that matters, and the files that they name have the rest. */
 const SUMMARIZED = ["verify", "suite", "report merge", "generation list"];

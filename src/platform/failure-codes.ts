@@ -31,7 +31,7 @@ export const FAILURES = {
   EXTERNAL_ACTIVITY_MISMATCH: [1, "An external step met another Activity than `expectedActivity`.", "Correct the External Flow for this device."],
   EXTERNAL_STEP_FAILED: [1, "A step inside the other app failed.", "Correct the External Flow for this device; `taphound observe` shows its screen."],
   MANUAL_STEP_REQUIRED: [1, "A manual bridge needs a person, and there is no terminal.", "Run in a terminal, or give the bridge an External Flow."],
-  CONTEXT_STALE: [1, "Source files changed since the Project Context was made.", "Run `taphound context refresh`, or pass `--allow-evidence-drift`."],
+  CONTEXT_STALE: [1, "Source files changed since the Project Context was made.", "Run `taphound context generate`, or pass `--allow-evidence-drift`."],
   FLOW_REPLAY_FAILED: [1, "The Base Flow did not replay cleanly.", "Repair the Flow; leave out `--base-flow` only if the user chooses to."],
   SNAPSHOT_STALE: [1, "The proposal is bound to a screen that is no longer current.", "Run `taphound generation observe` and propose again."],
   WINDOW_HIERARCHY_INCOMPLETE: [1, "One of the app's windows cannot be read.", "Close the popup or wait for it, then observe again."],

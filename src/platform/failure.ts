@@ -51,6 +51,22 @@ export function toFailure(error: unknown): Failure {
   });
 }
 
+/** What `work` gives, or the Failure that it throws. Any other error is a bug, and goes on up. */
+export function orFailure<T>(work: () => T): T | Failure {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}
+
+/** As `orFailure`, for a caller that has no use for the cause. */
+export function unlessFailure<T>(work: () => T): T | undefined {
+  const result = orFailure(work);
+  return result instanceof Failure ? undefined : result;
+}
+
 export interface ErrorAnswer {
   status: "error";
   exitCode: ExitCode;

@@ -10,6 +10,10 @@ export const PathSchema = v.pipe(TextSchema);
 /** The same, or else the JSON text itself. */
 export const PathOrJsonSchema = v.pipe(TextSchema);
 
+export function isJsonText(pathOrJson: string): boolean {
+  return /^\s*[{[]/.test(pathOrJson);
+}
+
 export const WholeNumberSchema = v.pipe(
   v.number(),
   v.integer("must be a whole number"),

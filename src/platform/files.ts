@@ -13,11 +13,13 @@ import {
   readSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { errnoOf } from "./failure.ts";
+import { sleepSync } from "./time.ts";
 
 export type FileContent = string | Uint8Array;
 
@@ -68,7 +70,7 @@ export function renameFile(from: string, to: string): void {
       return;
     } catch (error) {
       if (attempt === RENAME_RETRY.tries || !RENAME_RETRY.codes.includes(errnoOf(error) ?? "")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_RETRY.pauseMs);
+      sleepSync(RENAME_RETRY.pauseMs);
     }
   }
 }
@@ -154,6 +156,10 @@ export function temporaryFile(name: string, content?: FileContent): { path: stri
   const path = join(folder, name);
   if (content !== undefined) writeFileSync(path, content);
   return { path, [Symbol.dispose]: () => rmSync(folder, { recursive: true, force: true }) };
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 /** Whether `path` is `folder` or lies in it, by name alone: resolve links first where they matter. */

@@ -4,6 +4,18 @@ import manifest from "../../package.json" with { type: "json" };
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
+/** The environment gives a Journey's variable its value under this prefix. */
+export const VARIABLE_PREFIX = "TAPHOUND_VAR_";
+
+export function envNameOf(variable: string): string {
+  return VARIABLE_PREFIX + variable;
+}
+
+/** For another program, which has no use for a Journey's secrets. Windows takes a name in any case. */
+export function withoutJourneyVariables(env: Env): Env {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !name.toUpperCase().startsWith(VARIABLE_PREFIX)));
+}
+
 export const VERSION: string = manifest.version;
 
 export const RUNTIME: { name: "bun" | "deno"; version: string } = process.versions.deno

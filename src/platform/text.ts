@@ -49,3 +49,20 @@ export function firstOf(items: readonly string[], most: number): string[] {
 export function listed(names: readonly string[], most = 5): string {
   return firstOf(names, most).join(", ");
 }
+
+/** Orders by a text's UTF-16 code units, so that no machine's locale changes the order. */
+export function byText<Item>(textOf: (item: Item) => string): (a: Item, b: Item) => number {
+  return (a, b) => (textOf(a) < textOf(b) ? -1 : Number(textOf(a) > textOf(b)));
+}
+
+/** Rows of cells as lines, with the columns lined up. */
+export function columns(rows: readonly (readonly string[])[], indent = ""): string[] {
+  const widths = (rows[0] ?? []).map((_, at) => rows.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
+  return rows.map((row) => (indent + row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ")).trimEnd());
+}
+
+/** The first match of a global or sticky pattern from that position on. */
+export function matchFrom(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(text);
+}

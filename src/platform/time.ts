@@ -43,3 +43,8 @@ export function inBackground<T>(work: Promise<T>): Promise<T> {
   work.catch(() => {});
   return work;
 }
+
+/** Blocks the thread, for code that cannot yield. */
+export function sleepSync(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

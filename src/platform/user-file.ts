@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { Failure, type FailureCode } from "./failure.ts";
+import { Failure, type FailureCode, unlessFailure } from "./failure.ts";
 import { type FileContent, writeFileAtomic } from "./files.ts";
 import { textHash } from "./hash.ts";
 
@@ -28,12 +28,7 @@ export function mayReplace(path: string, { force, isOurs }: ReplaceRule, content
   if (!stat) return true;
   if (!stat.isFile()) return false;
   if (force || stat.size === 0 || (content !== undefined && hasContent(path, content))) return true;
-  try {
-    return isOurs?.(path) ?? false;
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
+  return unlessFailure(() => isOurs?.(path)) ?? false;
 }
 
 /** Fails unless the rule allows the write. Call it before slow work, and for every file before writing the first. */
@@ -62,7 +57,7 @@ export function followLinks(path: string): string {
 }
 
 /** Line ends and a byte order mark aside. */
-export function hasContent(path: string, content: FileContent): boolean {
+function hasContent(path: string, content: FileContent): boolean {
   const size = statSync(path, { throwIfNoEntry: false })?.size ?? Infinity;
   // CRLF can at most double a text, so a larger file need not be read.
   return size <= Buffer.byteLength(content) * 2 + 3 && textHash(readFileSync(path)) === textHash(content);

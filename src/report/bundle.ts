@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { type FileContent, jsonText } from "../platform/files.ts";
 import { canonicalHash, sha256 } from "../platform/hash.ts";
+import { byText } from "../platform/text.ts";
 
 export const BUNDLE_PROTOCOL = "preview-bundle/v1";
 export const MANIFEST_FILE = "manifest.json";
@@ -52,7 +53,7 @@ export function bundleFiles(bundle: Bundle): Map<string, FileContent> {
   }
   const listed = [...files].map(([path, content]) => ({ path, bytes: content.length, sha256: sha256(content) }));
   const manifest = {
-    ...bundle.manifestFields?.(listed.toSorted((a, b) => (a.path < b.path ? -1 : 1))),
+    ...bundle.manifestFields?.(listed.toSorted(byText((each) => each.path))),
     protocol_version: BUNDLE_PROTOCOL,
     tool: bundle.tool,
     capability: bundle.capability,

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { byText } from "../platform/text.ts";
 import { REPORT_FILE } from "./run-folder.ts";
 import { SUITE_FILE } from "./suite-report.ts";
 
@@ -19,6 +20,6 @@ export function finishedRuns(reportsDir: string): string[] {
       const isFinished = time && entry.isDirectory() && existsSync(join(folder, suite ? SUITE_FILE : REPORT_FILE));
       return isFinished ? [{ folder, time }] : [];
     })
-    .sort((a, b) => (a.time < b.time ? -1 : 1))
+    .sort(byText((each) => each.time))
     .map(({ folder }) => folder);
 }

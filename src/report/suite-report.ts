@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type ExitCode, exitCodeOf, type FailureCode } from "../platform/failure.ts";
 import { FAILURES } from "../platform/failure-codes.ts";
 import { PositiveSchema, Sha256Schema } from "../platform/fields.ts";
-import { firstOf, shorten } from "../platform/text.ts";
+import { byText, firstOf, shorten } from "../platform/text.ts";
 import { strict } from "../platform/validate.ts";
 import type { Report } from "./report.ts";
 import { failedStep } from "./steps.ts";
@@ -144,7 +144,4 @@ export function tellingRun({ runs, exitCode }: JourneyResult): RunSummary | unde
   );
 }
 
-/** By UTF-16 code units, so that no machine's locale changes the order. */
-export function byPath(a: { path: string }, b: { path: string }): number {
-  return a.path < b.path ? -1 : Number(a.path > b.path);
-}
+export const byPath = byText(({ path }: { path: string }) => path);

@@ -9,7 +9,7 @@ const MAX_EXPLAINED = 5;
 const MAX_LISTED = 20;
 const MAX_WARNINGS = 5;
 
-export function statusWords(status: JourneyResult["status"]): string {
+function statusWords(status: JourneyResult["status"]): string {
   return status === "notRun" ? "not run" : status;
 }
 

@@ -1,9 +1,9 @@
 /** Touches whose place the Journey chooses, where `reach.ts` would choose a free one. */
 import { takesTaps } from "./node.ts";
 import { coverAt, coversOf, NO_PLACE, type Reach, touchPoint } from "./reach.ts";
-import { heightOf, holds, widthOf } from "./rect.ts";
+import { heightOf, holds, wholeOf, widthOf } from "./rect.ts";
 import { rivalsOf } from "./rivals.ts";
-import { doubtAbout, regionOf, type Screen } from "./screen.ts";
+import { doubtAboutLayer, regionOf, type Screen } from "./screen.ts";
 import type { Point, Rect, UiNode, UiWindow } from "./tree.ts";
 
 export interface Aim {
@@ -17,12 +17,8 @@ export function pointIn(area: Rect, { x, y }: Point): Point {
   return { x: area.left + Math.round(x * (widthOf(area) - 1)), y: area.top + Math.round(y * (heightOf(area) - 1)) };
 }
 
-export function displayOf({ tree }: Screen): Rect {
-  return { left: 0, top: 0, right: tree.display.width, bottom: tree.display.height };
-}
-
 export function pointOnDisplay(screen: Screen, shares: Point): Point {
-  return pointIn(displayOf(screen), shares);
+  return pointIn(wholeOf(screen.tree.display), shares);
 }
 
 /** Where a tap on the node lands. */
@@ -37,9 +33,10 @@ export function reachAt(screen: Screen, node: UiNode, point: Point): Reach {
   if (node.clipped) return NO_PLACE;
   const spot = { left: point.x, top: point.y, right: point.x + 1, bottom: point.y + 1 };
   const { blocking } = rivalsOf(node, spot);
-  const isInSight = holds(displayOf(screen), point) && !coversOf(screen, node).some((cover) => holds(cover, point));
+  const isInSight =
+    holds(wholeOf(screen.tree.display), point) && !coversOf(screen, node).some((cover) => holds(cover, point));
   if (!isInSight || blocking.length > 0) return coverAt(screen, node, blocking, spot);
-  const doubt = doubtAbout(screen, node);
+  const doubt = doubtAboutLayer(node);
   return doubt ? { point, doubt } : { point };
 }
 

@@ -1,5 +1,5 @@
 import { maskedText, shortId } from "./node.ts";
-import { centerOf, EMPTY_RECT, isEmpty } from "./rect.ts";
+import { centerOf, EMPTY_RECT, isEmpty, wholeOf } from "./rect.ts";
 import { type Screen, shownChildren, shownRoots } from "./screen.ts";
 import type { Point, Rect, UiNode, UiTree, UiWindow } from "./tree.ts";
 
@@ -77,7 +77,7 @@ export function savedLayoutOf(screen: Screen, activity: string | undefined): Sav
 
 /** Makes a stored layout searchable again. */
 export function screenFromLayout(layout: readonly Element[], packageName: string, display: UiTree["display"]): Screen {
-  const bounds = { left: 0, top: 0, right: display.width, bottom: display.height };
+  const bounds = wholeOf(display);
   const window: UiWindow = { kind: "app", packageName, bounds, focused: true, nodes: [] };
   const add = (element: Element, parent: UiNode | undefined): UiNode => {
     const { resourceId, resourcePackage } = element;

@@ -3,7 +3,8 @@ import { APP, DISPLAY, KEYBOARD, node, screenFrom, screenWith, window } from "..
 import { sha256 } from "../platform/hash.ts";
 import { evidenceOf, withEvidence } from "./evidence.ts";
 import { layoutOf, screenFromLayout } from "./layout.ts";
-import { findAll, locate, stateOf } from "./locate.ts";
+import { findAll, locate } from "./locate.ts";
+import { stateOf } from "./node.ts";
 import { layoutKey, structureKey } from "./screen.ts";
 
 const row = (name, top) =>

@@ -7,8 +7,6 @@ import { asListed, belongsTo, type HiddenReason, isMerelyCovered, isShown, type 
 import { searchIn } from "./search.ts";
 import type { UiNode } from "./tree.ts";
 
-export { sameText, stateOf, textOf } from "./node.ts";
-
 export type Located =
   | { status: "found"; node: UiNode; matchedBy: string }
   | { status: "missing"; message: string }

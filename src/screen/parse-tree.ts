@@ -2,7 +2,7 @@ import { XMLParser } from "fast-xml-parser";
 import { Failure } from "../platform/failure.ts";
 import { quote, shorten } from "../platform/text.ts";
 import { restoreClipped } from "./clipped.ts";
-import { EMPTY_RECT, encloses, intersect, isEmpty } from "./rect.ts";
+import { EMPTY_RECT, encloses, intersect, isEmpty, wholeOf } from "./rect.ts";
 import { SYSTEM_UI } from "./system-windows.ts";
 import type { Rect, UiNode, UiTree, UiWindow } from "./tree.ts";
 
@@ -37,7 +37,7 @@ const parser = new XMLParser({
 export function parseTree(xml: string, display?: UiTree["display"]): UiTree {
   // Appium lists a recent toast as a root with no bounds, under a package that is not its own.
   const roots = childrenOf(parseHierarchy(xml)).filter((root) => root[":@"]?.class !== "android.widget.Toast");
-  const screen = display && { left: 0, top: 0, right: display.width, bottom: display.height };
+  const screen = display && wholeOf(display);
   let order = 0;
 
   const read = (element: XmlElement, window: UiWindow, parent: UiNode | undefined, above: Inherited): UiNode => {

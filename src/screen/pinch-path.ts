@@ -1,6 +1,6 @@
-import { displayOf, pointIn, reachAt } from "./aim.ts";
+import { pointIn, reachAt } from "./aim.ts";
 import type { Reach } from "./reach.ts";
-import { heightOf, intersect, widthOf } from "./rect.ts";
+import { heightOf, intersect, wholeOf, widthOf } from "./rect.ts";
 import type { Screen } from "./screen.ts";
 import type { Point, UiNode } from "./tree.ts";
 
@@ -19,7 +19,7 @@ export type PinchPath =
  */
 export function pinchPath(screen: Screen, target: UiNode | undefined, scale: number): PinchPath {
   const node = target ?? (screen.windows.at(-1)?.nodes[0] as UiNode);
-  const area = intersect(node.bounds, displayOf(screen));
+  const area = intersect(node.bounds, wholeOf(screen.tree.display));
   const along = (axis: keyof Point): PinchPath => {
     const finger = (share: number): Point => pointIn(area, { x: 0.5, y: 0.5, [axis]: share });
     const apart = (span: number): TwoFingers => [finger(0.5 - span / 2), finger(0.5 + span / 2)];

@@ -2,7 +2,8 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { KEYBOARD, node, screenFrom, screenWith, window } from "../../test/support/screens.ts";
 import { locate } from "./locate.ts";
-import { isEnabled, touchPoint } from "./reach.ts";
+import { isEnabled } from "./node.ts";
+import { touchPoint } from "./reach.ts";
 import { holds, shareIn } from "./rect.ts";
 import { freeArea, mainScrollable } from "./scrolling.ts";
 

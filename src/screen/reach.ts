@@ -17,12 +17,10 @@ import {
   widthOf,
 } from "./rect.ts";
 import { type Rivals, rivalsOf } from "./rivals.ts";
-import { doubtAbout, regionOf, type Screen, windowsAbove } from "./screen.ts";
+import { doubtAboutLayer, regionOf, type Screen, windowsAbove } from "./screen.ts";
 import { lastOrderIn } from "./search.ts";
 import { isHeadsUp } from "./system-windows.ts";
 import type { Point, Rect, UiNode, UiWindow } from "./tree.ts";
-
-export { clickableOf, isEnabled } from "./node.ts";
 
 /** `disabled` is the control inside the node that would get the touch, if that is what is wrong. */
 type Covered = { coveredBy: string; keyboard: boolean; disabled?: UiNode };
@@ -72,7 +70,7 @@ function reachIn(screen: Screen, node: UiNode, area: Rect): Reach {
     if (!point) break;
     const here = rivalsAt(node, point);
     const takers = [...here.inside, ...here.blocking];
-    if (takers.length === 0) return withDoubt(screen, node, point, here.doubtful[0] ?? rivals.otherLayer);
+    if (takers.length === 0) return withDoubt(node, point, here.doubtful[0] ?? rivals.otherLayer);
     rivals.blocking.push(...takers);
   }
   const filling = rivals.inside.find(({ bounds }) =>
@@ -131,10 +129,10 @@ export function fitsFinger(free: Rect): boolean {
   return Math.min(widthOf(free), heightOf(free)) >= MIN_FREE_SIDE;
 }
 
-function withDoubt(screen: Screen, node: UiNode, point: Point, rival: UiNode | undefined): Reach {
+function withDoubt(node: UiNode, point: Point, rival: UiNode | undefined): Reach {
   const doubt = rival
     ? `The touch on ${describeNode(node)} may have missed it: the layout does not show whether it or ${describeNode(rival)} is on top.`
-    : doubtAbout(screen, node);
+    : doubtAboutLayer(node);
   return doubt ? { point, doubt } : { point };
 }
 

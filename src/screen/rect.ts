@@ -7,6 +7,11 @@ export const heightOf = (rect: Rect): number => rect.bottom - rect.top;
 export const isEmpty = (rect: Rect): boolean => rect.right <= rect.left || rect.bottom <= rect.top;
 export const areaOf = (rect: Rect): number => (isEmpty(rect) ? 0 : widthOf(rect) * heightOf(rect));
 
+/** All of a display or an image. */
+export function wholeOf({ width, height }: { width: number; height: number }): Rect {
+  return { left: 0, top: 0, right: width, bottom: height };
+}
+
 export function centerOf(rect: Rect): Point {
   return { x: Math.floor((rect.left + rect.right) / 2), y: Math.floor((rect.top + rect.bottom) / 2) };
 }

@@ -54,7 +54,7 @@ export function hintFor(why: HiddenReason): string | undefined {
 }
 
 /** A note for the report, where the tree does not show that the node's layer is the one on top. */
-export function doubtAbout(_screen: Screen, node: UiNode): string | undefined {
+export function doubtAboutLayer(node: UiNode): string | undefined {
   const cover = coversOver(node).find(({ isInDoubt }) => isInDoubt);
   return (
     cover &&

@@ -2,8 +2,8 @@ import { floatingOver } from "./layers/floating.ts";
 import { coversOver } from "./layers/layers.ts";
 import { describeNode } from "./node.ts";
 import { coverAt, describeCover, fitsFinger, type Reach } from "./reach.ts";
-import { areaOf, centerOf, encloses, heightOf, holds, isSameBox, uncovered, widthOf } from "./rect.ts";
-import { doubtAbout, type Screen } from "./screen.ts";
+import { areaOf, centerOf, encloses, heightOf, holds, isSameBox, uncovered, wholeOf, widthOf } from "./rect.ts";
+import { doubtAboutLayer, type Screen } from "./screen.ts";
 import { type Axis, axisOf, axisOfMove, type Direction, freeArea, mainScrollable } from "./scrolling.ts";
 import { lastOrderIn, rankOf } from "./search.ts";
 import type { Point, Rect, UiNode } from "./tree.ts";
@@ -54,8 +54,8 @@ export function swipePath(screen: Screen, named: UiNode | undefined, swipe: Swip
     if ((!fitsFinger(area) && !encloses(area, node.bounds)) || node.clipped) return coverAt(screen, node, []);
   }
   const isToEdge = toEdge && named;
-  const { width, height } = screen.tree.display;
-  const places = axis === "horizontal" && heightOf(area) > height / 4 ? PLACES_ON_PAGE : PLACES_ON_LIST;
+  const { display } = screen.tree;
+  const places = axis === "horizontal" && heightOf(area) > display.height / 4 ? PLACES_ON_PAGE : PLACES_ON_LIST;
   const stroke = strokeIn(area, swipe, places[swipe.place ?? 0]);
   const wanted = isToEdge ? centerOf(area) : stroke.point;
   const start = startOf(screen, node, area, wanted, direction, axis);
@@ -63,7 +63,7 @@ export function swipePath(screen: Screen, named: UiNode | undefined, swipe: Swip
   const { point } = start;
   // A start that had to move takes the stroke with it, as far as there is room.
   const end = isToEdge
-    ? strokeIn({ left: 0, top: 0, right: width, bottom: height }, { direction, share: 0.8 }).to
+    ? strokeIn(wholeOf(display), { direction, share: 0.8 }).to
     : endFrom(point, stroke, strokeIn(area, { direction, share: Math.max(share, 0.9) }).to);
   return { ...start, to: axis === "horizontal" ? { x: end.x, y: point.y } : { x: point.x, y: end.y } };
 }
@@ -114,7 +114,7 @@ function startOf(
   const floats = floating.map(({ node: box }) => box.bounds);
   const inner = node ? dragTakersIn(screen, node, axis) : [];
   const room = roomToMove(area, wanted, direction);
-  const doubt = node && doubtAbout(screen, node);
+  const doubt = node && doubtAboutLayer(node);
   for (const avoided of [[edge, ...floats, ...inner], [edge, ...floats], [edge, ...sure], sure]) {
     const point = nearestFree(room, wanted, avoided);
     if (!point) continue;
@@ -148,7 +148,7 @@ function roomToMove(area: Rect, wanted: Point, direction: Direction): Rect {
 /** The zone at the edge that the finger moves away from. */
 function gestureEdge({ tree: { display } }: Screen, direction: Direction): Rect {
   const depth = Math.ceil(GESTURE_EDGE * Math.min(display.width, display.height));
-  const whole = { left: 0, top: 0, right: display.width, bottom: display.height };
+  const whole = wholeOf(display);
   const zones = {
     up: { top: display.height - depth },
     down: { bottom: depth },

@@ -1,4 +1,4 @@
-import { Failure } from "../platform/failure.ts";
+import { unlessFailure } from "../platform/failure.ts";
 import { maskPicture, type Picture } from "./picture.ts";
 import type { Secrets } from "./secrets.ts";
 
@@ -12,10 +12,6 @@ export function maskLayout(json: string, secrets: Secrets): string {
  * becomes an empty file, since the step that took it is past failing.
  */
 export function maskAgain(picture: Picture, secrets: Secrets): Picture {
-  try {
-    return maskPicture(picture, secrets);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    return { png: new Uint8Array(), words: { ...picture.words, areas: [] } };
-  }
+  const masked = unlessFailure(() => maskPicture(picture, secrets));
+  return masked ?? { png: new Uint8Array(), words: { ...picture.words, areas: [] } };
 }

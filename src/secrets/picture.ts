@@ -1,4 +1,4 @@
-import { areaOf, formatRect, uncovered } from "../screen/rect.ts";
+import { areaOf, formatRect, uncovered, wholeOf } from "../screen/rect.ts";
 import type { Rect, UiTree } from "../screen/tree.ts";
 import { blackOut } from "./black-out.ts";
 import { spelledByBoxes } from "./boxes.ts";
@@ -47,10 +47,6 @@ export function wordMapOf(tree: UiTree, readPart: Rect | undefined = floatingWin
   const unread = readPart ? uncovered(wholeOf(display), [readPart]) : [];
   areas.push(...unread.map((bounds): Area => ({ bounds, kind: "unread", words: [] })));
   return { displayWidth: display.width, areas };
-}
-
-export function wholeOf({ width, height }: UiTree["display"]): Rect {
-  return { left: 0, top: 0, right: width, bottom: height };
 }
 
 /** Android does not list what lies behind a modal window. So if the largest one is small, the rest cannot be read. */

@@ -1,4 +1,4 @@
-import { placeholder } from "../journey/variables.ts";
+import { placeholder } from "../journey/template.ts";
 import { mapStrings } from "../platform/map-strings.ts";
 import { escapePattern } from "../platform/text.ts";
 import { Finder, type Needle } from "./finder.ts";

@@ -3,7 +3,7 @@ import { editsField, placedSteps } from "../journey/steps.ts";
 import { mapStepTexts } from "../journey/texts.ts";
 import { TEXT_FIELDS } from "../screen/locator-schema.ts";
 
-const PASSWORD_WORDS = /passw|passcode|pwd/i;
+export const PASSWORD_WORDS = /passw|passcode|pwd|(?<![a-z])pin(?![a-z])/i;
 
 /** Each text that the steps type. Any of them turns out to be a password if it goes into a password field. */
 export function typedTexts(steps: readonly AnyStep[]): string[] {

@@ -27,8 +27,10 @@ export interface Listed {
 
 export function render(answer: (SuiteAnswer & { affected?: Affected }) | Listed): string {
   const { affected } = answer;
+  // A shard lists only its own part.
+  const ours = new Set(answer.status === "listed" ? answer.paths : answer.report.results.map(({ path }) => path));
   const chosen = affected && [
-    ...affected.journeys.map(({ path, reason }) => oneLine(`${path}: ${reason}`)),
+    ...affected.journeys.filter(({ path }) => ours.has(path)).map(({ path, reason }) => oneLine(`${path}: ${reason}`)),
     `The change can affect ${affected.journeys.length} of ${count(affected.journeys.length + affected.unaffected, "Journey")}.`,
   ];
   if (answer.status === "listed") return (chosen ?? answer.paths.map(oneLine)).join("\n");

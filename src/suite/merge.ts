@@ -1,8 +1,8 @@
-import { constants, copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { constants, copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Progress } from "../platform/ask.ts";
 import { Failure } from "../platform/failure.ts";
-import { listFiles } from "../platform/files.ts";
+import { isFolder, listFiles } from "../platform/files.ts";
 import { canonicalHash } from "../platform/hash.ts";
 import type { Env } from "../platform/runtime.ts";
 import { count } from "../platform/text.ts";
@@ -52,8 +52,7 @@ export function mergeSuites(
 
 /** A reports folder stands for the suites in it, the unfinished ones too: leaving one out could hide a failure. */
 function suiteFoldersAt(directory: string): string[] {
-  const isFolder = statSync(directory, { throwIfNoEntry: false })?.isDirectory();
-  if (!isFolder || existsSync(join(directory, SUITE_FILE))) return [directory];
+  if (!isFolder(directory) || existsSync(join(directory, SUITE_FILE))) return [directory];
   const suites = readdirSync(directory, { withFileTypes: true })
     .filter((entry) => !entry.isFile())
     .map(({ name }) => join(directory, name))

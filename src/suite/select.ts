@@ -1,5 +1,5 @@
 import type { Progress } from "../platform/ask.ts";
-import { Failure } from "../platform/failure.ts";
+import { Failure, orFailure } from "../platform/failure.ts";
 import { portablePath } from "../platform/files.ts";
 import { count, firstOf, nearest, quote } from "../platform/text.ts";
 import { byPath } from "../report/suite-report.ts";
@@ -61,18 +61,10 @@ export function selectJourneys(
 
 /** Goes on past a bad file, so that one run of the command names them all. */
 export function mapOrFailForAll<Item, Result>(items: readonly Item[], convert: (item: Item) => Result): Result[] {
-  const failures: Failure[] = [];
-  const results = items.flatMap((item) => {
-    try {
-      return [convert(item)];
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      failures.push(error);
-      return [];
-    }
-  });
+  const results = items.map((item) => orFailure(() => convert(item)));
+  const failures = results.filter((result) => result instanceof Failure);
   const [first] = failures;
-  if (!first) return results;
+  if (!first) return results as Result[];
   const messages = [...new Set(failures.map(({ message }) => message))];
   if (messages.length === 1) throw first;
   const lines = [`${count(failures.length, "Journey")} cannot run, so none did:`, ...firstOf(messages, MAX_PROBLEMS)];

@@ -112,7 +112,7 @@ export const BUGS = [
   "vanishing-row",
 ] as const;
 /** The bugs of the second app, Postcard. */
-export const POSTCARD_BUGS = ["ignored-state", "lost-state"] as const;
+const POSTCARD_BUGS = ["ignored-state", "lost-state"] as const;
 export type Bug = (typeof POSTCARD_BUGS)[number] | (typeof BUGS)[number];
 
 export interface DeviceOptions {

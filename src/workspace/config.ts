@@ -144,10 +144,14 @@ export function prepareReports({ root, reportsDir }: Pick<Project, "root" | "rep
   if (isInside(resolve(root, WORKSPACE.build), reportsDir)) ensureBuildFolder(root);
 }
 
+/** Whether the project has a config, or the flags name one. */
+export function hasConfig(root: string, { config }: Pick<ProjectFlags, "config">): boolean {
+  return config !== undefined || existsSync(resolve(root, WORKSPACE.config));
+}
+
 /** For commands that can do without a config: undefined when there is none and no flag stands in for it. */
 export function loadProjectIfAny(flags: ProjectFlags, context: { cwd: string; env: Env }): Project | undefined {
-  const found =
-    flags.config || flags.package || existsSync(resolve(resolveProject(context.cwd, flags.project), WORKSPACE.config));
+  const found = flags.package || hasConfig(resolveProject(context.cwd, flags.project), flags);
   return found ? loadProject(flags, context) : undefined;
 }
 

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Failure } from "../platform/failure.ts";
+import { isFolder } from "../platform/files.ts";
 
 /** Where things live, relative to the project. */
 export const WORKSPACE = {
@@ -20,7 +21,7 @@ export const WORKSPACE = {
 
 export function resolveProject(cwd: string, project = "."): string {
   const root = resolve(cwd, project);
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(root)) {
     throw new Failure("CONFIG_INVALID", `The project ${root} is not a folder.`, { hint: "Check --project." });
   }
   return root;

@@ -2,7 +2,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { listAssets, readAsset } from "../platform/assets.ts";
-import { Failure } from "../platform/failure.ts";
+import { Failure, unlessFailure } from "../platform/failure.ts";
 import { jsonText, portablePath, renameFile } from "../platform/files.ts";
 import { textHash } from "../platform/hash.ts";
 import { nearest, quote } from "../platform/text.ts";
@@ -75,12 +75,7 @@ function installIn(root: string, folder: string, files: ReadonlyMap<string, Uint
 
 /** Without a record that can be read, every file that differs counts as edited. */
 function readRecord(path: string): Record<string, string> {
-  try {
-    return validate(v.record(v.string(), v.string()), readJson(path), path);
-  } catch (error) {
-    if (error instanceof Failure) return {};
-    throw error;
-  }
+  return unlessFailure(() => validate(v.record(v.string(), v.string()), readJson(path), path)) ?? {};
 }
 
 /** Renames a file to NAME.bak, or NAME.2.bak and so on: agents load no such file, and an earlier copy stays. */

@@ -1,11 +1,12 @@
-// bun run soak [--runs N] [--from SEED] [--seed N]... [--repeat N] [--jobs N] [--bail]
-// bun run soak sweep [--repeat N] [--jobs N] [--bail]
 import { parseArgs } from "node:util";
 import { describeResult, describeTrace } from "./describe.ts";
 import { planOf } from "./plan.ts";
 import { soak } from "./soak.ts";
 import { sweepPlans, sweepTally } from "./sweep.ts";
 import { soakTally } from "./tally.ts";
+
+const USAGE = `bun run soak [--runs N] [--from SEED] [--seed N]... [--repeat N] [--jobs N] [--bail]
+bun run soak sweep [--repeat N] [--jobs N] [--bail]`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -16,8 +17,13 @@ const { values, positionals } = parseArgs({
     repeat: { type: "string", default: "1" },
     jobs: { type: "string", default: "48" },
     bail: { type: "boolean" },
+    help: { type: "boolean" },
   },
 });
+if (values.help) {
+  console.log(USAGE);
+  process.exit(0);
+}
 
 function refuse(message) {
   console.error(message);

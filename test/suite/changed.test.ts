@@ -88,3 +88,13 @@ test.concurrent("a branch's commits count, and a run says why it chose each Jour
     expect.stringContaining('--changed "mian" is no commit'),
   ]);
 });
+
+test.concurrent("each shard names only its own part of what is affected", async () => {
+  using repo = await repository();
+  appendFileSync(join(repo.root, "app/build.gradle.kts"), "\n");
+  const named = async (shard) => {
+    const { stdout } = await taphound(["suite", "--changed", "--list", "--shard", shard], { cwd: repo.root });
+    return Array.from(stdout.matchAll(/([\w-]+)\.json: /g), ([, name]) => name);
+  };
+  expect([...(await named("1/2")), ...(await named("2/2"))].sort()).toEqual(ALL);
+});

@@ -1,11 +1,11 @@
-import { existsSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { list } from "../../generation/commands/list.ts";
 import { SessionStore } from "../../generation/session/store.ts";
 import { isClosed } from "../../generation/session/transitions.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { finishedRuns } from "../../report/finished-runs.ts";
-import { loadProject, reportsDirOf } from "../../workspace/config.ts";
+import { hasConfig, loadProject, reportsDirOf } from "../../workspace/config.ts";
 import { resolveProject, WORKSPACE } from "../../workspace/layout.ts";
 
 interface CleanFlags {
@@ -21,8 +21,7 @@ export function removeOld(
   context: CommandContext,
 ): { runs: string[]; sessions: string[] } {
   const root = resolveProject(context.cwd, flags.project);
-  const hasConfig = flags.config !== undefined || existsSync(resolve(root, WORKSPACE.config));
-  const reportsDir = hasConfig
+  const reportsDir = hasConfig(root, flags)
     ? loadProject(flags, context).reportsDir
     : reportsDirOf(root, flags.reports ?? WORKSPACE.runs);
   const old = <T>(oldestFirst: T[]): T[] => oldestFirst.slice(0, Math.max(0, oldestFirst.length - keep));

@@ -1,8 +1,9 @@
 import * as v from "valibot";
+import { columns } from "../../platform/text.ts";
 import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
 import { projectFlag } from "../flags.ts";
-import { columns, contextFlag } from "./shared.ts";
+import { contextFlag } from "./shared.ts";
 
 export default defineCommand({
   name: "context list",

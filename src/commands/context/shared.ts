@@ -23,14 +23,3 @@ export function renderCheck({ status, reason, notes = [], scopes = [] }: CheckAn
   const explanation = reason ? [reason.message, ...changes, reason.hint] : [];
   return [`The Project Context is ${status}.`, ...explanation, ...notes.map((note) => `Note: ${note}`)].join("\n");
 }
-
-/** Rows of cells as lines, with the columns lined up. */
-export function columns(rows: readonly (readonly string[])[]): string[] {
-  const widths = (rows[0] ?? []).map((_, at) => rows.reduce((width, row) => Math.max(width, row[at]?.length ?? 0), 0));
-  return rows.map((row) =>
-    row
-      .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-      .join("  ")
-      .trimEnd(),
-  );
-}

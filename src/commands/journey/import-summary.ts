@@ -1,5 +1,7 @@
 /** What an import says first: one line in a shared subflow can block every test, so problems are counted by their cause. */
+
 import type { Problem } from "../../journey/maestro/problem.ts";
+import { envNameOf } from "../../platform/runtime.ts";
 import { count, firstOf } from "../../platform/text.ts";
 import type { ImportedFlow } from "../../workspace/journeys/maestro-import.ts";
 
@@ -65,6 +67,6 @@ export function renderImport({
     ...(apps.size > 0
       ? [`The app is ${[...apps].join(" or ")}. Name it as run.packageName in the config, or with --package.`]
       : []),
-    ...(needs.size > 0 ? [`A run needs ${[...needs].map((name) => `TAPHOUND_VAR_${name}`).join(", ")}.`] : []),
+    ...(needs.size > 0 ? [`A run needs ${[...needs].map((name) => envNameOf(name)).join(", ")}.`] : []),
   ].join("\n");
 }

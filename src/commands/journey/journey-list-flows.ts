@@ -1,8 +1,7 @@
 import * as v from "valibot";
-import { count } from "../../platform/text.ts";
+import { columns, count } from "../../platform/text.ts";
 import { resolveProject } from "../../workspace/layout.ts";
 import { defineCommand } from "../command.ts";
-import { columns } from "../context/shared.ts";
 import { projectFlag, toggle } from "../flags.ts";
 
 export default defineCommand({

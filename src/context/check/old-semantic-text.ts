@@ -1,3 +1,5 @@
+import { matchFrom } from "../../platform/text.ts";
+
 /** The start of anything that is not plain code. */
 const OPENER = /"""|["'`#]|\/[/*]|<!--|<!\[CDATA\[/g;
 const COMMENT_END = /\*\/|-->/g;
@@ -10,10 +12,7 @@ const LINE_END = /[\r\n]/g;
 export function oldSemanticText(text: string): string {
   let kept = "";
   let at = 0;
-  const search = (pattern: RegExp): RegExpExecArray | null => {
-    pattern.lastIndex = at;
-    return pattern.exec(text);
-  };
+  const search = (pattern: RegExp): RegExpExecArray | null => matchFrom(pattern, text, at);
   const indexOf = (closer: string): number => {
     const index = text.indexOf(closer, at);
     return index < 0 ? text.length : index;

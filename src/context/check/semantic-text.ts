@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { matchFrom } from "../../platform/text.ts";
 
 interface Language {
   /** The start of a comment or a string, a brace, or an escape. */
@@ -41,17 +42,12 @@ export function semanticText(path: string, source: string): string {
   return language ? codeText(text, language) : text;
 }
 
-function search(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(text);
-}
-
 function codeText(text: string, language: Language): string {
   let kept = "";
   // The braces that are open inside a string's `${…}`: for the template's own, the quote to go on in after it.
   const open: (string | undefined)[] = [];
   for (let at = 0; at < text.length; ) {
-    const found = search(language.opener, text, at);
+    const found = matchFrom(language.opener, text, at);
     const code = text.slice(at, found?.index);
     // Spaces in a template stay, as by the old rule, so that most files keep the hash that they had.
     kept += open.length > 0 ? code : code.replace(/\s+/g, "");
@@ -59,7 +55,7 @@ function codeText(text: string, language: Language): string {
     const [opener] = found;
     at = found.index + opener.length;
     if (opener === "//" || opener === "#") {
-      at = search(/\n/g, text, at)?.index ?? text.length;
+      at = matchFrom(/\n/g, text, at)?.index ?? text.length;
     } else if (opener === "/*") {
       at = endOfComment(text, at, language);
     } else {
@@ -80,7 +76,7 @@ function endOfComment(text: string, from: number, { nestsComments }: Language): 
   const mark = nestsComments ? /\/\*|\*\//g : /\*\//g;
   let at = from;
   for (let depth = 1; depth > 0; at = mark.lastIndex) {
-    const found = search(mark, text, at);
+    const found = matchFrom(mark, text, at);
     if (!found) return text.length;
     depth += found[0] === "/*" ? 1 : -1;
   }
@@ -112,7 +108,7 @@ function xmlText(text: string): string {
   const inTag = /"[^"]*"?|'[^']*'?|>|[^"'>]+/g;
   let kept = "";
   for (let [at, isInTag] = [0, false]; at < text.length; ) {
-    const [part = "", characterData] = search(isInTag ? inTag : between, text, at) ?? [];
+    const [part = "", characterData] = matchFrom(isInTag ? inTag : between, text, at) ?? [];
     at += part.length;
     if (isInTag) kept += /^["']/.test(part) ? part : part.replace(/\s+/g, "");
     else if (!part.startsWith("<!--")) kept += characterData ?? part.replace(/\s+/g, " ").trim();

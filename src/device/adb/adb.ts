@@ -1,6 +1,7 @@
 import { errnoOf, Failure } from "../../platform/failure.ts";
 import { type Child, type Finished, run, spawn } from "../../platform/process.ts";
 import type { Env } from "../../platform/runtime.ts";
+import { withoutJourneyVariables } from "../../platform/runtime.ts";
 import { seconds } from "../../platform/time.ts";
 import { type AdbPlace, findAdb } from "./find.ts";
 
@@ -30,7 +31,7 @@ export class Adb {
   constructor(place: AdbPlace, serial?: string) {
     this.#words = [...findAdb(place), ...(serial === undefined ? [] : ["-s", serial])];
     // This call may start the adb server, which would keep the secrets in its environment long after we have ended.
-    this.#env = Object.fromEntries(Object.entries(place.env).filter(([name]) => !name.startsWith("TAPHOUND_VAR_")));
+    this.#env = withoutJourneyVariables(place.env);
     this.serial = serial;
   }
 

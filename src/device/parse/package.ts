@@ -41,6 +41,6 @@ export function parsePackage(text: string, packageName: string): PackageInfo | u
 }
 
 /** Reads `getprop`. */
-export function parseProperties(text: string): Map<string, string> {
+export function parseGetprop(text: string): Map<string, string> {
   return new Map([...text.matchAll(/^\[(.+?)\]: \[(.*)\]/gm)].map(([, name = "", value = ""]) => [name, value]));
 }

@@ -1,6 +1,6 @@
 import type { CommandContext } from "../../platform/command-context.ts";
 import { type FailureData, toFailure } from "../../platform/failure.ts";
-import { count } from "../../platform/text.ts";
+import { byText, count } from "../../platform/text.ts";
 import type { Session } from "../session/schema.ts";
 import { readSession, rootOf, sessionIds } from "../session/store.ts";
 import { stateText, textOf } from "./text.ts";
@@ -25,7 +25,7 @@ export function list(flags: { project?: string }, context: CommandContext): List
       invalid.push({ id, failure: toFailure(error).toJSON() });
     }
   }
-  sessions.sort((a, b) => (a.variables.timestamp < b.variables.timestamp ? -1 : 1));
+  sessions.sort(byText((each) => each.variables.timestamp));
   return { status: "listed", exitCode: 0, sessions, invalid: invalid.length > 0 ? invalid : undefined };
 }
 

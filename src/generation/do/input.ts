@@ -3,6 +3,8 @@ import { resolve } from "node:path";
 import { flattenSteps, MAX_STEPS, type Step } from "../../journey/step-schema.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
+import { isJsonText } from "../../platform/fields.ts";
+import { envNameOf } from "../../platform/runtime.ts";
 import { addProjectSecrets } from "../../workspace/journeys/secrets.ts";
 import { bindExternalFlow, withBoundFlow } from "../proposal/bridges.ts";
 import { parseProposals, readInput } from "../proposal/parse.ts";
@@ -26,9 +28,7 @@ export function variablesFor(
   typedPasswords?.set(key, typed);
   const earlier = Object.entries(journey?.existing?.variables ?? {});
   // The password that an earlier command saved is stored nowhere, and later steps can do without it.
-  const known = earlier.filter(
-    ([name, declared]) => env[`TAPHOUND_VAR_${name}`] || (declared.default ?? typed.get(name)),
-  );
+  const known = earlier.filter(([name, declared]) => env[envNameOf(name)] || (declared.default ?? typed.get(name)));
   const remembered = [...typed.keys()].map((name) => [name, { secret: true }]);
   const declared = { ...Object.fromEntries([...remembered, ...known]), ...settingsOf(flags, env).variables };
   const variables = new JourneyVariables(declared, env, typed);
@@ -44,7 +44,7 @@ export async function readSteps(
   variables: JourneyVariables,
   { readStdin }: CommandContext,
 ): Promise<Step[]> {
-  if (!/^(\s*[{[]|-$)/.test(given) && (given.length > 255 || !existsSync(resolve(root, given)))) {
+  if (given !== "-" && !isJsonText(given) && (given.length > 255 || !existsSync(resolve(root, given)))) {
     throw new Failure("CONFIG_INVALID", "STEPS is neither JSON nor a file.", { hint: HINT });
   }
   try {

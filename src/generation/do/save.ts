@@ -6,6 +6,7 @@ import type { Step } from "../../journey/step-schema.ts";
 import { bringsAppBack } from "../../journey/steps.ts";
 import { Failure } from "../../platform/failure.ts";
 import { jsonText } from "../../platform/files.ts";
+import { envNameOf } from "../../platform/runtime.ts";
 import { writeUserFile } from "../../platform/user-file.ts";
 import { loadJourney, sidecarPath } from "../../workspace/journeys/file.ts";
 import { parseJson, readText } from "../../workspace/json-file.ts";
@@ -71,9 +72,7 @@ export function appendSteps(
   const [ended, begun] = [last?.activity?.after, first.activity?.before];
   const goesOn = launched || bringsAppBack(first);
   const warnings = [
-    ...added
-      .filter(([, { secret }]) => secret)
-      .map(([name]) => `Set TAPHOUND_VAR_${name} for \`verify\`: it is secret.`),
+    ...added.filter(([, { secret }]) => secret).map(([name]) => `Set ${envNameOf(name)} for \`verify\`: it is secret.`),
     !last && !goesOn && "A replay begins with a launch, and these steps did not. Check them with `verify`.",
     !goesOn &&
       ended &&

@@ -3,7 +3,7 @@ import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { parseJourney } from "../../journey/schema.ts";
 import { Failure } from "../../platform/failure.ts";
-import { type FileContent, isInside, portablePath } from "../../platform/files.ts";
+import { type FileContent, isFolder, isInside, portablePath } from "../../platform/files.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { checkUserFile, followLinks, writeUserFile } from "../../platform/user-file.ts";
 import { readResolution } from "../../workspace/flows/resolution-file.ts";
@@ -31,7 +31,7 @@ export function outputPathOf(root: string, output: string, flag = "--output"): s
   const reserved = [WORKSPACE.build, WORKSPACE.config, dirname(WORKSPACE.context)];
   const taken = reserved.find((name) => isInside(join(root, name), path));
   if (taken) throw refusal(`is in ${taken}, which holds no Journeys`);
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw refusal("is a folder");
+  if (isFolder(path)) throw refusal("is a folder");
   return portablePath(root, path);
 }
 

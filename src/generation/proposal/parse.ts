@@ -14,7 +14,7 @@ import {
   stepRules,
 } from "../../journey/step-schema.ts";
 import { Failure } from "../../platform/failure.ts";
-import { IdSchema, PositiveSchema, Sha256Schema, TextSchema } from "../../platform/fields.ts";
+import { IdSchema, isJsonText, PositiveSchema, Sha256Schema, TextSchema } from "../../platform/fields.ts";
 import { strict, validate } from "../../platform/validate.ts";
 import { parseJson, readJson } from "../../workspace/json-file.ts";
 
@@ -109,7 +109,7 @@ export async function readInput(
     if (readStdin) return parsed(await readStdin(), "Standard input");
     throw new Failure("CONTEXT_INVALID", "There is no standard input here.", { hint: "Give the JSON text." });
   }
-  if (/^\s*[{[]/.test(input)) return parsed(input, label);
+  if (isJsonText(input)) return parsed(input, label);
   return { value: readJson(resolve(root, input), LIMITS), source: input };
 }
 

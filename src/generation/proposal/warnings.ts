@@ -1,15 +1,15 @@
 import type { Step } from "../../journey/step-schema.ts";
 import type { ExpectationReport, StepReport } from "../../report/report.ts";
-import { expectationReports, numberedSteps } from "../../report/steps.ts";
+import { allSteps, expectationReports } from "../../report/steps.ts";
 
 /** The expectations, in a step or the steps inside it, that held before their action too. */
 export function heldBefore(report: StepReport): ExpectationReport[] {
-  return numberedSteps([report]).flatMap(({ step }) => expectationReports(step).filter((one) => one.heldBefore));
+  return allSteps([report]).flatMap((step) => expectationReports(step).filter((one) => one.heldBefore));
 }
 
 /** What makes a step that passed a weak part of a Journey. */
 export function warningsOf(step: Step, report: StepReport, changedNothing: boolean): string[] {
-  const reports = numberedSteps([report]).map((numbered) => numbered.step);
+  const reports = allSteps([report]);
   const warnings = [
     ...heldBefore(report).map((one) => `${one.description} held before the action too, so it proves nothing about it.`),
     ...reports.flatMap(({ notes = [] }) => notes),

@@ -1,5 +1,6 @@
 import type { ElementExpectation } from "../../journey/expectation-schema.ts";
-import { dependsOnOrder, locate, sameText, stateOf, textOf } from "../../screen/locate.ts";
+import { dependsOnOrder, locate } from "../../screen/locate.ts";
+import { sameText, stateOf, textOf } from "../../screen/node.ts";
 import { type OutlineEntry, outlineEntries } from "../../screen/outline.ts";
 import type { Screen } from "../../screen/screen.ts";
 

@@ -43,7 +43,7 @@ export function riskOfNode(screen: Screen, target: UiNode, ownWords: readonly st
     labels.length > 0 &&
     labels.every(onlySaysSignIn) &&
     !hasCredentials(screen) &&
-    !firstOf([...labels, ...ids], (text) => ownWordIn(text, ownWords))
+    !firstWordIn([...labels, ...ids], (text) => ownWordIn(text, ownWords))
   ) {
     return undefined;
   }
@@ -51,7 +51,7 @@ export function riskOfNode(screen: Screen, target: UiNode, ownWords: readonly st
   if (own || labels.some((label) => isHarmless(label, ids))) return own;
   if (!isPositive && !labels.some(agrees)) return undefined;
   const texts = questionAround(clickableOf(target) ?? target, isPositive);
-  const word = firstOf(texts, (text) => ownWordIn(text, ownWords) ?? riskyWordInQuestion(text));
+  const word = firstWordIn(texts, (text) => ownWordIn(text, ownWords) ?? riskyWordInQuestion(text));
   return word && `it confirms a question that says ${quote(word)}`;
 }
 
@@ -80,13 +80,13 @@ function riskOfNames({ ids, labels }: Names, ownWords: readonly string[]): strin
   const telling = labels.filter((label) => /\p{L}/u.test(label) && !isHarmless(label, ids));
   const tellingIds = telling.length === 0 && labels.some((label) => isHarmless(label, ids)) ? [] : ids;
   const word =
-    firstOf([...labels, ...ids], (text) => ownWordIn(text, ownWords)) ??
-    firstOf(telling, riskyWordInLabel) ??
-    firstOf(tellingIds, (id) => riskyWordInId(id, { hasLabel: labels.length > 0 }));
+    firstWordIn([...labels, ...ids], (text) => ownWordIn(text, ownWords)) ??
+    firstWordIn(telling, riskyWordInLabel) ??
+    firstWordIn(tellingIds, (id) => riskyWordInId(id, { hasLabel: labels.length > 0 }));
   return word && `its target says ${quote(word)}`;
 }
 
-function firstOf(texts: readonly string[], wordIn: (text: string) => string | undefined): string | undefined {
+function firstWordIn(texts: readonly string[], wordIn: (text: string) => string | undefined): string | undefined {
   return texts.map((text) => wordIn(text)).find(Boolean);
 }
 

@@ -6,10 +6,9 @@ import { partsOf } from "../../journey/template.ts";
 import { mapStepTexts } from "../../journey/texts.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Screen } from "../../screen/screen.ts";
+import { PASSWORD_WORDS } from "../../secrets/typed-text.ts";
 import { fieldFor, fieldLocatorOf } from "../proposal/targets.ts";
 import type { JourneyVariables } from "./variables.ts";
-
-const PASSWORD_WORDS = /passw|passcode|pwd|(?<![a-z])pin(?![a-z])/i;
 
 /**
  * The step with a secret variable for each text that goes into a password field. A step is stored even if it never

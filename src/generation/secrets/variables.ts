@@ -1,12 +1,13 @@
 import type { Journey, Variables } from "../../journey/schema.ts";
 import type { RunStep, Step } from "../../journey/step-schema.ts";
-import { namesIn } from "../../journey/template.ts";
+import { namesIn, placeholder } from "../../journey/template.ts";
 import type { TextHolder } from "../../journey/texts.ts";
 import { everyStepOf, FRESH_NAMES, unsetUses, variablesIn, variablesSetBy } from "../../journey/variable-uses.ts";
-import { fillVariables, placeholder, resolveVariables } from "../../journey/variables.ts";
+import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
 import type { Env } from "../../platform/runtime.ts";
+import { envNameOf } from "../../platform/runtime.ts";
 import { checkTools, type HostPlace, RunValues, runSetup, runTeardown } from "../../replay/index.ts";
 import { conceal } from "../../secrets/conceal.ts";
 import { Secrets } from "../../secrets/secrets.ts";
@@ -24,10 +25,6 @@ type ToolContext = Pick<CommandContext, "tools" | "signal" | "progress">;
 
 function isFresh(name: string): boolean {
   return FRESH_NAMES.some((fresh) => fresh === name);
-}
-
-function envNameOf(name: string): string {
-  return `TAPHOUND_VAR_${name}`;
 }
 
 /** The variables of a Journey in the making: their declarations, and their values in the run that is going on. */

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isObject } from "../../platform/exact-json.ts";
 import { toFailure } from "../../platform/failure.ts";
 import { readJson } from "../../workspace/json-file.ts";
-import { isObject } from "../exact-json.ts";
 import type { Outcome } from "../tool.ts";
 
 /** The newest post that has no images yet. */

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { keepDigits } from "../../platform/exact-json.ts";
 import { isInside, jsonText, listFiles, portablePath, writeFileAtomic } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { count, shorten } from "../../platform/text.ts";
 import { MANIFEST_FILE } from "../../report/bundle.ts";
-import { keepDigits } from "../exact-json.ts";
 import { bareHash, type Examined } from "../inspect.ts";
 import type { Redactor } from "./redact.ts";
 import { redactBytes, secretWarning } from "./redact-bytes.ts";

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
+import { isObject, keepDigits } from "../../platform/exact-json.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { projectSecrets } from "../../workspace/journeys/secrets.ts";
-import { isObject, keepDigits } from "../exact-json.ts";
 
 const MARK = "[REDACTED]";
 

@@ -1,10 +1,11 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { Command } from "../../platform/command.ts";
 import type { Answer, CommandContext } from "../../platform/command-context.ts";
+import { isObject } from "../../platform/exact-json.ts";
 import { errorAnswer, type FailureData } from "../../platform/failure.ts";
+import { byText } from "../../platform/text.ts";
 import { strict, validate } from "../../platform/validate.ts";
 import { type Envelope, errorTypeOf, type FailedEnvelope, failureEnvelope } from "../envelope.ts";
-import { isObject } from "../exact-json.ts";
 import { authorize, type Permissions } from "../run/permissions.ts";
 import type { Input, OwnCapability, Tool } from "../tool.ts";
 import type { InputSchema } from "./manifest-schema.ts";
@@ -20,7 +21,7 @@ export function ownTool(catalogue: readonly Command[]): Tool {
     capabilities: catalogue
       .filter((command) => !command.cliOnly)
       .map(capabilityOf)
-      .sort((a, b) => (a.id < b.id ? -1 : 1)),
+      .sort(byText((each) => each.id)),
   };
 }
 

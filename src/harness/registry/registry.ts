@@ -4,6 +4,7 @@ import { listAssets, readAssetText } from "../../platform/assets.ts";
 import { SIDE_EFFECTS } from "../../platform/command.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure, toFailure } from "../../platform/failure.ts";
+import { isFolder } from "../../platform/files.ts";
 import type { Env } from "../../platform/runtime.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
 import { BUNDLE_PROTOCOL } from "../../report/bundle.ts";
@@ -58,7 +59,6 @@ export function pinRegistry({ root, tools }: Registry, env: Env): void {
 }
 
 function manifestFolders(root: string, named: string[]): Set<string> {
-  const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
   const folders = named.map((path) => resolve(root, path));
   const missing = folders.find((path) => !isFolder(path));
   if (missing) throw new Failure("CONFIG_INVALID", `${missing} is not a folder.`, { hint: "Check --tools." });

@@ -5,7 +5,7 @@ import { findCapability, findTool, loadRegistry, type RegistryFlags } from "./re
 
 const MAX_DESCRIPTION = 1024;
 
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+const joinLines = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 export function exportSkill(
   flags: RegistryFlags & { name: string },
@@ -15,7 +15,7 @@ export function exportSkill(
   const { name } = flags;
   const single = name.includes(".") ? findCapability(registry, name) : undefined;
   const tool = findTool(registry, single?.tool ?? name);
-  const description = oneLine(single?.summary ?? tool.description);
+  const description = joinLines(single?.summary ?? tool.description);
   const skill = name.replace(".", "-");
   const lines = [
     "---",
@@ -23,9 +23,9 @@ export function exportSkill(
     `description: ${JSON.stringify(description.slice(0, MAX_DESCRIPTION))}`,
     "---",
     "",
-    `# ${oneLine(tool.displayName)}`,
+    `# ${joinLines(tool.displayName)}`,
     "",
-    oneLine(tool.description),
+    joinLines(tool.description),
     "",
     `1. Check that the tool can run: \`taphound doctor ${tool.name} --json\`.`,
     "2. Write the input to a JSON file, and run the capability's command below.",
@@ -47,7 +47,7 @@ function section({ id, summary, sideEffect, inputSchema, examples }: Capability)
       ...(inputSchema.required?.includes(key) ? ["required"] : []),
       ...("default" in property ? [`default ${JSON.stringify(property.default)}`] : []),
     ];
-    return oneLine(`- \`${key}\` (${notes.join(", ")})${property.description ? `: ${property.description}` : ""}`);
+    return joinLines(`- \`${key}\` (${notes.join(", ")})${property.description ? `: ${property.description}` : ""}`);
   });
   const gate =
     " It is blocked unless you add `--allow-external-write`: do so only after the user has approved this run.";
@@ -55,7 +55,7 @@ function section({ id, summary, sideEffect, inputSchema, examples }: Capability)
     "",
     `## ${id}`,
     "",
-    oneLine(summary),
+    joinLines(summary),
     "",
     `Run: \`taphound run ${id} input.json --json\`. Side effect: \`${sideEffect}\`.${sideEffect === "external_write" ? gate : ""}`,
     "",

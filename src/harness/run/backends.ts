@@ -1,13 +1,13 @@
 import { Buffer } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
+import { isObject, parseExact } from "../../platform/exact-json.ts";
 import { Failure } from "../../platform/failure.ts";
-import { jsonText, temporaryFile } from "../../platform/files.ts";
+import { isFolder, jsonText, temporaryFile } from "../../platform/files.ts";
 import { canonicalJson } from "../../platform/hash.ts";
 import { selfCommand } from "../../platform/runtime.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { failureEnvelope } from "../envelope.ts";
-import { isObject, parseExact } from "../exact-json.ts";
 import { type Examined, examineBundle } from "../inspect.ts";
 import type { Redactor } from "../redaction/redact.ts";
 import { redactBundle } from "../redaction/redact-bundle.ts";
@@ -100,7 +100,7 @@ export async function start(spec: ProcessSpec, job: Job): Promise<Ran> {
     return await runProgram([...selfCommand(), "run-script", script], { ...job, ...options, label: basename(script) });
   }
   const cwd = folderOf(spec, job);
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+  if (!isFolder(cwd)) {
     throw new Failure("ENVIRONMENT_MISSING_TOOL", `${job.id} runs in ${cwd}, which is not a folder.`, {
       hint: "Create it, or correct `cwd`.",
     });

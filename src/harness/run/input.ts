@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
+import { isObject } from "../../platform/exact-json.ts";
 import { Failure } from "../../platform/failure.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
-import { isObject } from "../exact-json.ts";
 import { MANIFEST_HINT } from "../registry/manifest.ts";
 import type { DeclaredCapability, Input, Workplace } from "../tool.ts";
 import { resolvePath } from "./template.ts";

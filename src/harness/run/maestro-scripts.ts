@@ -1,6 +1,8 @@
 /** The `maestro.*` capabilities. A run has one sandbox, so what a script keeps in `output` lasts until its teardown. */
+
 import { ASSERT_TRUE, isTrue, type ScriptInput, ScriptInputSchema } from "../../journey/maestro/script/capabilities.ts";
 import type { Evaluation } from "../../journey/maestro/script/sandbox.ts";
+import { parseExact } from "../../platform/exact-json.ts";
 import { Failure } from "../../platform/failure.ts";
 import { type Child, eachLine, killTree, spawn } from "../../platform/process.ts";
 import { type Env, selfCommand } from "../../platform/runtime.ts";
@@ -11,7 +13,6 @@ import { validate } from "../../platform/validate.ts";
 import { remembered } from "../../screen/memo.ts";
 import { readText } from "../../workspace/json-file.ts";
 import { projectFile } from "../../workspace/project-file.ts";
-import { parseExact } from "../exact-json.ts";
 import { credentialsIn, redactor } from "../redaction/redact.ts";
 import { type HttpRequest, parseRequest, sendRequest } from "./script-http.ts";
 

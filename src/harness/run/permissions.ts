@@ -12,7 +12,7 @@ export interface Permissions {
   askUser?: Ask;
 }
 
-export const CONFIRM_CHALLENGE = "taphound.generation-confirm";
+const CONFIRM_CHALLENGE = "taphound.generation-confirm";
 const APPROVE_BASELINE = "taphound.baseline-approve";
 
 /** The one gate before every capability: gives the input that it may run with, or throws. */

@@ -1,13 +1,13 @@
 import { join, resolve } from "node:path";
 import { join as shellWords } from "shlex";
 import type { CommandContext } from "../../platform/command-context.ts";
+import { isObject, keepDigits } from "../../platform/exact-json.ts";
 import { Failure } from "../../platform/failure.ts";
 import { type FileContent, jsonText, writeFolderAtomic } from "../../platform/files.ts";
 import { validate } from "../../platform/validate.ts";
 import { type BundleSummary, bundleFiles } from "../../report/bundle.ts";
 import { parseJson, readJson } from "../../workspace/json-file.ts";
 import { type Envelope, type FailedEnvelope, failureEnvelope, okEnvelope } from "../envelope.ts";
-import { isObject, keepDigits } from "../exact-json.ts";
 import { runBuiltIn } from "../families/built-in.ts";
 import { redactor } from "../redaction/redact.ts";
 import { BareBackendSchema, type TemplateSpec } from "../registry/manifest-schema.ts";

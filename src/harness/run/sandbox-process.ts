@@ -2,31 +2,18 @@
  * The child process that holds a run's sandbox. A script waits for `http` without yielding, and may spin in order to
  * sleep, so it cannot share a thread with the run. Each line in is a script or an answer, and each line out a question or a result.
  */
-import { readSync, writeSync } from "node:fs";
+
+import { readSync } from "node:fs";
 import type { ScriptInput } from "../../journey/maestro/script/capabilities.ts";
 import { loadSandbox } from "../../journey/maestro/script/sandbox.ts";
-import { errnoOf } from "../../platform/failure.ts";
-
-const RETRY_MS = 2;
-
-/** A pipe may be set not to block. */
-function blocking(call: () => number): number {
-  for (;;) {
-    try {
-      return call();
-    } catch (error) {
-      if (errnoOf(error) !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
-    }
-  }
-}
+import { whenReady, writeAll } from "../../platform/descriptors.ts";
 
 /** The parent sends one line and then waits, so a read never holds the start of another. */
 function receive<Message>(): Message {
   const chunks: Buffer[] = [];
   do {
     const buffer = Buffer.alloc(65_536);
-    const length = blocking(() => readSync(0, buffer));
+    const length = whenReady(() => readSync(0, buffer));
     if (length === 0) process.exit(0);
     chunks.push(buffer.subarray(0, length));
   } while (chunks.at(-1)?.at(-1) !== 0x0a);
@@ -34,8 +21,7 @@ function receive<Message>(): Message {
 }
 
 function send(message: object): void {
-  const bytes = Buffer.from(`${JSON.stringify(message)}\n`);
-  for (let sent = 0; sent < bytes.length; ) sent += blocking(() => writeSync(1, bytes, sent));
+  writeAll(1, `${JSON.stringify(message)}\n`);
 }
 
 export async function serveScripts(): Promise<never> {

@@ -1,10 +1,11 @@
 /** Runs the project's capabilities for the `run` steps of a Journey. What they print stays in memory: no bundle is made. */
+
 import { isMaestroScript } from "../../journey/maestro/script/capabilities.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
+import { isObject, parseExact } from "../../platform/exact-json.ts";
 import { Failure } from "../../platform/failure.ts";
-import type { Env } from "../../platform/runtime.ts";
+import { withoutJourneyVariables } from "../../platform/runtime.ts";
 import type { OpenTool, ToolResult, Tools } from "../../platform/tools.ts";
-import { isObject, parseExact } from "../exact-json.ts";
 import { credentialsIn, redactor } from "../redaction/redact.ts";
 import type { ProcessSpec } from "../registry/manifest-schema.ts";
 import { requireUnchanged } from "../registry/pinned-scripts.ts";
@@ -71,11 +72,6 @@ export function stepTools(options: StepToolOptions, context: CommandContext): To
       };
     },
   };
-}
-
-/** A tool gets a Journey's variable only through its input. */
-function withoutJourneyVariables(env: Env): Env {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !/^TAPHOUND_VAR_/i.test(name)));
 }
 
 function projectCapability(registry: Registry, id: string, keepsSecret: boolean): ProcessCapability {

@@ -7,11 +7,7 @@ const DIRECTIONS = ["up", "down", "left", "right"] as const;
 
 export const DirectionSchema = v.picklist(DIRECTIONS);
 
-export const ShareSchema = v.pipe(
-  v.number(),
-  v.minValue(0, "must be from 0 to 1"),
-  v.maxValue(1, "must be from 0 to 1"),
-);
+const ShareSchema = v.pipe(v.number(), v.minValue(0, "must be from 0 to 1"), v.maxValue(1, "must be from 0 to 1"));
 
 export const PointSchema = strict({ x: ShareSchema, y: ShareSchema });
 

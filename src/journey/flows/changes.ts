@@ -1,4 +1,5 @@
 /** Carries the changes that one document went through over to another that was made from it. */
+import { isObject } from "../../platform/exact-json.ts";
 import { isSame } from "../audit/finding.ts";
 
 type Fields = Record<string, unknown>;
@@ -26,7 +27,7 @@ export function withChanges(own: unknown, was: unknown, now: unknown, keepsOwn: 
     ];
     return merged.length > 0 ? merged : undefined;
   }
-  if (!given.every((value) => typeof value === "object" && value !== null && !Array.isArray(value))) {
+  if (!given.every(isObject)) {
     return keepsOwn ? own : now;
   }
   const [ours = {}, before = {}, after = {}] = [own, was, now] as (Fields | undefined)[];

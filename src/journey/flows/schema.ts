@@ -55,7 +55,7 @@ export function parseExternalFlow(value: unknown, source: string): ExternalFlow 
 }
 
 /** Another app's texts change with its version and the device's language, so a locator there needs an id or evidence. */
-export function checkExternalLocators(steps: readonly ExternalStep[], source: string): void {
+function checkExternalLocators(steps: readonly ExternalStep[], source: string): void {
   for (const [index, step] of steps.entries()) {
     const loose = locatorsOf(step).find(({ locator }) => !locator.resourceId && !locator.evidence);
     if (loose) {

@@ -1,12 +1,14 @@
 /** Commands under a condition, and loops. */
+
 import * as v from "valibot";
+import { isObject } from "../../platform/exact-json.ts";
 import type { When } from "../actions/when.ts";
 import { Block } from "./block.ts";
 import { noteOptional } from "./call.ts";
 import { ConditionSchema, conditionsOf } from "./condition.ts";
 import type { CallSite, Conversion } from "./conversion.ts";
 import { type Place, unsupported } from "./problem.ts";
-import { isRecord, options, read, Whole } from "./values.ts";
+import { options, read, Whole } from "./values.ts";
 
 /** Maestro's `while` has no limit. A loop in a loop gets fewer, since a Journey's length is bounded. */
 const MAX_ROUNDS = [50, 10];
@@ -49,7 +51,7 @@ export function repeat(
   runAll: (commands: unknown[], site: CallSite) => void,
 ): void {
   const context = conversion.contextAt(place, site);
-  const given = isRecord(raw) ? { ...raw, times: context.filler.value(raw.times ?? null, "times") } : raw;
+  const given = isObject(raw) ? { ...raw, times: context.filler.value(raw.times ?? null, "times") } : raw;
   const { times, while: condition, optional } = read("repeat", RepeatSchema, given);
   const { commands } = raw as { commands: unknown[] };
   const mayRunScript = MAY_RUN_SCRIPT.test(JSON.stringify([commands, condition?.true]));

@@ -1,11 +1,12 @@
 import type * as v from "valibot";
+import { isObject } from "../../platform/exact-json.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
 import type { Block, DraftStep } from "./block.ts";
 import type { Place } from "./problem.ts";
 import type { ScriptSite, Scripts } from "./script/scripts.ts";
 import type { SelectorContext } from "./selector.ts";
-import { isRecord, read } from "./values.ts";
+import { read } from "./values.ts";
 
 /** How long Maestro looks for an element, and for an optional one. */
 export const LOOKUP_MS = 17_000;
@@ -36,7 +37,7 @@ export function readKnown<Schema extends v.GenericSchema & { entries: object }>(
   schema: Schema,
   shorthand: string,
 ): v.InferOutput<Schema> {
-  if (!isRecord(value)) return read(name, schema, value, shorthand);
+  if (!isObject(value)) return read(name, schema, value, shorthand);
   const known = Object.entries(value).filter(([key]) => {
     const isKnown = Object.hasOwn(schema.entries, key);
     if (!isKnown) note(`${name}: ${quote(shorten(key, 60))} has no effect, as in Maestro`);

@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { isAlias, isMap, isNode, isScalar, isSeq, type YAMLMap } from "yaml";
+import { isObject } from "../../platform/exact-json.ts";
 import { quote, shorten } from "../../platform/text.ts";
 import { type Place, Refusal } from "./problem.ts";
-import { isRecord, read, Text, TextMap } from "./values.ts";
+import { read, Text, TextMap } from "./values.ts";
 import { MAX_TOKENS, readDocuments } from "./yaml-documents.ts";
 
 const MAX_NESTING = 64;
@@ -66,7 +67,7 @@ export function parseFlowFile(path: string, text: string): FlowFile {
     for (const [key, item] of new Map(members.map(({ key, item }) => [key, item]))) {
       const member = (value as Record<string | number, unknown>)[key];
       if (member) record(item, member, depth + 1, isSeq(node));
-      if (key === "arguments" && isMap(item) && isRecord(member))
+      if (key === "arguments" && isMap(item) && isObject(member))
         typeExtras(item, member, (message, offset) => {
           throw new Refusal("unsupported", message, at(offset));
         });
@@ -93,7 +94,7 @@ export function parseFlowFile(path: string, text: string): FlowFile {
     if (value) parts.push({ value, offset });
   }
   const [header, commands] = parts;
-  if (!isRecord(header?.value) || !Array.isArray(commands?.value)) {
+  if (!isObject(header?.value) || !Array.isArray(commands?.value)) {
     return fail("a flow is a header, a line with ---, and a list of commands", commands?.offset);
   }
   return {

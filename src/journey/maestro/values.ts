@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { isObject } from "../../platform/exact-json.ts";
 import { Failure } from "../../platform/failure.ts";
 import { strict, validate } from "../../platform/validate.ts";
 import { Refusal } from "./problem.ts";
@@ -32,7 +33,7 @@ export function mapOf<Value extends v.GenericSchema>(value: Value) {
   return v.optional(
     v.pipe(
       v.unknown(),
-      v.check((given) => isRecord(given), "must be a map"),
+      v.check((given) => isObject(given), "must be a map"),
       v.record(v.string(), value),
     ),
   );
@@ -56,7 +57,7 @@ export function read<Schema extends v.GenericSchema>(
   const given = isShort ? { [shorthand]: value } : value || {};
   try {
     // An empty value reads as a key that was left out.
-    const set = isRecord(given)
+    const set = isObject(given)
       ? Object.fromEntries(
           Object.entries(given).filter(([key, each]) => each !== null && (each !== "" || key === "text")),
         )
@@ -65,8 +66,4 @@ export function read<Schema extends v.GenericSchema>(
   } catch (error) {
     throw error instanceof Failure ? new Refusal("invalid", error.message) : error;
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

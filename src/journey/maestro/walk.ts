@@ -1,6 +1,8 @@
 /** Goes through a flow's commands in the order in which Maestro would run them. */
+
 import { basename, dirname, resolve } from "node:path";
 import * as v from "valibot";
+import { isObject } from "../../platform/exact-json.ts";
 import { nearest, quote, shorten } from "../../platform/text.ts";
 import { placeholder } from "../template.ts";
 import type { Block } from "./block.ts";
@@ -12,7 +14,7 @@ import type { CallSite, Conversion } from "./conversion.ts";
 import { type FlowFile, readHeader } from "./flow-file.ts";
 import { type Place, Refusal, unsupported } from "./problem.ts";
 import { plainText } from "./scope.ts";
-import { isRecord, options, read, Text, TextMap } from "./values.ts";
+import { options, read, Text, TextMap } from "./values.ts";
 
 /** Bounds what subflows and repeats can multiply a small file into. */
 const MAX_COMMANDS = 10_000;
@@ -59,9 +61,9 @@ export function runFile(conversion: Conversion, file: FlowFile, caller: CallSite
 }
 
 function isPlainScript(command: unknown): boolean {
-  if (!isRecord(command)) return false;
+  if (!isObject(command)) return false;
   return (
-    "evalScript" in command || ("runScript" in command && !(isRecord(command.runScript) && command.runScript.when))
+    "evalScript" in command || ("runScript" in command && !(isObject(command.runScript) && command.runScript.when))
   );
 }
 
@@ -78,7 +80,7 @@ export function runAll(conversion: Conversion, commands: unknown[], site: CallSi
 
 function run(conversion: Conversion, command: unknown, place: Place, site: CallSite): void {
   if (++conversion.commands > MAX_COMMANDS) unsupported(`the flow expands to more than ${MAX_COMMANDS} commands`);
-  const [[key, given] = [], second] = isRecord(command) ? Object.entries(command) : [[command, null] as const];
+  const [[key, given] = [], second] = isObject(command) ? Object.entries(command) : [[command, null] as const];
   if (typeof key !== "string" || second) throw new Refusal("invalid", "a command is a word, or a map with one key");
   const [name, raw] = key === "action" && typeof given === "string" ? [given, null] : [key, given];
   if (name === "runFlow" || name === "retry") runFlow(conversion, name, raw, place, site);

@@ -2,21 +2,20 @@ import { isPermissionPrompt, type Toast } from "../../device/screen/sample.ts";
 import { type ElementExpectation, isNegative } from "../../journey/expectation-schema.ts";
 import { rangeOf } from "../../journey/expectations/count.ts";
 import { count, quote, shorten } from "../../platform/text.ts";
-import { dependsOnOrder, findAll, type Located, locate, sameText, stateOf, textOf } from "../../screen/locate.ts";
+import { dependsOnOrder, findAll, type Located, locate } from "../../screen/locate.ts";
 import { type Locator, STATES } from "../../screen/locator-schema.ts";
-import { doubtAbout, hasUnreadPopup, hintFor, isMerelyCovered, type Screen } from "../../screen/screen.ts";
+import { sameText, stateOf, textOf } from "../../screen/node.ts";
+import { doubtAboutLayer, hasUnreadPopup, hintFor, isMerelyCovered, type Screen } from "../../screen/screen.ts";
 import { candidateOf, nearMisses } from "../../screen/suggest.ts";
 import type { UiNode } from "../../screen/tree.ts";
 import { coveredPage } from "../rules/covered-page.ts";
-import { notFound } from "../rules/not-found.ts";
+import { MAX_CANDIDATES, notFound } from "../rules/not-found.ts";
 import { sameElementIn } from "../rules/same-element.ts";
 import type { Timeline } from "../rules/timeline.ts";
 import { toastSaying } from "../rules/toasts.ts";
 import { blindSpot } from "../rules/unseen.ts";
 import type { ExpectationRunner, Problem } from "./runner.ts";
 import { forbiddenToast, quoteToasts, toastListener, unheard } from "./toast.ts";
-
-const MAX_CANDIDATES = 5;
 
 export const element: ExpectationRunner<"element"> = (expectation, around) => {
   const { locator, transient, orToast, text } = expectation;
@@ -46,7 +45,7 @@ export const element: ExpectationRunner<"element"> = (expectation, around) => {
     cameAt: () => metBy?.at,
     doubt: ({ screen }) =>
       findAll(screen, locator)
-        .map((node) => doubtAbout(screen, node))
+        .map((node) => doubtAboutLayer(node))
         .find(Boolean),
     isContradicted(met, final) {
       if (transient) return false;

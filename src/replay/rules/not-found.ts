@@ -5,7 +5,8 @@ import { hintFor, type Screen } from "../../screen/screen.ts";
 import { candidateOf, nearMisses } from "../../screen/suggest.ts";
 import { NotYet } from "./not-yet.ts";
 
-const MAX_CANDIDATES = 8;
+/** How many of an ambiguous locator's matches a failure lists. */
+export const MAX_CANDIDATES = 8;
 
 /** Says why a locator does not have exactly one visible match. */
 export function notFound(screen: Screen, locator: Locator, located: Exclude<Located, { status: "found" }>): NotYet {

@@ -1,9 +1,11 @@
 /** What the reads around a small picture say about it. */
+
 import type { SmallPicture } from "../../device/backends/backend.ts";
 import { DISPLAY_FRAME_MS, type Toast } from "../../device/screen/sample.ts";
 import { memo } from "../../screen/memo.ts";
+import { wholeOf } from "../../screen/rect.ts";
 import type { Rect, UiTree } from "../../screen/tree.ts";
-import { type Area, mergeMaps, type WordMap, wholeOf, wordMapOf } from "../../secrets/picture.ts";
+import { type Area, mergeMaps, type WordMap, wordMapOf } from "../../secrets/picture.ts";
 
 /** The pixels on the display may be this much older than the tree. */
 export const DRAWING_LAG_MS = 6 * DISPLAY_FRAME_MS;

@@ -1,8 +1,8 @@
 import type { StepOf } from "../../journey/step-schema.ts";
 import { compileCapture } from "../../platform/pattern.ts";
 import { quote, shorten } from "../../platform/text.ts";
-import { describeLocator, locate, textOf } from "../../screen/locate.ts";
-import { normalize } from "../../screen/node.ts";
+import { describeLocator, locate } from "../../screen/locate.ts";
+import { normalize, textOf } from "../../screen/node.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { notFound } from "./not-found.ts";
 import { NotYet } from "./not-yet.ts";

@@ -2,7 +2,8 @@ import { apart, isSlowRead, SAME_PLACE_MS, type ScreenSample } from "../../devic
 import { foreignWindowAt, pointOnDisplay } from "../../screen/aim.ts";
 import { dependsOnOrder, describeLocator, type Located, locate } from "../../screen/locate.ts";
 import type { Locator } from "../../screen/locator-schema.ts";
-import { isEnabled, type Reach, touchPoint } from "../../screen/reach.ts";
+import { isEnabled } from "../../screen/node.ts";
+import { type Reach, touchPoint } from "../../screen/reach.ts";
 import type { Screen } from "../../screen/screen.ts";
 import { isHeadsUp } from "../../screen/system-windows.ts";
 import type { Point, Rect, UiNode } from "../../screen/tree.ts";

@@ -14,7 +14,7 @@ const MAX_TRIES = 3;
 const MAX_EARLY_SHOTS = 3;
 
 /** Where one read takes this long, waiting for a second before the screenshot would cost most of what it saves. */
-const SLOW_READ_MS = 150;
+const COSTLY_READ_MS = 150;
 
 export interface Shot {
   /** The sample after which it was begun. */
@@ -66,7 +66,7 @@ export class EarlyScreenshot {
   see({ latest, unchangedSince }: Timeline): void {
     if (this.shot && !looksSame(this.shot.of, latest)) this.shot = undefined;
     this.#mask(latest);
-    const mayHaveStopped = unchangedSince !== latest || latest.readUntil - latest.readFrom >= SLOW_READ_MS;
+    const mayHaveStopped = unchangedSince !== latest || latest.readUntil - latest.readFrom >= COSTLY_READ_MS;
     if (this.shot || !mayHaveStopped || this.#taken >= MAX_EARLY_SHOTS) return;
     this.#taken++;
     const shot = { of: latest, image: inBackground(captureScreen(this.#app.device)) };

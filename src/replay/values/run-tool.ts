@@ -55,7 +55,7 @@ export async function runTool(step: RunStep, place: ToolPlace): Promise<Pick<Ope
 }
 
 /** The part of a JSON value that a pointer (RFC 6901) names, as a variable holds it. Null counts as nothing. */
-export function textAt(output: unknown, pointer: string): string | undefined {
+function textAt(output: unknown, pointer: string): string | undefined {
   const keys = pointer.split("/").slice(1);
   const value = keys.reduce((parent, written) => {
     const key = written.replaceAll("~1", "/").replaceAll("~0", "~");

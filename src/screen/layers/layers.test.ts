@@ -6,7 +6,7 @@ import { locate } from "../locate.ts";
 import { outlineOf } from "../outline.ts";
 import { parseTree } from "../parse-tree.ts";
 import { touchPoint } from "../reach.ts";
-import { asListed, doubtAbout, isMerelyCovered, screenOf } from "../screen.ts";
+import { asListed, doubtAboutLayer, isMerelyCovered, screenOf } from "../screen.ts";
 
 const z = (order) => ({ "drawing-order": order });
 const text = (words, top, more) => node({ text: words, at: [50, top, 400, top + 100], ...more });
@@ -28,7 +28,7 @@ const feed = (more) =>
 function states(screen, ...texts) {
   return texts.map((text) => {
     const located = locate(screen, { text });
-    return located.why ?? (located.node && doubtAbout(screen, located.node) ? "in doubt" : located.status);
+    return located.why ?? (located.node && doubtAboutLayer(located.node) ? "in doubt" : located.status);
   });
 }
 const feedIn = (screen) => states(screen, "Top", "Middle", "Low", "Foot");

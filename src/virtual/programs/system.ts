@@ -42,7 +42,7 @@ function processesOf(device: Device): { pid: number; uid: number; name: string }
   ];
 }
 
-export function userName(uid: number): string {
+function userName(uid: number): string {
   return { 0: "root", 1000: "system", 2000: "shell" }[uid] ?? `u0_a${uid - 10_000}`;
 }
 

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { settingsIn, withChanges } from "../../journey/flows/changes.ts";
 import { checkBoundaries, type Resolution } from "../../journey/flows/compose.ts";
 import { type Journey, parseJourney } from "../../journey/schema.ts";
-import { Failure } from "../../platform/failure.ts";
+import { Failure, unlessFailure } from "../../platform/failure.ts";
 import { Sha256Schema, TextSchema, WholeNumberSchema } from "../../platform/fields.ts";
 import { canonicalHash } from "../../platform/hash.ts";
 import { type JourneyFile, sidecarPath } from "../journeys/file.ts";
@@ -44,13 +44,8 @@ export function copyOf({ journey, manifest }: Resolution): FlowCopy {
 /** Undefined unless the Journey was generated from a Base Flow. */
 export function flowCopyIn({ path, sha256 }: JourneyFile): FlowCopy | undefined {
   const metaPath = sidecarPath(path, "meta");
-  let meta: unknown;
-  try {
-    meta = existsSync(metaPath) && readJson(metaPath);
-  } catch (error) {
-    // A meta that cannot be read makes its Journey an edited one, and that still runs.
-    if (!(error instanceof Failure)) throw error;
-  }
+  // A meta that cannot be read makes its Journey an edited one, and that still runs.
+  const meta = existsSync(metaPath) && unlessFailure(() => readJson(metaPath));
   if (!v.is(MetaSchema, meta)) return undefined;
   const { refreshed } = meta;
   return (refreshed?.before.journeySha256 === sha256 ? refreshed.before : (refreshed ?? meta)).baseFlow;

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { Failure, type FailureCode } from "../../platform/failure.ts";
+import { Failure, type FailureCode, unlessFailure } from "../../platform/failure.ts";
 import { isInside, jsonText, portablePath } from "../../platform/files.ts";
 import { checkUserFile, mayReplace, type ReplaceRule, writeUserFile } from "../../platform/user-file.ts";
 import { isSidecar, isUneditedJourney, loadJourney, sidecarPath } from "../journeys/file.ts";
@@ -78,10 +78,5 @@ function jsonPathUnder(root: string, folder: string, given: string, flag: string
 }
 
 function isJourney(path: string, sha256: string): boolean {
-  try {
-    return loadJourney(path).sha256 === sha256;
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
+  return unlessFailure(() => loadJourney(path).sha256 === sha256) ?? false;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { join as shellWords } from "shlex";
 import type { Resolution } from "../../journey/flows/compose.ts";
-import { Failure, toFailure } from "../../platform/failure.ts";
+import { Failure, toFailure, unlessFailure } from "../../platform/failure.ts";
 import { isInside, portablePath } from "../../platform/files.ts";
 import { hasTextHash } from "../../platform/hash.ts";
 import { listed } from "../../platform/text.ts";
@@ -68,12 +68,7 @@ function projectHolding(journeyPath: string): string | undefined {
 
 /** A change of layout or of a comment gives the same Journey. */
 function resolvesTo(resolve: () => Resolution, hashes: readonly string[]): boolean {
-  try {
-    return hashes.includes(resolve().manifest.journey.sha256);
-  } catch (error) {
-    if (error instanceof Failure) return false;
-    throw error;
-  }
+  return unlessFailure(() => hashes.includes(resolve().manifest.journey.sha256)) ?? false;
 }
 
 /** Loads a Journey to run it. An old copy of its Flows would prove what nobody asks for any more. */

@@ -6,7 +6,7 @@ import { type Finding, mayGrow, mayShrink, mustStay } from "../../journey/audit/
 import { FlowSchema, JourneySourceSchema, parseExternalFlow } from "../../journey/flows/schema.ts";
 import { parseJourney } from "../../journey/schema.ts";
 import { listAssets, readAsset } from "../../platform/assets.ts";
-import { Failure } from "../../platform/failure.ts";
+import { Failure, orFailure } from "../../platform/failure.ts";
 import { portablePath } from "../../platform/files.ts";
 import { sha256 } from "../../platform/hash.ts";
 import type { Env } from "../../platform/runtime.ts";
@@ -79,7 +79,7 @@ export async function auditProject(
   const read = (path: string): Uint8Array => readBytes(join(root, path));
   const added = new Map<string, Document>();
   for (const path of findJourneyFiles(present).map(inProject)) {
-    const document = !files.has(path) && attempt(() => parseDocument(read(path), path));
+    const document = !files.has(path) && orFailure(() => parseDocument(read(path), path));
     if (document && !(document instanceof Failure)) added.set(path, document);
   }
 
@@ -89,9 +89,12 @@ export async function auditProject(
   };
   const compare = (was: Document, now: Document): Finding[] => auditDocument(was, now, flags.excludeTag);
 
+  const stepsOf = ({ steps }: Document): string => JSON.stringify(steps);
+  const byName = Map.groupBy(added, ([, now]) => now.name);
+  const bySteps = Map.groupBy(added, ([, now]) => stepsOf(now));
   const successorOf = (path: string, was: Document): Finding[] => {
-    const alike = [...added].filter(
-      ([, now]) => now.name === was.name || JSON.stringify(now.steps) === JSON.stringify(was.steps),
+    const alike = [...(byName.get(was.name) ?? []), ...(bySteps.get(stepsOf(was)) ?? [])].filter(([other]) =>
+      added.has(other),
     );
     const [to, now] = alike.find(([other]) => dirname(other) === dirname(path)) ?? alike[0] ?? [];
     if (!to || !now) return [{ kind: "removed", path: "", message: "the file was removed" }];
@@ -104,11 +107,11 @@ export async function auditProject(
   };
 
   for (const [path, bytes] of files) {
-    const was = attempt(() => parseDocument(bytes, path));
+    const was = orFailure(() => parseDocument(bytes, path));
     // A file that was no valid Journey at that commit, such as a sidecar, proved nothing.
     if (was instanceof Failure) continue;
     audit.compared++;
-    const now = existsSync(join(root, path)) ? attempt(() => parseDocument(read(path), path)) : undefined;
+    const now = existsSync(join(root, path)) ? orFailure(() => parseDocument(read(path), path)) : undefined;
     report(path, now instanceof Failure ? [invalid(now)] : now ? compare(was, now) : successorOf(path, was));
   }
 
@@ -117,10 +120,10 @@ export async function auditProject(
     report(path, auditBaseline(bytes, join(root, path)));
   }
 
-  const was = oldConfig && attempt(() => parseConfig(jsonOf(oldConfig, configPath), configPath));
+  const was = oldConfig && orFailure(() => parseConfig(jsonOf(oldConfig, configPath), configPath));
   if (was && !(was instanceof Failure)) {
     audit.compared++;
-    const now = attempt(() => parseConfig(jsonOf(read(configPath), configPath), configPath));
+    const now = orFailure(() => parseConfig(jsonOf(read(configPath), configPath), configPath));
     report(configPath, now instanceof Failure ? [invalid(now)] : auditConfig(was, now));
   }
   return audit;
@@ -167,15 +170,6 @@ function parseDocument(bytes: Uint8Array, path: string): Document {
   if (kind === "externalFlow") return parseExternalFlow(value, path);
   if (kind === "flow") return validate(FlowSchema, value, path);
   return kind === "journeySource" ? validate(JourneySourceSchema, value, path) : parseJourney(value, path);
-}
-
-function attempt<T>(work: () => T): T | Failure {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Failure) return error;
-    throw error;
-  }
 }
 
 function invalid({ message }: Failure): Finding {

@@ -2,15 +2,14 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { type Variables, VariablesSchema } from "../../journey/schema.ts";
-import { placeholder } from "../../journey/variables.ts";
-import { Failure } from "../../platform/failure.ts";
+import { placeholder } from "../../journey/template.ts";
+import { unlessFailure } from "../../platform/failure.ts";
 import { listFiles } from "../../platform/files.ts";
 import type { Env } from "../../platform/runtime.ts";
+import { VARIABLE_PREFIX } from "../../platform/runtime.ts";
 import { Secrets } from "../../secrets/secrets.ts";
 import { parseJson, readText } from "../json-file.ts";
 import { WORKSPACE } from "../layout.ts";
-
-const PREFIX = "TAPHOUND_VAR_";
 
 /**
  * The secrets that an earlier run may have left on the screen or in the log, for a command that has no Journey. A
@@ -26,8 +25,8 @@ export function addProjectSecrets(secrets: Secrets, root: string, env: Env, stan
   for (const [name, { secret }] of declared) if (secret) plain.delete(name);
 
   for (const [variable, value = ""] of Object.entries(env)) {
-    const name = variable.slice(PREFIX.length);
-    if (variable.startsWith(PREFIX) && !plain.has(name)) secrets.add(value, standIn(name));
+    const name = variable.slice(VARIABLE_PREFIX.length);
+    if (variable.startsWith(VARIABLE_PREFIX) && !plain.has(name)) secrets.add(value, standIn(name));
   }
   for (const [name, { secret, default: value = "" }] of declared) if (secret) secrets.add(value, standIn(name));
   return secrets;
@@ -45,13 +44,10 @@ function declarationsIn(root: string): Variables[] {
 }
 
 function variablesOf(path: string): Variables {
-  try {
+  // A Journey that is being edited must not keep anyone from looking at the screen.
+  const document = unlessFailure(() => {
     const text = readText(path);
-    const document = text.includes('"variables"') && parseJson(text, path);
-    return v.is(v.object({ variables: VariablesSchema }), document) ? document.variables : {};
-  } catch (error) {
-    // A Journey that is being edited must not keep anyone from looking at the screen.
-    if (error instanceof Failure) return {};
-    throw error;
-  }
+    return text.includes('"variables"') && parseJson(text, path);
+  });
+  return v.is(v.object({ variables: VariablesSchema }), document) ? document.variables : {};
 }

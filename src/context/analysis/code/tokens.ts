@@ -1,3 +1,4 @@
+import { matchFrom } from "../../../platform/text.ts";
 import { COMPUTED, type Value } from "../facts.ts";
 
 /** `script` is JavaScript or TypeScript, with JSX. */
@@ -24,11 +25,6 @@ const ESCAPE = /u\{([\da-fA-F]{1,5})\}|u([\da-fA-F]{4})|([\s\S])/y;
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{" };
 const ENTITIES: Record<string, string> = { amp: "&", apos: "'", quot: '"', lt: "<", gt: ">", nbsp: " " };
 
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
 /**
  * Splits source code into a flat list without comments. It never fails, since one odd line must not cost the rest of
  * the file. The text between JSX tags becomes the three tokens of `text="…"`.
@@ -45,7 +41,7 @@ export function tokenize(text: string, language: Language): Token[] {
     return token;
   };
 
-  for (let found = matchAt(NEXT, text, at); found; found = matchAt(NEXT, text, at)) {
+  for (let found = matchFrom(NEXT, text, at); found; found = matchFrom(NEXT, text, at)) {
     const [all, space = "", word, comment, quote, symbol = ""] = found;
     at += all.length;
     startsLine ||= space.includes("\n");
@@ -62,14 +58,14 @@ export function tokenize(text: string, language: Language): Token[] {
       add("string", "", value);
       at = end;
     } else if (language === "script" && symbol === "/" && BEFORE_PATTERN.has(before?.text ?? "")) {
-      at += matchAt(PATTERN_LITERAL, text, at)?.[0].length ?? 0;
+      at += matchFrom(PATTERN_LITERAL, text, at)?.[0].length ?? 0;
       add("symbol", symbol);
     } else {
       const token = add("symbol", symbol);
       if ("([{".includes(symbol)) open.push(token);
       else if (symbol in OPENERS) close(open, symbol, tokens.length - 1);
       else if (symbol === ">" && language === "script") {
-        const shown = matchAt(JSX_TEXT, text, at)?.[1];
+        const shown = matchFrom(JSX_TEXT, text, at)?.[1];
         const value = shown && jsxValue(shown);
         if (!value) continue;
         add("word", "text");
@@ -114,9 +110,9 @@ function readString(
   while (at < text.length && !text.startsWith(quote, at) && !(endsWithLine && text[at] === "\n")) {
     const character = text[at++];
     const isTemplate = character === "$" && hasTemplates;
-    const name = isTemplate && language !== "script" && matchAt(NAME, text, at)?.[0];
+    const name = isTemplate && language !== "script" && matchFrom(NAME, text, at)?.[0];
     if (character === "\\" && hasEscapes) {
-      const [all = "", long, short = long, plain = ""] = matchAt(ESCAPE, text, at) ?? [];
+      const [all = "", long, short = long, plain = ""] = matchFrom(ESCAPE, text, at) ?? [];
       literal += short ? String.fromCodePoint(Number.parseInt(short, 16)) : /[nrt]/.test(plain) ? " " : plain;
       at += all.length;
     } else if (name || (isTemplate && text[at] === "{")) {

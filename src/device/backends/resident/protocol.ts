@@ -12,7 +12,7 @@ export interface Address {
 }
 
 /** Reads `key=value` lines, an empty line and a body. Undefined unless it is a whole reply to this request. */
-export function parseReply(bytes: Buffer, id: string): Reply | undefined {
+function parseReply(bytes: Buffer, id: string): Reply | undefined {
   const end = bytes.indexOf("\n\n");
   if (end < 0) return undefined;
   const lines = bytes.toString("utf8", 0, end).split("\n");

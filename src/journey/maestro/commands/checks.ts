@@ -1,10 +1,11 @@
 import * as v from "valibot";
+import { isObject } from "../../../platform/exact-json.ts";
 import type { DraftStep } from "../block.ts";
 import { type Call, type Commands, LOOKUP_MS, noteOptional, OPTIONAL_LOOKUP_MS } from "../call.ts";
 import { Refusal, unsupported } from "../problem.ts";
 import { plainText } from "../scope.ts";
 import { locatorOf, namesElement, readSelector } from "../selector.ts";
-import { Decimal, isRecord, options, read, Whole } from "../values.ts";
+import { Decimal, options, read, Whole } from "../values.ts";
 
 /** Maestro takes an element for gone once it has not found it for this long. */
 const ABSENCE_MS = 500;
@@ -33,7 +34,7 @@ function awaitElement(call: Call, value: unknown, absent: boolean, timeout?: num
 }
 
 function assert(call: Call): void {
-  const { timeout: given, ...selector } = isRecord(call.value) ? call.value : { text: call.value, timeout: null };
+  const { timeout: given, ...selector } = isObject(call.value) ? call.value : { text: call.value, timeout: null };
   const { timeout } = read(call.name, v.object({ timeout: Whole }), { timeout: given });
   if (timeout !== undefined) call.note(`Maestro refuses a timeout on ${call.name}; it is read as extendedWaitUntil`);
   awaitElement(call, selector, call.name === "assertNotVisible", timeout);

@@ -1,10 +1,11 @@
 import * as v from "valibot";
+import { isObject } from "../../../platform/exact-json.ts";
 import { quote } from "../../../platform/text.ts";
 import type { DraftStep } from "../block.ts";
 import { addFor, type Call, type Commands, readKnown } from "../call.ts";
 import { Refusal, unsupported } from "../problem.ts";
 import { locatorOf, namesElement, namesWindow, readSelector } from "../selector.ts";
-import { Flag, isRecord, options, read, Text, Whole } from "../values.ts";
+import { Flag, options, read, Text, Whole } from "../values.ts";
 
 const MAX_TAPS = 100;
 
@@ -68,7 +69,7 @@ function swipe(call: Call): void {
     duration: Whole,
     waitToSettleTimeoutMs: Whole,
   });
-  const isFromElement = isRecord(call.value) && "from" in call.value;
+  const isFromElement = isObject(call.value) && "from" in call.value;
   const { direction, from, start, end, duration, optional } = isFromElement
     ? read(call.name, schema, call.value)
     : readKnown(call, schema, "direction");

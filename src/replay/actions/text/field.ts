@@ -7,6 +7,7 @@ import { isEmpty } from "../../../screen/rect.ts";
 import { focusedFields, type Screen } from "../../../screen/screen.ts";
 import { candidateOf } from "../../../screen/suggest.ts";
 import type { Point, UiNode } from "../../../screen/tree.ts";
+import { MAX_CANDIDATES } from "../../rules/not-found.ts";
 import { NotYet } from "../../rules/not-yet.ts";
 import { freePoint, moving, type Target } from "../../rules/ready.ts";
 import { GIVE_UP_SETTLING_MS, isSettled } from "../../rules/settle.ts";
@@ -23,7 +24,6 @@ export interface Field {
 
 /** A field gets this long to show what was sent before the lack of it counts. */
 const READ_BACK_MS = 1_500;
-const MAX_CANDIDATES = 5;
 
 export async function readyField(run: StepRun, locator: Locator | undefined): Promise<Target | undefined> {
   const target = locator && (await readyTarget(run, locator));
@@ -54,8 +54,8 @@ function tappedFieldIn(seen: Timeline, target: Target): Field | undefined {
   const isMeant = fieldsNamedBy(target.node).some(
     (meant) => sameField({ ...target, node: meant }, seen.latest) === node,
   );
-  const count = (screen: Screen): number => screen.nodes.filter(({ editable }) => editable).length;
-  const isSamePage = count(seen.latest.screen) === count(target.seen.latest.screen);
+  const fieldsOn = (screen: Screen): number => screen.nodes.filter(({ editable }) => editable).length;
+  const isSamePage = fieldsOn(seen.latest.screen) === fieldsOn(target.seen.latest.screen);
   return node && others.length === 0 && isMeant && isSamePage ? { seen, node } : undefined;
 }
 
