@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import * as v from "valibot";
 import { Failure } from "../platform/failure.ts";
 import { isInside } from "../platform/files.ts";
 import { listed, quote } from "../platform/text.ts";
 import { writeUserFile } from "../platform/user-file.ts";
 import { validate } from "../platform/validate.ts";
+import { HTML_FILE } from "../report/html.ts";
 import { REPORT_FILE } from "../report/run-folder.ts";
 import { RUNS_FOLDER, SUITE_FILE } from "../report/suite-report.ts";
 import { readBytes, readJson } from "../workspace/json-file.ts";
@@ -65,7 +66,9 @@ export function approveBaselines(root: string, folder: string, names: readonly s
   });
 }
 
-function runFoldersAt(folder: string): string[] {
+/** A run's answer prints the path of its page, so that stands for its folder. */
+function runFoldersAt(path: string): string[] {
+  const folder = basename(path) === HTML_FILE ? dirname(path) : path;
   if (existsSync(join(folder, REPORT_FILE))) return [folder];
   if (!existsSync(join(folder, SUITE_FILE))) {
     throw new Failure("CONFIG_INVALID", `${folder} is not the folder of a run or a suite.`, {

@@ -28,6 +28,8 @@ export interface ToolResult {
   stderr: string;
   /** Set if it failed: "exited with 1". */
   problem?: string;
+  /** The next move after that, if it is not the usual one. */
+  hint?: string;
   /** Set if it is a check, and says that the app is wrong. */
   untrue?: string;
   /** The values in `output` that are credentials, by their key or their shape. */

@@ -7,6 +7,10 @@ import { SUITE_FILE } from "./suite-report.ts";
 /** The id of a run or a suite, which holds the time that it began. */
 const FOLDER_NAME = /^(suite-)?(\d{4}-\d\d-\d\dT[\d.-]+Z)-[\da-f-]+$/;
 
+export function isRunId(name: string): boolean {
+  return FOLDER_NAME.test(name);
+}
+
 /**
  * The folders of the finished runs and suites in a reports folder, oldest first. One that has been renamed is the
  * user's to keep, and a suite with no suite.json may still be running, so neither is listed.

@@ -1,5 +1,6 @@
 /** Which Journeys a change can affect. In doubt it can: a Journey that runs for nothing costs only time. */
-import { posix } from "node:path";
+
+import { posix, resolve } from "node:path";
 import { isTestFile, isToolkitTest } from "../context/check/inventory.ts";
 import { hasScreens, type Module, ModuleMap, partsOf, textsOf } from "../context/module-map.ts";
 import { describeStep } from "../journey/describe.ts";
@@ -10,7 +11,9 @@ import { filesSentBy, locatorsOf, placedSteps } from "../journey/steps.ts";
 import { everyStepOf } from "../journey/variable-uses.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure } from "../platform/failure.ts";
+import { portablePath } from "../platform/files.ts";
 import { quote } from "../platform/text.ts";
+import { isRunId } from "../report/finished-runs.ts";
 import { shortId } from "../screen/node.ts";
 import type { Project } from "../workspace/config.ts";
 import { type Change, changeSince } from "../workspace/git.ts";
@@ -31,16 +34,21 @@ const OWN_FOLDERS = [
 const isUnder = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
 export async function affectedBy(
-  ref: string,
-  { root }: Project,
+  { changed: ref, junit }: { changed: string; junit?: string },
+  { root, reportsDir }: Project,
   selected: readonly Selected[],
   context: CommandContext,
 ): Promise<Affected> {
   const change = await changeSince(root, ref, context);
   const own = new Set(selected.flatMap(({ path, file }) => [path, ...sentFiles(file.journey)]));
+  // What an earlier run has written is no change to the app. The reports' folder may hold other files too.
+  const isOutput = (path: string): boolean =>
+    (junit !== undefined && resolve(root, path) === resolve(root, junit)) ||
+    isRunId(portablePath(reportsDir, resolve(root, path)).split("/")[0] ?? "");
   const sources = change.paths.filter(
     (path) =>
       !own.has(path) &&
+      !isOutput(path) &&
       !(NOT_IN_THE_APP.test(path) || isTestFile(path) || isToolkitTest(path)) &&
       !OWN_FOLDERS.some((folder) => isUnder(folder, path)),
   );

@@ -91,7 +91,7 @@ function checkShards(parts: readonly Part[]): void {
         : `one is shard ${shardName(first.suite)} and the other ${shardName(suite)}`;
     if (!difference) continue;
     throw new Failure("CONFIG_INVALID", `${first.directory} and ${directory} are not of one split: ${difference}.`, {
-      hint: "Run every shard on the same commit, with the same paths, tags, --repeat and number of shards.",
+      hint: "Run every shard on the same commit, with the same paths, tags, --changed, --repeat and number of shards.",
     });
   }
   const missing = Array.from({ length: Math.min(shards ?? 0, 1_000) }, (_, position) => position + 1).filter(

@@ -8,8 +8,12 @@ test.concurrent("find gives the few screens and elements that match", async () =
   const { stdout } = await taphound(["context", "find", "sign", "in"], { cwd: EXAMPLE_PROJECT });
   expect([stdout.length < 1_000, stdout]).toEqual([
     true,
-    expect.stringContaining('{"resourceId":"sign_in","text":"Sign in"}'),
+    expect.stringContaining('{"resourceId":"sign_in"}  "Sign in"'),
   ]);
+  // The source's text of a field is its hint, which a locator's `text` would not match.
+  expect((await taphound(["context", "find", "search"], { cwd: EXAMPLE_PROJECT })).stdout).toContain(
+    '{"resourceId":"search_field"}  "Search products"',
+  );
   expect((await taphound(["context", "find", "zebra"], { cwd: EXAMPLE_PROJECT })).stdout).toBe("Nothing matches.\n");
 });
 

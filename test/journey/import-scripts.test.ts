@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../mcp/support.ts";
-import { taphoundJson } from "../support/cli.ts";
+import { taphound, taphoundJson } from "../support/cli.ts";
 import { ADD_TO_CART, click, id, says, sees, shopRig, wait } from "../support/journeys.ts";
 import { POSTCARD } from "../support/postcard.ts";
 import { SHOP } from "../support/virtual.ts";
@@ -91,6 +91,17 @@ test.concurrent.each([
   expect(rig.tapped().filter((name) => name === "add_to_cart").length).toBe(2);
   const files = readdirSync(directory, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(TOKEN))).toEqual([]);
+});
+
+test.concurrent("a variable that only a script reads is named by the import, and by the run that lacks it", async () => {
+  await using rig = await shopRig();
+  for (const [path, text] of Object.entries(SUITE)) rig.project.write(path, text);
+  const place = { cwd: rig.project.path, env: rig.virtual.env };
+  expect((await taphoundJson(["suite"], place)).failure.hint).toContain("journey import");
+  expect((await taphound(["journey", "import", "maestro"], place)).stdout).toContain("also read TAPHOUND_VAR_SERVER.");
+  expect((await taphoundJson(["verify", ".taphound/journeys"], place)).failure.hint).toContain("taphound suite");
+  const { report } = await taphoundJson(["verify", ".taphound/journeys/order.json"], place);
+  expect(report.primaryFailure.hint).toContain("It reads TAPHOUND_VAR_SERVER, which this run was not given.");
 });
 
 const script = (source, capability = "maestro.eval-script") => ({

@@ -98,3 +98,13 @@ test.concurrent("each shard names only its own part of what is affected", async 
   };
   expect([...(await named("1/2")), ...(await named("2/2"))].sort()).toEqual(ALL);
 });
+
+test.concurrent("an earlier suite's reports are no change, but another file beside them is", async () => {
+  using repo = await repository();
+  const flags = ["--reports", "out", "--junit", "junit.xml"];
+  await taphound(["suite", "--changed", ...flags], { cwd: repo.root });
+  expect(await repo.list("HEAD", ...flags.slice(0, 2))).toMatchObject({ cart: expect.stringContaining("junit.xml") });
+  expect(await repo.list("HEAD", ...flags)).toEqual({});
+  repo.write("shop/out/server.py", "");
+  expect(Object.keys(await repo.list("HEAD", ...flags))).toEqual(ALL);
+});

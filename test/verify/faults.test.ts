@@ -152,10 +152,10 @@ describe.concurrent("devices and hosts", () => {
       const [{ x, y }] = report.steps[0].touch.points;
       const step = { ...open("Cart"), locator: id("renamed"), fallback: { type: "annotatedLabel", label: "#7" } };
       expect((await rig.verify([step])).verdict).toMatch(/^3 ENVIRONMENT_MISSING_TOOL.*`android`/);
-      const script = `#!/bin/sh\nif [ $2 = capture ]; then echo png > "\${4#--output=}"; elif [ "$4" = "--string=#7" ]; then echo ${x} ${y}; fi\n`;
+      const script = `#!/bin/sh\nif [ $2 = capture ]; then echo png$TAPHOUND_VAR_PIN > "\${4#--output=}"; elif [ "$4" = "--string=#7" ]; then echo ${x} ${y}; fi\n`;
       chmodSync(rig.project.write("bin/android", script), 0o755);
       const fallen = await rig.verify([step], {
-        env: { PATH: join(rig.project.path, "bin") + delimiter + BASE_ENV.PATH },
+        env: { PATH: join(rig.project.path, "bin") + delimiter + BASE_ENV.PATH, TAPHOUND_VAR_PIN: "4711" },
       });
       expect([fallen.verdict, fallen.report.fallbackUsed]).toEqual(["passed", true]);
       expect(fallen.file(fallen.report.steps[0].locator.annotatedScreenshotPath).toString()).toBe("png\n");

@@ -31,7 +31,7 @@ test.concurrent("a wrong colour fails and a moving clock does not", async () => 
   expect(first.report.secondaryErrors).toMatchObject([{ code: "BASELINE_MISSING", stepIndex: 1 }]);
   expect(existsSync(join(rig.project.path, BASELINES))).toBe(false);
 
-  const { approved } = await approve(rig, folderOf(first));
+  const { approved } = await approve(rig, join(folderOf(first), "report.html"));
   expect(approved.map(({ baseline }) => baseline)).toEqual([`${BASELINES}/offers/whole.png`, `${BASELINES}/claim.png`]);
   const whole = decodePng(readFileSync(join(rig.project.path, approved[0].baseline)), "");
   expect([10, 1200, 2395].map((y) => pixelAt(whole, 540, y)[3])).toEqual([0, 255, 0]);

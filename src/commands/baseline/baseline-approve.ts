@@ -8,7 +8,7 @@ export default defineCommand({
   name: "baseline approve",
   summary: "Accept a run's new or changed screenshots as the baselines; only the user may decide this",
   input: v.strictObject({
-    folder: required(PathSchema, "The folder of the run, or of the suite"),
+    folder: required(PathSchema, "The folder of the run or of the suite, or its report.html"),
     name: optional(v.array(TextSchema), "Approve only the screenshot of this name"),
     ...projectFlag,
   }),

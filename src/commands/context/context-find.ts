@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { Found } from "../../context/find.ts";
+import type { Summary } from "../../context/store/schema.ts";
 import { PositiveSchema, TextSchema } from "../../platform/fields.ts";
 import { quote } from "../../platform/text.ts";
 import { resolveProject } from "../../workspace/layout.ts";
@@ -33,6 +34,14 @@ export default defineCommand({
   render: (answer) => renderFound(answer),
 });
 
+/** A locator that works, and the words that it leaves out. The source's text of a field is its hint, which only `label` matches. */
+function locatorAndLabels({ resourceId, text, contentDescription, actions }: Summary["elements"][number]): string[] {
+  const labels = [text, contentDescription].filter((label) => label !== undefined).map(quote);
+  if (resourceId) return [JSON.stringify({ resourceId }), ...labels];
+  const key = text === undefined ? "contentDescription" : actions.includes("inputText") ? "label" : "text";
+  return [JSON.stringify({ [key]: text ?? contentDescription }), ...labels.slice(1)];
+}
+
 function renderFound({ screens, elements, strings, logcat, more, notes }: Found): string {
   const labelled = (label: string, names: readonly string[] = []): string =>
     names.length > 0 ? `${label} ${names.join(", ")}` : "";
@@ -56,11 +65,11 @@ function renderFound({ screens, elements, strings, logcat, more, notes }: Found)
     ),
     ...section(
       "Elements",
-      elements.map(({ screen, module, actions, ...locator }) => [
-        JSON.stringify(locator),
-        actions.join(" "),
-        `in ${screen}`,
-        module,
+      elements.map((element) => [
+        ...locatorAndLabels(element),
+        element.actions.join(" "),
+        `in ${element.screen}`,
+        element.module,
       ]),
       more.elements,
     ),

@@ -54,7 +54,9 @@ export function renderImport({
       return `  ${count(testsOf(found), "test")}: ${message} (${firstOf(places, MAX_PLACES).join(", ")})`;
     });
   const apps = new Set(imported.flatMap(({ appId }) => appId ?? []));
-  const needs = new Set(imported.flatMap(({ needs = [] }) => needs));
+  const envNames = (key: "needs" | "reads"): string =>
+    [...new Set(imported.flatMap((flow) => flow[key] ?? []))].map(envNameOf).join(", ");
+  const [needs, reads] = [envNames("needs"), envNames("reads")];
   const others =
     skipped.length > 0 ? ` ${count(skipped.length, "other file")} skipped: subflows, config, or not selected.` : "";
   return [
@@ -67,6 +69,7 @@ export function renderImport({
     ...(apps.size > 0
       ? [`The app is ${[...apps].join(" or ")}. Name it as run.packageName in the config, or with --package.`]
       : []),
-    ...(needs.size > 0 ? [`A run needs ${[...needs].map((name) => envNameOf(name)).join(", ")}.`] : []),
+    ...(needs ? [`A run needs ${needs}.`] : []),
+    ...(reads ? [`Scripts and conditions also read ${reads}. Set those that you gave to \`maestro test\`.`] : []),
   ].join("\n");
 }

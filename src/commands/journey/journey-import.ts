@@ -11,7 +11,7 @@ export default defineCommand({
   summary: "Turn a Maestro flow, or the tests of a Maestro workspace, into Journeys",
   input: v.strictObject({
     path: required(PathSchema, "A Maestro flow, or the folder that you give to `maestro test`"),
-    output: required(PathSchema, "The folder to write the Journeys to"),
+    output: optional(PathSchema, "The folder to write the Journeys to (default: .taphound/journeys)"),
     force: toggle("Replace Journeys that are already there"),
     env: optional(v.array(TextSchema), "Write a value into the Journeys, as NAME=value; not for a secret"),
     screen: optional(
@@ -21,7 +21,7 @@ export default defineCommand({
     ...projectFlag,
   }),
   positionals: ["path"],
-  examples: ["taphound journey import .maestro --output .taphound/journeys"],
+  examples: ["taphound journey import .maestro", "taphound journey import .maestro/login.yaml --output imported"],
   sideEffect: "local_files",
   async run(input, context) {
     const { importMaestro } = await import("../../workspace/journeys/maestro-import.ts");

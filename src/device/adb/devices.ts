@@ -30,7 +30,11 @@ export async function selectDevice(place: AdbPlace, named: string | undefined, s
   const fail = (problem: string, hint: string): never => {
     throw new Failure("DEVICE_UNAVAILABLE", `${problem} adb lists: ${listed}.`, { hint, details: { devices } });
   };
-  if (only) return fail("Several devices are online and none was named.", "Pass --device with one of these serials.");
+  if (only)
+    return fail(
+      "Several devices are online and none was named.",
+      "Pass --device with one of these serials. `suite` also takes --all-devices.",
+    );
   return fail(
     serial === undefined ? "No device is online." : `The device ${serial} is not online.`,
     FIXES[wanted[0]?.state ?? ""] ?? "Start an emulator, plug in a phone, or run `adb connect HOST:PORT`.",

@@ -109,7 +109,11 @@ function checkFlags({ steps, launch, restore, activity, save, screenshot }: DoFl
   if (steps === undefined && !launch && (!restore || save || screenshot)) {
     refuse("`do` needs STEPS, or --launch.", "Run `taphound do --help`. `taphound observe` only shows the screen.");
   }
-  if (launch && !named) refuse("--launch needs an app, and there is no config.", "Pass --package com.example.app.");
+  if (launch && !named)
+    refuse(
+      "--launch needs an app, and there is no config.",
+      "Pass --package com.example.app, or run `taphound context generate` to write the config.",
+    );
   if (activity && !launch) refuse("--activity says what --launch starts.", "Add --launch, or leave --activity out.");
 }
 

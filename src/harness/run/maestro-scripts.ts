@@ -5,8 +5,8 @@ import type { Evaluation } from "../../journey/maestro/script/sandbox.ts";
 import { parseExact } from "../../platform/exact-json.ts";
 import { Failure } from "../../platform/failure.ts";
 import { type Child, eachLine, killTree, spawn } from "../../platform/process.ts";
-import { type Env, selfCommand } from "../../platform/runtime.ts";
-import { quote, shorten } from "../../platform/text.ts";
+import { type Env, envNameOf, selfCommand } from "../../platform/runtime.ts";
+import { listed, quote, shorten } from "../../platform/text.ts";
 import { abortable, seconds } from "../../platform/time.ts";
 import type { OpenTool, ToolResult } from "../../platform/tools.ts";
 import { validate } from "../../platform/validate.ts";
@@ -75,12 +75,19 @@ export function openMaestroScript(id: string, given: object, place: ScriptPlace)
         stdout: "",
         stderr: error ?? "",
         problem: error === undefined ? undefined : `failed in ${quote(shorten(nameOf(input), 120))}`,
+        hint: hintFor(request),
         untrue: isUntrue ? `${quote(shorten(request.script, 200))} is not true.` : undefined,
         credentials: [...credentials, ...credentialsIn(output)],
         redact: redactor(place, input as Record<string, unknown>).text,
       };
     },
   };
+}
+
+function hintFor({ envIfSet = {} }: ScriptInput): string {
+  const unset = Object.keys(envIfSet).filter((name) => !envIfSet[name]);
+  const hint = "Check the script, and the server that it calls.";
+  return unset.length > 0 ? `${hint} It reads ${listed(unset.map(envNameOf))}, which this run was not given.` : hint;
 }
 
 function nameOf({ file, script = "" }: ScriptInput): string {

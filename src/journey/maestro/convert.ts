@@ -3,6 +3,7 @@ import { parseJourney } from "../schema.ts";
 import { templateOf } from "../template.ts";
 import { assemble } from "./assemble.ts";
 import { Block } from "./block.ts";
+import { COPIED_TEXT } from "./commands/keys.ts";
 import { Conversion, type Workspace } from "./conversion.ts";
 import { readHeader } from "./flow-file.ts";
 import type { Problem } from "./problem.ts";
@@ -13,6 +14,8 @@ export interface Converted {
   journey?: object;
   /** The variables that a run must be given. */
   needs: string[];
+  /** Those that it can do without. */
+  reads: string[];
   appId?: string;
   /** The flows that it runs. */
   subflows: Set<string>;
@@ -25,6 +28,7 @@ export function convertFlow(path: string, workspace: Workspace, order?: number):
   const { inputs, scripts, subflows } = conversion;
   let journey: object | undefined;
   let needs: string[] = [];
+  let reads: string[] = [];
   conversion.attempt({ file: path, line: 1 }, () => {
     const file = workspace.readFlow(path);
     const fileName = basename(path, extname(path));
@@ -50,10 +54,10 @@ export function convertFlow(path: string, workspace: Workspace, order?: number):
     };
     parseJourney(whole, "the Journey");
     journey = whole;
-    needs = Object.keys(variables).filter(
-      (each) => variables[each]?.default === undefined && !inputs.isSetByStep(each),
-    );
+    const fromOutside = Object.keys(variables).filter((each) => !inputs.isSetByStep(each) && each !== COPIED_TEXT);
+    needs = fromOutside.filter((each) => variables[each]?.default === undefined);
+    reads = fromOutside.filter((each) => variables[each]?.default === "" && !inputs.hasDefault(each));
   });
   const appId = conversion.appId && inputs.withDefaults(conversion.appId);
-  return { journey, needs, appId, subflows, problems: conversion.problems };
+  return { journey, needs, reads, appId, subflows, problems: conversion.problems };
 }

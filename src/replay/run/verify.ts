@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { openDevice } from "../../device/open.ts";
 import { parseAssignments } from "../../journey/variables.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { type ExitCode, exitCodeOf, Failure, toFailure } from "../../platform/failure.ts";
+import { isFolder } from "../../platform/files.ts";
 import { prepareCiReports } from "../../report/ci-reports.ts";
 import type { Report, RunRecord } from "../../report/report.ts";
 import { prepareReportsDir, type SavedRun, saveRun } from "../../report/run-folder.ts";
@@ -29,7 +31,13 @@ export interface Verdict extends SavedRun {
 export async function verify(flags: VerifyFlags, host: CommandContext): Promise<Verdict> {
   const { env, signal, progress, tools } = host;
   const project = loadProject(flags, host);
-  const file = loadCurrentJourney(project.root, resolve(project.root, flags.journey));
+  const path = resolve(project.root, flags.journey);
+  if (existsSync(path) && isFolder(path)) {
+    throw new Failure("CONFIG_INVALID", `${path} is a folder, and \`verify\` takes one Journey.`, {
+      hint: "`taphound suite` runs a folder of them.",
+    });
+  }
+  const file = loadCurrentJourney(project.root, path);
   const assignments = parseAssignments(flags.var ?? [], [file.journey.variables]);
   const plan = planRun(project, file, { assignments, env, build: readAppBuild(project, flags) });
   await checkPlanTools(plan, tools);

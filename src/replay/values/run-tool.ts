@@ -51,7 +51,7 @@ export async function runTool(step: RunStep, place: ToolPlace): Promise<Pick<Ope
   if (problem === undefined) return tool;
   const mayHoldSecret = Object.keys(into).some((name) => values.isSecret(name));
   const tail = tailOf(result, mayHoldSecret, values);
-  throw new Failure("RUN_STEP_FAILED", `${capability} ${problem}${tail ? `: ${tail}` : "."}`);
+  throw new Failure("RUN_STEP_FAILED", `${capability} ${problem}${tail ? `: ${tail}` : "."}`, { hint: result.hint });
 }
 
 /** The part of a JSON value that a pointer (RFC 6901) names, as a variable holds it. Null counts as nothing. */

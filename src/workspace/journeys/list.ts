@@ -11,6 +11,11 @@ import { holdsSteps, isSidecar } from "./file.ts";
 /** The Journeys that a command's paths name, by default the project's. Fails if there is none. */
 export function requireJourneyFiles(root: string, paths: readonly string[] | undefined, progress: Progress): string[] {
   const places = (paths?.length ? paths : [WORKSPACE.journeys]).map((path) => resolve(root, path));
+  if (!paths?.length && !places.some(existsSync)) {
+    throw new Failure("CONFIG_INVALID", `There is no Journey in ${root} yet: it has no ${WORKSPACE.journeys}.`, {
+      hint: "Make one with `taphound do --save`, `taphound record` or `taphound journey import`.",
+    });
+  }
   // A shell's *.json names the sidecars too.
   const sidecars = places.filter((path) => isRealSidecar(path) && existsSync(path.replace(/\.\w+\.json$/, ".json")));
   if (sidecars.length > 0) progress(`Not a Journey, but a record about one: ${listed(sidecars)}`, "warn");

@@ -12,6 +12,7 @@ import { mayReplace, writeUserFile } from "../../platform/user-file.ts";
 import { remembered } from "../../screen/memo.ts";
 import { type GitHost, ignoredUnder } from "../git.ts";
 import { MAX_FILE_BYTES, parseJson, readBytes } from "../json-file.ts";
+import { WORKSPACE } from "../layout.ts";
 import { MAX_PROJECT_FILE_BYTES, projectFile } from "../project-file.ts";
 import { isSidecar } from "./file.ts";
 import { findTests, flowText } from "./maestro-tests.ts";
@@ -21,7 +22,7 @@ const FILES_FOLDER = "maestro-files";
 
 export interface ImportFlags {
   path: string;
-  output: string;
+  output?: string;
   force?: boolean;
   env?: string[];
   screen?: string;
@@ -36,6 +37,8 @@ export interface ImportedFlow {
   appId?: string;
   /** The variables that a run must be given. */
   needs?: string[];
+  /** Those that a script or a condition reads, and that are undefined there unless a run is given them. */
+  reads?: string[];
   problems: Problem[];
 }
 
@@ -47,7 +50,7 @@ export interface ImportResult {
 
 /** Writes a Journey under `output` for the flow at `path`, or for each test of the workspace there, in the same folders. */
 export async function importMaestro(root: string, flags: ImportFlags, host: GitHost): Promise<ImportResult> {
-  const [from, output] = [resolve(root, flags.path), resolve(root, flags.output)];
+  const [from, output] = [resolve(root, flags.path), resolve(root, flags.output ?? WORKSPACE.journeys)];
   const parsed = new Map<string, FlowFile>();
   const readFlow = (path: string): FlowFile => remembered(parsed, path, () => parseFlowFile(path, flowText(path)));
   const { folder, tests, others } = findTests(from, readFlow);
@@ -85,7 +88,7 @@ export async function importMaestro(root: string, flags: ImportFlags, host: GitH
   const flows = converted
     .filter((flow) => !isSubflow(flow))
     .map((flow): ImportedFlow => {
-      const { path: source, journey, appId, needs, problems } = flow;
+      const { path: source, journey, appId, needs, reads, problems } = flow;
       const name = (source === from ? basename(source) : relative(from, source)).replace(/(\.ya?ml)?$/i, ".json");
       const target = resolve(output, isSidecar(name) ? name.replace(/\.(\w+\.json)$/, "-$1") : name);
       const obstacle = journey && save(root, target, jsonText(journey), { copies, written, force: flags.force });
@@ -97,6 +100,7 @@ export async function importMaestro(root: string, flags: ImportFlags, host: GitH
         ...(isImported && { journeyPath: portablePath(root, target) }),
         ...(appId && { appId }),
         ...(needs.length > 0 && { needs }),
+        ...(reads.length > 0 && { reads }),
         problems: problems.map((problem) => ({ ...problem, file: portablePath(root, problem.file) })),
       };
     });

@@ -8,7 +8,7 @@ import { unsupported } from "../problem.ts";
 import { locatorOf, readSelector } from "../selector.ts";
 import { options, read, Text, Whole } from "../values.ts";
 
-const COPIED_TEXT = "copiedText";
+export const COPIED_TEXT = "copiedText";
 
 const KEYS = new Map<string, KeyName>([
   ["enter", "enter"],
