@@ -5,7 +5,7 @@ import { projectFlag, required } from "./flags.ts";
 
 export default defineCommand({
   name: "inspect",
-  summary: "Summarise a preview bundle, a run folder or a published generation, and check its files",
+  summary: "Summarise the folder of a run, a tool's result or a published session, and check its files",
   input: v.strictObject({ bundle: required(PathSchema, "The bundle's folder"), ...projectFlag }),
   positionals: ["bundle"],
   examples: ["taphound inspect .preview/personal-site/20260519T030000Z_a09a928c_status"],

@@ -15,6 +15,15 @@ const CODE = find("src/**/*.ts", "assets/tools/*.json", "test/{bench,soak,suppor
   .map(read)
   .join("\n");
 
+/** The names that GitHub gives a page's headings. */
+const anchorsOf = (markdown) =>
+  [...markdown.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
 /** What a page says that the product would refuse, or does not have. */
 async function problemsOf(markdown, folder) {
   const { blocks, spans, links } = piecesOf(markdown);
@@ -49,13 +58,16 @@ async function problemsOf(markdown, folder) {
         throw new Error("no such code or variable");
     });
   }
-  for (const link of links.filter((target) => !/^(\w+:|#)/.test(target))) {
-    if (!existsSync(join(ROOT, folder, link.split("#")[0]))) problems.push(`${link} => no such file`);
+  for (const link of links.filter((target) => !/^\w+:/.test(target))) {
+    const [file, anchor] = link.split("#");
+    if (!existsSync(join(ROOT, folder, file))) problems.push(`${link} => no such file`);
+    else if (anchor && !anchorsOf(file ? read(join(folder, file)) : markdown).includes(anchor))
+      problems.push(`${link} => no such heading`);
   }
   return problems;
 }
 
-test.each(find("README.md", "docs/**/*.md", "skills/**/*.md", "examples/**/*.md"))(
+test.each(find("README.md", "CONTRIBUTING.md", "docs/**/*.md", "skills/**/*.md", "examples/**/*.md"))(
   "%s is true to the product",
   async (path) => {
     expect(await problemsOf(read(path), dirname(path))).toEqual([]);
@@ -75,6 +87,8 @@ test.each([
   '```json\n{"what": "is this"}\n```',
   'Use `{"text": "Ok", "index": "first"}`.',
   "See [this](nowhere.md).",
+  "See [this](cli.md#nowhere).",
+  "See [this](#nowhere).",
 ])("the check notices %j", async (markdown) => {
   expect(await problemsOf(markdown, "docs")).toHaveLength(1);
 });

@@ -6,7 +6,7 @@ import { optional, projectFlag, required } from "../flags.ts";
 
 export default defineCommand({
   name: "brief validate",
-  summary: "Check a Journey Brief, and give the path and hash that bind it",
+  summary: "Check a Journey Brief, and give its path and hash",
   input: v.strictObject({
     path: required(PathSchema, "The Brief, a taphound-journey-brief.md inside the project"),
     sha256: optional(Sha256Schema, "Fail unless the file has this SHA-256, line ends aside"),

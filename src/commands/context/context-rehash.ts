@@ -6,7 +6,7 @@ import { contextFlag, moduleFlag } from "./shared.ts";
 
 export default defineCommand({
   name: "context rehash",
-  summary: "Make the Project Context's index agree with shards that were edited",
+  summary: "Update the Project Context's index after you have edited a module's file",
   input: v.strictObject({ ...projectFlag, ...contextFlag, ...moduleFlag }),
   examples: ["taphound context rehash", "taphound context rehash --module :feature:search"],
   sideEffect: "local_files",

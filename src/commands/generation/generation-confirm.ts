@@ -6,7 +6,7 @@ import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-fla
 
 export default defineCommand({
   name: "generation confirm",
-  summary: "Give the user's decision on a risk challenge; an approved action runs",
+  summary: "Give the user's decision on a risky step, and run the step if it is approved",
   input: v.strictObject({
     ...sessionFlags,
     challenge: required(TextSchema, "The challenge's id"),

@@ -4,7 +4,7 @@ import { screenshotOf, sessionFlags, viewFlags, viewFor } from "./generation-fla
 
 export default defineCommand({
   name: "generation observe",
-  summary: "Take the snapshot that a session's next proposal is bound to",
+  summary: "Show the screen as it is now, and let a session's next step go on from it",
   input: v.strictObject({
     ...sessionFlags,
     ...viewFlags,

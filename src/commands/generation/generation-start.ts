@@ -6,7 +6,7 @@ import { contextFlags, settingsFlags, viewFor } from "./generation-flags.ts";
 
 export default defineCommand({
   name: "generation start",
-  summary: "Begin a generation session: bind the project, Context and device, and launch the app",
+  summary: "Launch the app and begin a session that builds a Journey step by step, or repairs one",
   input: v.strictObject({
     ...configFlags,
     ...appFlags,

@@ -8,7 +8,7 @@ import { optional, projectFlag } from "../flags.ts";
 
 export default defineCommand({
   name: "journey lint",
-  summary: "Find Journeys that assert nothing, rely on a bare index, or are old copies of their Flows",
+  summary: "Find Journeys that assert nothing, pick an element only by its index, or are older than their Flows",
   input: v.strictObject({
     paths: optional(v.array(PathSchema), "Journey files or folders (default: .taphound/journeys)"),
     ...projectFlag,
