@@ -8,7 +8,7 @@ import { type Device, openDevice } from "../device/open.ts";
 import type { CommandContext } from "../platform/command-context.ts";
 import { Failure, type FailureCode, toFailure } from "../platform/failure.ts";
 import { RUNTIME, VERSION } from "../platform/runtime.ts";
-import { chooseBackend, loadProjectIfAny, type Project, type ProjectFlags } from "../workspace/config.ts";
+import { chooseBackend, hasConfig, loadProjectIfAny, type Project, type ProjectFlags } from "../workspace/config.ts";
 import { resolveProject } from "../workspace/layout.ts";
 import { checkDisplay, checkHandwriting, checkLog, handwritingMayInterfere, inputFinding } from "./device-checks.ts";
 
@@ -67,7 +67,8 @@ export async function checkEnvironment(
     root = resolveProject(context.cwd, flags.project);
     project = loadProjectIfAny(flags, context);
     backend = chooseBackend(flags.backend, env, project?.config);
-    if (project) return { message: project.packageName };
+    if (project)
+      return { message: hasConfig(root, flags) ? project.packageName : `None; --package names ${project.packageName}` };
     return {
       status: "notRun",
       message: "None in this folder. Pass --project or --package, or run `taphound context generate`.",
@@ -78,7 +79,7 @@ export async function checkEnvironment(
     const path = findAndroidCli(env);
     return path
       ? { message: path }
-      : { status: "notRun", message: "Optional: Google's `android` command serves only annotatedLabel fallbacks." };
+      : { status: "notRun", message: "Optional. Only a step's `fallback` needs Google's `android` command." };
   });
   const needed = isAuto(backend) ? undefined : (await loadBackend(backend)).needs;
   if (needed) await check(needed.name, async () => ({ version: await needed.version(project?.config, signal) }));

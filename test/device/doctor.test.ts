@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { taphound, taphoundJson } from "../support/cli.ts";
+import { taphound, taphoundJson, tempFolder } from "../support/cli.ts";
 import { shopRig } from "../support/journeys.ts";
 
 async function diagnose(options, ...flags) {
@@ -34,6 +34,16 @@ describe.concurrent("doctor names what will get in the way", () => {
       exitCode: 3,
       "input check": { status: "failed", fix: expect.stringContaining("USB debugging (Security settings)") },
     });
+  });
+
+  test("a config that only --package stands in for", async () => {
+    await using rig = await shopRig();
+    using empty = tempFolder();
+    const { stdout } = await taphound(["doctor", "--package", "com.example.shop"], {
+      cwd: empty.path,
+      env: rig.virtual.env,
+    });
+    expect(stdout).toMatch(/config +None; --package names com\.example\.shop\n/);
   });
 
   test("an app that only another user has", async () => {

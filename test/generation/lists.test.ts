@@ -24,7 +24,7 @@ test.concurrent("a list is checked first, bound to its revision, and stops at a 
     env: rig.env,
   });
   expect(stdout).toMatch(
-    /^Added step index 1: back\nNeeds confirmation: .*\n.*\nNot tried: the last 1 step of the list\n$/,
+    /^Kept as step 2: back\nNeeds confirmation: .*\n.*\nNot tried: the last 1 step of the list\n$/,
   );
   expect(rig.tapped()).toEqual(["open_cart"]);
 });

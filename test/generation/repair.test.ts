@@ -68,6 +68,19 @@ test.concurrent("another action in the place of one that has run goes back first
   expect((await rig.playOn()).stoppedAt).toMatchObject({ stepIndex: 0, step: { locator: id("open_cart") } });
 });
 
+test.concurrent("a replacement that leaves out the old step's check says so at once, in steps counted from 1", async () => {
+  await using rig = await rigWith([click({ text: "Find" }, sees(id("search_field")))]);
+  const text = async (...args) =>
+    (await taphound(["generation", ...args], { cwd: rig.project.path, env: rig.env })).stdout;
+  await rig.start("--from", PATH);
+  expect((await rig.replace(click({ text: "Search" }))).warnings).toEqual([expect.stringContaining("had an `expect`")]);
+  const asked = await rig.do("finalize");
+  await rig.do("confirm", "--challenge", asked.challenge.challengeId, "--decision", "decline");
+  await rig.do("undo", "--outline");
+  expect((await rig.replace(click({ text: "Search" }, sees(id("search_field"))))).warnings).toBeUndefined();
+  expect(await text("start", "--from", PATH)).toContain("Stopped before step 1: ");
+});
+
 test.concurrent("a step can be put in, and a dropped one is not published without approval", async () => {
   await using rig = await rigWith([type("search_field", "hat"), click({ text: "Gone" })]);
   await rig.start("--from", PATH);

@@ -16,7 +16,7 @@ export default defineCommand({
     env: optional(v.array(TextSchema), "Write a value into the Journeys, as NAME=value; not for a secret"),
     screen: optional(
       v.pipe(v.string(), v.regex(/^[1-9]\d{2,3}x[1-9]\d{2,3}$/, "must be like 1080x2400")),
-      "The screen on which points in pixels are meant (default: 1080x2400)",
+      "The screen size that the flows' points in pixels refer to (default: 1080x2400)",
     ),
     ...projectFlag,
   }),

@@ -37,6 +37,9 @@ export type ListAnswer = (StepAnswer | Stopped) & {
   notTried?: number;
 };
 
+const DROPPED_CHECK =
+  "The old step had an `expect`, and this one has none. To keep the check, undo and repeat it. Otherwise finalize will ask the user.";
+
 /** Takes an envelope, or with `--revision` a list of steps. */
 export async function step(flags: StepFlags, context: CommandContext): Promise<ListAnswer> {
   const { revision } = flags;
@@ -75,9 +78,11 @@ async function takeStep(open: OpenSession, given: Envelope, flags: StepFlags): P
   const steps = check && !isRewound ? { step: variables.conceal(check), standsFor: step } : { step };
   checkAgainstSnapshot(steps.step, snapshot);
   const source = flags.replace ? "replacement" : "planner";
-  return await withApp(open, { variables, pid: snapshot.pid }, (attached) =>
+  const answer = await withApp(open, { variables, pid: snapshot.pid }, (attached) =>
     propose(attached, { ...steps, binding: envelope.binding, snapshot, source }, flags),
   );
+  const dropsCheck = flags.replace && repair?.steps[repair.next]?.expect && !step.expect;
+  return dropsCheck ? { ...answer, warnings: [...(answer.warnings ?? []), DROPPED_CHECK] } : answer;
 }
 
 /** Each step is bound to the snapshot that the one before it left. The list stops at one that does not succeed. */
@@ -129,7 +134,7 @@ export function render(answer: ListAnswer): string {
 }
 
 function addedLine({ stepIndex, step }: Added): string {
-  return `Added step index ${stepIndex}: ${describeStep(step)}`;
+  return `Kept as step ${stepIndex + 1}: ${describeStep(step)}`;
 }
 
 function outcomeLines(answer: StepAnswer | Stopped): Line[] {

@@ -23,7 +23,7 @@ export function failureOfReplay({ project, file }: RunPlan, record: RunRecord, b
   const { reportPath } = saveRun(project.reportsDir, record);
   const stepIndex = cause ? cause.stepIndex : steps.find(({ locator }) => locator?.fallbackUsed)?.index;
   const step = stepIndex === undefined ? undefined : file.journey.steps[stepIndex];
-  const where = stepIndex === undefined ? "" : ` at step index ${stepIndex}, ${steps[stepIndex]?.description}`;
+  const where = stepIndex === undefined ? "" : ` at step ${stepIndex + 1}, ${steps[stepIndex]?.description}`;
   const why = cause ? `${cause.code}: ${cause.message}${nearestOf(cause)}` : "It needed a fallback label.";
   const notTheApp = cause && (exitCodeOf(cause.code) !== 1 || cause.code === "MANUAL_STEP_REQUIRED");
   const { code, hint } = notTheApp ? cause : { code: blame.code, hint: blame.hint(stepIndex) };

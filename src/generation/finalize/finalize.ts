@@ -158,7 +158,7 @@ async function checkPublishable(open: OpenSession, flags: FinalizeFlags): Promis
 export function render(answer: FinalizeAnswer): string {
   if (answer.status === "verified") return `Published ${answer.journeyPath}\nReport: ${answer.reportPath}`;
   if (answer.status === "confirmationRequired")
-    return `Needs confirmation: ${answer.challenge.actionSummary}\n${answer.hint}`;
+    return `Not published. Needs confirmation: ${answer.challenge.actionSummary}\n${answer.hint}`;
   return [
     `Finalizing in process ${answer.ownerPid}; progress is in ${answer.progressPath}`,
     `Wait with \`taphound generation status --session ${answer.generationId} --wait\`.`,

@@ -102,7 +102,7 @@ export function playedLines({ stepsPlayed, stoppedAt: stop, hint, ...view }: Pla
     stop && describeFailure({ ...stop.failure, hint: view.exitCode === 1 ? hint : `${stop.failure.hint} ${hint}` });
   return [
     `Played ${count(stepsPlayed, "step")}`,
-    stop && `Stopped ${stop.acted ? "in" : "before"} step index ${stop.stepIndex}: ${JSON.stringify(stop.step)}`,
+    stop && `Stopped ${stop.acted ? "in" : "before"} step ${stop.stepIndex + 1}: ${JSON.stringify(stop.step)}`,
     failure ?? hint,
     revisionLine(view),
   ];

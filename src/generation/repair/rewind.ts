@@ -19,7 +19,7 @@ export function requireRepair({ id, repair }: Session): Repair {
 export function requireOwnNextStep(session: Session): Step {
   const { steps, next, flowStepCount } = requireRepair(session);
   if (next < flowStepCount)
-    throw new Failure("INVALID_TRANSITION", `Step index ${next} is not the Journey's own.`, { hint: FLOW_STEP });
+    throw new Failure("INVALID_TRANSITION", `Step ${next + 1} is not the Journey's own.`, { hint: FLOW_STEP });
   const step = steps[next];
   if (step) return step;
   throw new Failure("INVALID_TRANSITION", "Every step of the Journey has been played or replaced.", {

@@ -51,7 +51,7 @@ function listedRisk(step: Step, policy: InteractionPolicy): string | undefined {
   const listed = names.find((name) => policy.confirmationRequiredActions.includes(name));
   if (listed) return `the policy asks for confirmation of ${listed}`;
   const unlisted = parts.find(({ allows }) => allows && !allows.some((name) => policy.allowedActions.includes(name)));
-  return unlisted?.allows && `the policy does not allow ${unlisted.allows[0]} by name`;
+  return unlisted?.allows && `${unlisted.allows[0]} is not one of the actions that are allowed without asking`;
 }
 
 export function refuseForbidden(name: PolicyAction, policy: InteractionPolicy): void {
