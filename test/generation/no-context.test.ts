@@ -15,7 +15,7 @@ test.concurrent("in an empty folder --package is enough, and signing in, searchi
   expect(await rig.start("--package", "com.example.shop")).toMatchObject({ bindings: { contextHash: null } });
   await rig.add(open("Login"), type("email", "ada@example.com"), type("password", "${PASSWORD}"));
   const enter = await rig.list([ENTER]);
-  expect(enter.challenge.actionSummary).toContain("does not allow pressEnter");
+  expect(enter.challenge.actionSummary).toContain("pressEnter is not one of the actions");
   await rig.do("confirm", "--challenge", enter.challenge.challengeId, "--decision", "decline");
   await rig.do("observe", "--outline");
   const home = { action: "relaunch" };
