@@ -66,3 +66,7 @@ export function matchFrom(pattern: RegExp, text: string, from: number): RegExpEx
   pattern.lastIndex = from;
   return pattern.exec(text);
 }
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,3 +1,4 @@
+import { capitalized } from "../../platform/text.ts";
 import { type Flavor, type IdSettings, onlyValue, type Setting } from "./android-block.ts";
 import { type Manifests, manifestPath } from "./manifest.ts";
 import type { GradleModule } from "./project.ts";
@@ -48,10 +49,6 @@ export function debugVariants(app: GradleModule, manifests: Manifests): Variant[
       doubts: [...doubts, ...[base, ...suffixes].flatMap((setting) => setting.doubts)],
     };
   });
-}
-
-function capitalized(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1);
 }
 
 function withSuffix(id: string, suffix: string | null): string {

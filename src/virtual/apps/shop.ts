@@ -1,3 +1,4 @@
+import { capitalized } from "../../platform/text.ts";
 import type { DeviceOptions } from "../options.ts";
 import type { Activity, App, Screen } from "../system/activity.ts";
 import type { View } from "../ui/view.ts";
@@ -36,24 +37,16 @@ const MENU = {
   Diagnostics: "Diagnostics",
 };
 
+/** `shop://NAME` opens the Activity of that name, with the link's parameters as its extras. */
+const LINKED = ["address", "cart", "code", "contact", "delivery", "draft", "feed", "orders", "pickup", "tabs"];
+
 function linkTarget(url: string): [string, Record<string, string>] | undefined {
   const link = URL.parse(url.replace(LINK, "shop://"));
   if (!link) return undefined;
-  if (link.host === "cart") return [".CartActivity", {}];
-  if (link.host === "code") return [".CodeActivity", Object.fromEntries(link.searchParams)];
-  if (link.host === "contact") return [".ContactActivity", {}];
-  if (link.host === "delivery") return [".DeliveryActivity", Object.fromEntries(link.searchParams)];
-  if (link.host === "draft") return [".DraftActivity", Object.fromEntries(link.searchParams)];
-  if (link.host === "pickup") return [".PickupActivity", Object.fromEntries(link.searchParams)];
-  if (link.host === "feed") return [".FeedActivity", Object.fromEntries(link.searchParams)];
-  if (link.host === "tabs") return [".TabsActivity", Object.fromEntries(link.searchParams)];
-  if (link.host === "address") return [".AddressActivity", Object.fromEntries(link.searchParams)];
-  if (link.host === "orders") return [".OrdersActivity", {}];
+  if (LINKED.includes(link.host)) return [`.${capitalized(link.host)}Activity`, Object.fromEntries(link.searchParams)];
   if (link.host === "search") return [".SearchActivity", { query: link.searchParams.get("q") ?? "" }];
-  const name = link.pathname.slice(1).replaceAll("-", " ");
-  return link.host === "product"
-    ? [".DetailActivity", { name: name.charAt(0).toUpperCase() + name.slice(1) }]
-    : undefined;
+  const name = capitalized(link.pathname.slice(1).replaceAll("-", " "));
+  return link.host === "product" ? [".DetailActivity", { name }] : undefined;
 }
 
 function splash(activity: Activity): Screen {

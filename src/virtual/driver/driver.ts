@@ -1,5 +1,5 @@
 import type { Device } from "../device.ts";
-import { complain, type Io, type Program, unsimulated } from "../shell/program.ts";
+import { complain, type Io, KILLED, type Program, unsimulated } from "../shell/program.ts";
 import { interruptible, Killed } from "../timing.ts";
 import { Looks } from "./looks.ts";
 import { carryOut, type Fields, Refusal } from "./requests.ts";
@@ -10,7 +10,6 @@ const SHELL_UID = 2000;
 const IDLE_MS = 120_000;
 const TAKEN_MS = 2_000;
 const ABORTED = 134;
-const KILLED = 137;
 
 const NOISE = {
   atStart:

@@ -3,7 +3,7 @@ import { LAUNCHER } from "../apps/system-apps.ts";
 import type { Device } from "../device.ts";
 import { HELPER, instrument } from "../helper/helper.ts";
 import { holdOpen } from "../shell/held-output.ts";
-import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
+import { complain, type Io, type Program, printLines, thrown, unsimulated } from "../shell/program.ts";
 import { type Activity, aliasOf, entryOf, fullClassName, type Intent } from "../system/activity.ts";
 import { HEADLESS_KEYBOARD } from "../system/input.ts";
 import type { Package } from "../system/packages.ts";
@@ -41,8 +41,7 @@ export function readIntent(args: string[]): Request {
   const rest = [...args];
   const valueAfter = (option: string): string => {
     const value = rest.shift();
-    if (value === undefined)
-      throw new BadArgument(`java.lang.IllegalArgumentException: Argument expected after "${option}"`);
+    if (value === undefined) throw new BadArgument(`IllegalArgumentException: Argument expected after "${option}"`);
     return value;
   };
   for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
@@ -50,7 +49,7 @@ export function readIntent(args: string[]): Request {
     if (type) {
       const [name, value] = [valueAfter(arg), valueAfter(arg)];
       if (!EXTRA_FORMS[type].test(value) || (type === "int" && (Number(value) | 0) !== Number(value))) {
-        throw new BadArgument(`java.lang.NumberFormatException: For input string: "${value}"`);
+        throw new BadArgument(`NumberFormatException: For input string: "${value}"`);
       }
       request.extras[name] = { type, value };
     } else if (arg.startsWith("-")) request.options.set(arg, VALUED.includes(arg) ? valueAfter(arg) : "");
@@ -137,7 +136,7 @@ async function start(args: string[], io: Io, device: Device): Promise<number> {
   const { installed, className, exported } = target;
   if (!exported) {
     throw new BadArgument(
-      `java.lang.SecurityException: Permission Denial: starting ${describe(request, "0x10000000")} from null (pid=${device.nextPid()}, uid=2000) not exported from uid ${installed.uid}`,
+      `SecurityException: Permission Denial: starting ${describe(request, "0x10000000")} from null (pid=${device.nextPid()}, uid=2000) not exported from uid ${installed.uid}`,
     );
   }
   const launch = device.activities.launch(installed, className, {
@@ -222,7 +221,7 @@ export const am: Program = async ([command = "", ...args], io, device) => {
     }
   } catch (error) {
     if (!(error instanceof BadArgument)) throw error;
-    return complain(io, `\nException occurred while executing '${command}':\n${error.message}`, 255);
+    return thrown(io, command, error.message);
   }
 };
 

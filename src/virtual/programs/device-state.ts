@@ -1,8 +1,4 @@
-import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
-
-function exception(io: Io, command: string, text: string): number {
-  return complain(io, `\nException occurred while executing '${command}':\njava.lang.${text}`, 255);
-}
+import { complain, type Program, printLines, thrown, unsimulated } from "../shell/program.ts";
 
 const uimode: Program = ([command = "", mode], io, device) => {
   const { configuration } = device;
@@ -47,7 +43,7 @@ const appops: Program = (args, io, device) => {
     );
   }
   if (device.faults.has("vendor-restricted"))
-    return exception(io, command, "SecurityException: uid 2000 does not have android.permission.MANAGE_APP_OPS_MODES.");
+    return thrown(io, command, "SecurityException: uid 2000 does not have android.permission.MANAGE_APP_OPS_MODES.");
   locations.shellMode = mode === "deny" ? undefined : mode;
   return 0;
 };
@@ -67,7 +63,7 @@ const location: Program = (args, io, device) => {
   if (action === "add-test-provider") locations.testProviders.set(provider, false);
   else if (action === "remove-test-provider") locations.testProviders.delete(provider);
   else if (!locations.testProviders.has(provider))
-    return exception(io, command, `IllegalArgumentException: ${provider} provider is not a test provider`);
+    return thrown(io, command, `IllegalArgumentException: ${provider} provider is not a test provider`);
   else if (action === "set-test-provider-enabled") locations.testProviders.set(provider, rest[0] === "true");
   else locations.report(provider, rest[rest.indexOf("--location") + 1] ?? "");
   return 0;

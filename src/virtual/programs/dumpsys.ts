@@ -1,27 +1,11 @@
 import type { Device } from "../device.ts";
 import { type Program, printLines, unsimulated } from "../shell/program.ts";
-import { type Activity, fullClassName, shortComponent } from "../system/activity.ts";
-import { PHYSICAL, SYSTEM_UI, type Window } from "../ui/display.ts";
-import { formatBox } from "../ui/view.ts";
+import { processName } from "../system/activities.ts";
+import { fullClassName, shortComponent } from "../system/activity.ts";
+import { focus, recordOf, windowDump } from "./dumpsys-window.ts";
 import { INSTALL_TIME_PERMISSION } from "./pm.ts";
 import { viewports } from "./screencap.ts";
 import { timestamp } from "./system.ts";
-
-/** By title for System UI, else by kind. Before API 28 a type is printed as its number. */
-const WINDOW_TYPES: Record<string, [string, number]> = {
-  app: ["BASE_APPLICATION", 1],
-  dialog: ["APPLICATION", 2],
-  popup: ["APPLICATION_PANEL", 1000],
-  keyboard: ["INPUT_METHOD", 2011],
-  system: ["SYSTEM_ALERT", 2003],
-  PHONE: ["PHONE", 2002],
-  APPLICATION_OVERLAY: ["APPLICATION_OVERLAY", 2038],
-  StatusBar: ["STATUS_BAR", 2000],
-  NavigationBar0: ["NAVIGATION_BAR", 2019],
-  NotificationShade: ["NOTIFICATION_SHADE", 2040],
-};
-
-const COVER_SCREEN = "SubScreen";
 
 /** How long the system waits for an app to write its part of a dump (TransferPipe). */
 const APP_DUMP_TIMEOUT_MS = 5000;
@@ -29,10 +13,6 @@ const DEFAULT_TIMEOUT_S = 10;
 
 /** Stands among a dump's lines where the system waits in vain for an app. */
 const WAIT_FOR_APP = "\0";
-
-function recordOf({ hash, startedAs, task, device }: Activity): string {
-  return `ActivityRecord{${hash.toString(device.api >= 36 ? 10 : 16)} u0 ${startedAs}${device.api === 33 ? "}" : ""} t${task}}`;
-}
 
 function activities(device: Device): string[] {
   const { api, display } = device;
@@ -53,11 +33,11 @@ function activities(device: Device): string[] {
     if (onTop && display.awake && !display.locked)
       lines.push(api >= 32 ? `    topResumedActivity=${resumed}` : `    mResumedActivity: ${resumed}`);
     for (const [at, activity] of [...members.entries()].reverse()) {
-      const { name, pid, uid } = activity.process;
+      const { name } = activity.process;
       lines.push(
         `    * Hist ${api >= 33 ? " " : ""}#${at}: ${recordOf(activity)}`,
         `      packageName=${name} processName=${name}`,
-        `      app=ProcessRecord{a69f851 ${pid}:${name}/u0a${uid - 10_000}}`,
+        `      app=ProcessRecord{a69f851 ${processName(activity.process)}}`,
         `      ${api >= 29 ? "mActivityComponent" : "realActivity"}=${activity.component}`,
         ...(activity.drawn
           ? [`      nowVisible=${activity === device.activities.shown} lastVisibleTime=-1s204ms`]
@@ -73,98 +53,6 @@ function activities(device: Device): string[] {
     lines.push("  Resumed activities in task display areas (from top to bottom):", `    Resumed: ${resumed}`, "");
   lines.push(`  ResumedActivity: ${resumed}`, "", ...(api >= 36 ? focus(device) : []));
   return [...lines, "  KeyguardController:", `    mKeyguardShowing=${display.locked}`, "    mKeyguardGoingAway=false"];
-}
-
-function windowName({ activity, kind, title }: Window): string {
-  return `Window{${((activity?.hash ?? 0x38f73f0) + title.length + kind.length).toString(16)} u0 ${title}}`;
-}
-
-function focus(device: Device): string[] {
-  const window = device.display.frame().active;
-  const { top } = device.activities;
-  const between = !window || (window.activity !== undefined && window.activity !== top);
-  const app = device.api >= 30 ? recordOf(top) : `AppWindowToken{7d2c1e0 token=Token{3b9f7a1 ${recordOf(top)}}}`;
-  return [`  mCurrentFocus=${between ? "null" : windowName(window)}`, `  mFocusedApp=${app}`];
-}
-
-function windowBlock(window: Window, visible: boolean, { api, display }: Device, displayId = 0): string[] {
-  const type =
-    WINDOW_TYPES[
-      window.type ?? (window.kind === "system" && window.packageName === SYSTEM_UI ? window.title : window.kind)
-    ];
-  const flags =
-    api >= 28
-      ? `\n      fl=${window.modal ? "" : "NOT_FOCUSABLE "}HARDWARE_ACCELERATED`
-      : ` fl=#${window.modal ? 1000000 : 1000008}`;
-  const { left, top, right } = window.root.box;
-  // The keyboard's window covers the app; only its touchable region says where the keys are.
-  const keyboard = window.kind === "keyboard";
-  const frame = formatBox(
-    keyboard ? { ...display.content, bottom: display.size.height } : (window.frame ?? window.root.box),
-  );
-  return [
-    `${windowName(window)}:`,
-    `    mDisplayId=${displayId} mSession=Session{65e25e8 967:u0a10187}`,
-    `    mOwnerUid=${window.activity?.process.uid ?? 1000} package=${window.packageName} appop=NONE`,
-    `    mAttrs={(0,0)(fillxfill) ty=${type?.[api >= 28 ? 0 : 1]}${flags}}`,
-    `    mViewVisibility=0x${visible ? 0 : 8} mHaveFrame=true mObscured=false`,
-    ...(keyboard ? [`    touchable region=SkRegion((${left},${top},${right},${display.size.height}))`] : []),
-    ...(window.frame ? [`    touchable region=SkRegion((${left},${top},${right},${window.root.box.bottom}))`] : []),
-    `    mHasSurface=${visible} isReadyForDisplay()=${visible}`,
-    `    ${api >= 31 ? "Frames: frame" : "mFrame"}=${frame} last=${frame}`,
-    `    isOnScreen=${visible}`,
-    `    isVisible=${visible}`,
-  ];
-}
-
-function windows(device: Device): string[] {
-  const shown = device.display.frame().windows;
-  const blocks = shown.map((window) => windowBlock(window, true, device));
-  // A keyboard that is put away keeps its window.
-  if (shown[0] && !shown.some(({ kind }) => kind === "keyboard")) {
-    const hidden = {
-      ...shown[0],
-      kind: "keyboard",
-      title: "InputMethod",
-      packageName: device.input.keyboardPackage,
-    } as const;
-    blocks.splice(2, 0, windowBlock(hidden, false, device));
-  }
-  // Another display's windows are listed with the first's, each in its own display's pixels.
-  const whole = shown.find(({ kind }) => kind === "app");
-  if (whole && device.faults.has("second-display")) {
-    const cover = { ...whole, kind: "system", type: "APPLICATION_OVERLAY", title: COVER_SCREEN, modal: false } as const;
-    blocks.unshift(windowBlock({ ...cover, packageName: SYSTEM_UI }, true, device, 1));
-  }
-  const listed = blocks.flatMap(([name, ...lines], at) => [`  Window #${at} ${name}`, ...lines]);
-  const state =
-    device.api <= 28
-      ? [...focus(device), `  mRotation=${device.display.rotation} mAltOrientation=false`]
-      : ["  mTopFocusedDisplayId=0"];
-  return ["WINDOW MANAGER WINDOWS (dumpsys window windows)", ...listed, "", ...state];
-}
-
-function displays(device: Device): string[] {
-  const { size, content, rotation } = device.display;
-  return [
-    "WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)",
-    ...(device.faults.has("second-display")
-      ? ["  Display: mDisplayId=1", ...(device.api >= 29 ? [`  mCurrentFocus=Window{14d88c3 u0 ${COVER_SCREEN}}`] : [])]
-      : []),
-    "  Display: mDisplayId=0",
-    `    init=${PHYSICAL.width}x${PHYSICAL.height} ${PHYSICAL.density}dpi cur=${size.width}x${size.height} app=${size.width}x${content.bottom}`,
-    ...(device.api >= 29
-      ? [...focus(device), "  DisplayRotation", `    mRotation=${rotation} mDeferredRotationPauseCount=0`]
-      : []),
-  ];
-}
-
-function lastAnr({ systemWindows: { focusAtAnr } }: Device): string[] {
-  const saved = ["  Reason: Input dispatching timed out", `  mCurrentFocus=Window{5d1f0b2 u0 ${focusAtAnr}}`];
-  return [
-    "WINDOW MANAGER LAST ANR (dumpsys window lastanr)",
-    ...(focusAtAnr ? saved : ["  <no ANR has occurred since boot>"]),
-  ];
 }
 
 function packageDump(name: string, device: Device): string[] {
@@ -226,7 +114,7 @@ function processDump(name: string, { activities, api }: Device): string[] {
   return [
     heading,
     "  All known processes:",
-    `  *APP* UID ${process.uid} ProcessRecord{a69f851 ${process.pid}:${name}/u0a${process.uid - 10_000}}`,
+    `  *APP* UID ${process.uid} ProcessRecord{a69f851 ${processName(process)}}`,
     ...(process.error
       ? [`     ${crashing}=${process.error === "crash"} null ${hung}=${process.error === "anr"} null bad=false`]
       : []),
@@ -273,28 +161,14 @@ function inputMethod(device: Device, critical: boolean): string[] {
 }
 
 function section([service, part, ...rest]: string[], device: Device): string[] | undefined {
-  const { awake, locked, rotation } = device.display;
-  const policy = [
-    "WINDOW MANAGER POLICY STATE (dumpsys window policy)",
-    `    mAwake=${awake}`,
-    "    KeyguardServiceDelegate",
-    `      showing=${locked}`,
-  ];
+  const { awake, rotation } = device.display;
   switch (service) {
     case "activity":
       if (part === "processes") return processDump(rest[0] ?? "", device);
       if (part?.includes("/")) return activityDump(part, device);
       return part === undefined || part === "activities" || part === "a" ? activities(device) : undefined;
     case "window":
-      if (part === undefined)
-        return [...lastAnr(device), "", ...policy, "", ...displays(device), "", ...windows(device)];
-      return part === "windows"
-        ? windows(device)
-        : part === "displays"
-          ? displays(device)
-          : part === "policy"
-            ? policy
-            : undefined;
+      return windowDump(part, device);
     case "package":
       return part && rest.length === 0 ? packageDump(part, device) : undefined;
     case "connectivity":

@@ -1,5 +1,5 @@
 import type { Device } from "../device.ts";
-import { complain, type Io, type Program, unsimulated } from "../shell/program.ts";
+import { type Io, type Program, thrown, unsimulated } from "../shell/program.ts";
 import { KEY, keyCodeOf } from "../system/keycodes.ts";
 import type { Sample } from "../system/touch.ts";
 import { FRAME_MS } from "../ui/motion.ts";
@@ -19,12 +19,8 @@ function line([x1 = 0, y1 = 0, x2 = 0, y2 = 0, durationMs = 300]: number[], hold
   return [{ x: x1, y: y1, time: 0 }, ...(afterHold.length > 0 ? afterHold : [{ x: x2, y: y2, time: holdMs }])];
 }
 
-function thrown(command: string, exception: string, io: Io): number {
-  return complain(io, `\nException occurred while executing '${command}':\njava.lang.${exception}`, 255);
-}
-
 async function type(text: string, io: Io, device: Device): Promise<number> {
-  if (/[^ -~\t\n]/.test(text)) return thrown("text", "NullPointerException: Attempt to get length of null array", io);
+  if (/[^ -~\t\n]/.test(text)) return thrown(io, "text", "NullPointerException: Attempt to get length of null array");
   await typeAsKeys(text.replaceAll("%s", " "), device, io.signal);
   return 0;
 }
@@ -43,9 +39,9 @@ async function inject(command: string, args: string[], io: Io, device: Device): 
   const numbers = args.slice(command === "motionevent" ? 1 : 0).map(Number);
   const needed = { tap: 2, motionevent: 2, swipe: 4, draganddrop: 4 }[command] ?? 0;
   if (args.length < Math.max(1, needed))
-    return thrown(command, `IllegalArgumentException: Argument expected after "${args.at(-1) ?? command}"`, io);
+    return thrown(io, command, `IllegalArgumentException: Argument expected after "${args.at(-1) ?? command}"`);
   if (needed > 0 && numbers.some(Number.isNaN))
-    return thrown(command, `NumberFormatException: For input string: "${args.join(" ")}"`, io);
+    return thrown(io, command, `NumberFormatException: For input string: "${args.join(" ")}"`);
   const [x = 0, y = 0] = numbers;
   if (command === "text") return type(args[0] ?? "", io, device);
   if (command === "tap") {
@@ -83,7 +79,7 @@ export const input: Program = async (words, io, device) => {
   await device.timing.spend(device.api <= 30 ? "startRuntime" : "startInput", io.signal);
   const [command = "", ...args] = SOURCES.includes(words[0] ?? "") ? words.slice(1) : words;
   if (device.faults.has("vendor-restricted"))
-    return thrown(command, "SecurityException: Injecting input events requires the INJECT_EVENTS permission.", io);
+    return thrown(io, command, "SecurityException: Injecting input events requires the INJECT_EVENTS permission.");
   const status = await inject(command, args, io, device);
   await device.activities.inputHandled();
   return status;

@@ -1,7 +1,7 @@
 import { SHOP } from "../apps/shop.ts";
 import type { Device } from "../device.ts";
 import { HELPER } from "../helper/helper.ts";
-import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
+import { complain, type Io, type Program, printLines, thrown, unsimulated } from "../shell/program.ts";
 import { aliasOf, shortComponent } from "../system/activity.ts";
 import { readManifest } from "../system/apk.ts";
 import { interruptible } from "../timing.ts";
@@ -57,8 +57,7 @@ function changePermission(
   io: Io,
   device: Device,
 ): number {
-  const refuse = (exception: string): number =>
-    complain(io, `\nException occurred while executing '${command}':\njava.lang.${exception}`, 255);
+  const refuse = (exception: string): number => thrown(io, command, exception);
   if (device.faults.has("vendor-restricted")) {
     return refuse(
       `SecurityException: ${command}RuntimePermission: Neither user 2000 nor current process has android.permission.${command.toUpperCase()}_RUNTIME_PERMISSIONS.`,

@@ -1,10 +1,8 @@
 import type { Device } from "../device.ts";
-import { complain, type Io, type Program, printLines, unsimulated } from "../shell/program.ts";
+import { complain, type Io, KILLED, type Program, printLines, thrown, unsimulated } from "../shell/program.ts";
 import { HEADLESS_KEYBOARD, STOCK_KEYBOARD } from "../system/input.ts";
 import { PHYSICAL } from "../ui/display.ts";
 import { dumpWindowsXml, dumpXml } from "../ui/xml.ts";
-
-const KILLED = 137;
 
 async function dump(path: string, allWindows: boolean, io: Io, device: Device): Promise<number> {
   const { timing, display } = device;
@@ -61,13 +59,8 @@ export const settings: Program = async (args, io, device) => {
   const name = `${namespace}/${key}`;
   if (command === "get") return io.stdout(`${device.settings.get(name) ?? "null"}\n`);
   if (device.faults.has("settings-refused") && (command === "put" || command === "delete")) {
-    const exception =
-      "java.lang.SecurityException: Permission denial: writing to settings requires:android.permission.WRITE_SETTINGS";
-    return complain(
-      io,
-      `\nException occurred while executing '${command}':\n${exception}\n\tat android.os.Binder.execTransact(Binder.java:1275)`,
-      255,
-    );
+    const denial = "Permission denial: writing to settings requires:android.permission.WRITE_SETTINGS";
+    return thrown(io, command, `SecurityException: ${denial}\n\tat android.os.Binder.execTransact(Binder.java:1275)`);
   }
   if (command === "put" && value !== undefined) return device.putSetting(name, value);
   if (command !== "delete") return unsimulated(["settings", ...args], io, device);

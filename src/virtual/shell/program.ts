@@ -22,9 +22,17 @@ export type Program = (args: string[], io: Io, device: Device) => Exit | Promise
 // biome-ignore lint/suspicious/noConfusingVoidType: most programs end without a return statement
 export type Exit = number | void;
 
+/** The exit code after SIGKILL. */
+export const KILLED = 137;
+
 export function complain(io: Io, message: string, exitCode = 1): number {
   io.stderr(`${message}\n`);
   return exitCode;
+}
+
+/** How a system service's shell command reports an exception of `java.lang`. */
+export function thrown(io: Io, command: string, exception: string): number {
+  return complain(io, `\nException occurred while executing '${command}':\njava.lang.${exception}`, 255);
 }
 
 export function printLines(output: Output, lines: readonly string[]): void {

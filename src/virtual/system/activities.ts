@@ -22,6 +22,11 @@ export interface Launch {
   wasOnTop: boolean;
 }
 
+/** How the activity manager names an app's process in its log and its dumps. */
+export function processName({ pid, name, uid }: Pick<Process, "pid" | "name" | "uid">): string {
+  return `${pid}:${name}/u0a${uid - 10_000}`;
+}
+
 /** The activity manager: processes, and one stack that holds every task. */
 export class Activities {
   readonly processes = new Map<string, Process>();
@@ -44,7 +49,7 @@ export class Activities {
   startProcess({ packageName: name, uid }: Package): Process {
     const process = { name, uid, pid: this.device.nextPid() };
     this.processes.set(name, process);
-    this.device.log.system("I", "ActivityManager", `Start proc ${process.pid}:${name}/u0a${uid - 10_000} for ${name}`);
+    this.device.log.system("I", "ActivityManager", `Start proc ${processName(process)} for ${name}`);
     return process;
   }
 
@@ -113,12 +118,7 @@ export class Activities {
       "ActivityManager",
       `Force stopping ${packageName} appid=${this.device.packages.installed.get(packageName)?.uid} user=0: from pid 2000`,
     );
-    if (process)
-      log.system(
-        "I",
-        "ActivityManager",
-        `Killing ${process.pid}:${packageName}/u0a${process.uid - 10_000} (adj 0): stop ${packageName}`,
-      );
+    if (process) log.system("I", "ActivityManager", `Killing ${processName(process)} (adj 0): stop ${packageName}`);
     this.device.record({ kind: "stop", packageName });
     if (process && this.shown?.process === process) this.device.launching.stopped(this.shown);
     this.kill(packageName);

@@ -1,5 +1,6 @@
 import { SHOP } from "../apps/shop.ts";
 import type { Device } from "../device.ts";
+import { processName } from "./activities.ts";
 import type { Activity } from "./activity.ts";
 
 /** An estimate. A stopped Activity keeps its record until its window has slid away. */
@@ -64,13 +65,13 @@ export class Launching {
   /** The Activity stays in front with no process, and nothing ends the wait of `am start -W`. */
   private lose(activity: Activity): void {
     const { activities, log, timing } = this.device;
-    const { name, pid, uid } = activity.process;
+    const { name, uid } = activity.process;
     if (activity.finished) return;
     activity.lost = true;
     activities.processes.delete(name);
     this.device.record({ kind: "lostStart", packageName: name });
     log.system("I", "ActivityTaskManager", `Destroy timeout of remove-task, attempt to kill Task{A=${uid}:${name}}`);
-    log.system("I", "ActivityManager", `Killing ${pid}:${name}/u0a${uid - 10_000} (adj -10000): remove task`);
+    log.system("I", "ActivityManager", `Killing ${processName(activity.process)} (adj -10000): remove task`);
     timing.after(timing.paced(ATTACH_TIMEOUT_MS), () => activities.finish(activity));
   }
 }
