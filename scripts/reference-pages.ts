@@ -57,7 +57,7 @@ function cliPage(): string {
     [
       "- Every command takes `--json` and `--help`. `taphound --version` prints the version.",
       "- With `--json`, stdout is one line of JSON whose `exitCode` is the process's, whatever went wrong. Progress and questions go to stderr.",
-      `- A failure without a report is \`{status: "error", exitCode, failure: {code, message, hint, details?}}\`; [Troubleshooting](troubleshooting.md) lists the codes. ${enveloped.join(", ")} answer in the [harness's envelope](harness.md) instead.`,
+      `- A failure without a report is \`{status: "error", exitCode, failure: {code, message, hint, details?}}\`; [Troubleshooting](troubleshooting.md) lists the codes. ${enveloped.join(", ")} answer in the [harness's envelope](harness.md#the-envelope) instead.`,
       "- A value follows its flag, or is joined to it by `=`. One that begins with a dash needs the `=`. After `--` nothing is a flag.",
       "- A flag marked `...` takes a list. Repeat the flag or, in a command without positional arguments, put the values after it.",
       "- An unknown command or flag, a missing value and a single flag given twice are refused with exit 2.",
@@ -77,7 +77,7 @@ function troubleshootingPage(): string {
       .map(([code, [, cause, fix]]) => [`\`${code}\``, cause, fix]);
   return page("src/platform/failure-codes.ts", [
     "# Troubleshooting",
-    "Every failure has one of these codes, a `message` that says what was seen and a `hint` that names the next move. It is the answer's `report.primaryFailure` when a run got as far as a report, and its `failure` otherwise. For exit 3, start with `taphound doctor`.",
+    "Every failure has one of these codes, a `message` that says what was seen, and a `hint` that says what to do. In a `--json` answer it is `report.primaryFailure`, or `failure` if there is no report. For exit 3, start with `taphound doctor`.",
     ...Object.entries(BLAME).flatMap(([exit, blame]) => [
       `## Exit ${exit}: ${blame.replace(/^The/, "the")}`,
       table(["Code", "Cause", "Fix"], rowsOf(exit)),
@@ -85,4 +85,7 @@ function troubleshootingPage(): string {
   ]);
 }
 
-export const GENERATED_PAGES = { "docs/cli.md": cliPage, "docs/troubleshooting.md": troubleshootingPage };
+export const GENERATED_PAGES = {
+  "docs/reference/cli.md": cliPage,
+  "docs/reference/troubleshooting.md": troubleshootingPage,
+};

@@ -50,6 +50,6 @@ export async function footprint({ binary, runs }) {
   return [
     target("Start-up of `--version` / agent-device's", ourVersion.ms / peerVersion.ms, 1 / 5),
     target("Start-up of a command / agent-device's", ourStart.ms / peerStart.ms, 1 / 5),
-    target("Peak memory / agent-device's CLI and daemon", peak.ours / (peak.cli + daemon), 1 / 2),
+    target("Peak memory / agent-device's CLI and daemon", peak.ours / (peak.cli + daemon), 0.4),
   ];
 }

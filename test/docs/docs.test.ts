@@ -87,7 +87,7 @@ test.each([
   '```json\n{"what": "is this"}\n```',
   'Use `{"text": "Ok", "index": "first"}`.',
   "See [this](nowhere.md).",
-  "See [this](cli.md#nowhere).",
+  "See [this](ci.md#nowhere).",
   "See [this](#nowhere).",
 ])("the check notices %j", async (markdown) => {
   expect(await problemsOf(markdown, "docs")).toHaveLength(1);

@@ -12,8 +12,18 @@ const TWIN_WAITS_MS = 1_000;
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { api: { type: "string", multiple: true }, repeat: { type: "string", default: "1" } },
+  options: {
+    api: { type: "string", multiple: true },
+    repeat: { type: "string", default: "1" },
+    help: { type: "boolean" },
+  },
 });
+if (options.help) {
+  console.log(
+    "bun run robolectric [--api N]... [--repeat N] [NAME...]\n\nThe names are those of test/robolectric/journeys.",
+  );
+  process.exit();
+}
 const names = positionals.length > 0 ? positionals : readdirSync(JOURNEYS).map((file) => basename(file, ".json"));
 const tally = { passed: 0, failed: 0 };
 

@@ -29,7 +29,7 @@ test.concurrent("virtual-device refuses an unknown fault and a busy port", async
 });
 
 test("the manual names every fault and bug", () => {
-  const manual = readFileSync(join(ROOT, "docs/virtual-device.md"), "utf8");
+  const manual = readFileSync(join(ROOT, "docs/internals/virtual-faults.md"), "utf8");
   expect([...FAULTS, ...BUGS].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
 

@@ -16,7 +16,7 @@ export interface ManifestPlace {
   env: Env;
 }
 
-export const MANIFEST_HINT = "Correct the manifest; docs/harness.md describes its format.";
+export const MANIFEST_HINT = "Correct the manifest; docs/reference/harness.md describes its format.";
 
 /** Reads a manifest as data: nothing that it names is run, or even opened. */
 export function toolOf(value: unknown, { source, folder, root, env }: ManifestPlace): Tool {
