@@ -74,8 +74,9 @@ test.concurrent("a replacement that leaves out the old step's check says so at o
     (await taphound(["generation", ...args], { cwd: rig.project.path, env: rig.env })).stdout;
   await rig.start("--from", PATH);
   expect((await rig.replace(click({ text: "Search" }))).warnings).toEqual([expect.stringContaining("had an `expect`")]);
-  const asked = await rig.do("finalize");
-  await rig.do("confirm", "--challenge", asked.challenge.challengeId, "--decision", "decline");
+  const asked = await text("finalize", "--session", rig.id);
+  expect(asked).toStartWith("Not published. Needs confirmation: ");
+  await rig.do("confirm", "--challenge", /--challenge ([\w-]+)/.exec(asked)[1], "--decision", "decline");
   await rig.do("undo", "--outline");
   expect((await rig.replace(click({ text: "Search" }, sees(id("search_field"))))).warnings).toBeUndefined();
   expect(await text("start", "--from", PATH)).toContain("Stopped before step 1: ");
