@@ -1,6 +1,5 @@
 import { Failure } from "../platform/failure.ts";
-import type { Env } from "../platform/runtime.ts";
-import { envNameOf } from "../platform/runtime.ts";
+import { type Env, envNameOf } from "../platform/runtime.ts";
 import { escapePattern, nearest, quote } from "../platform/text.ts";
 import type { TextKind } from "./keys.ts";
 import type { Variables } from "./schema.ts";

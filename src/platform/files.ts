@@ -150,7 +150,7 @@ export function writeFolderAtomic(path: string, files: Iterable<readonly [string
   }
 }
 
-/** A file that only this user can read, and that is removed at the end of its scope. Without `content` it is only a path. */
+/** A file that only this user can read, and that is removed at the end of its scope. Without `content` it is not made yet. */
 export function temporaryFile(name: string, content?: FileContent): { path: string } & Disposable {
   const folder = mkdtempSync(join(tmpdir(), "taphound-"));
   const path = join(folder, name);

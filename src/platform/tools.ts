@@ -28,7 +28,7 @@ export interface ToolResult {
   stderr: string;
   /** Set if it failed: "exited with 1". */
   problem?: string;
-  /** The next move after that, if it is not the usual one. */
+  /** What to do about that problem, in place of the failure code's own hint. */
   hint?: string;
   /** Set if it is a check, and says that the app is wrong. */
   untrue?: string;

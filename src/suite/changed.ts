@@ -34,7 +34,8 @@ const OWN_FOLDERS = [
 const isUnder = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
 export async function affectedBy(
-  { changed: ref, junit }: { changed: string; junit?: string },
+  ref: string,
+  { junit }: { junit?: string },
   { root, reportsDir }: Project,
   selected: readonly Selected[],
   context: CommandContext,

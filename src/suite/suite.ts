@@ -46,12 +46,7 @@ export async function runSuite(
   const affected =
     flags.changed === undefined
       ? undefined
-      : await (await import("./changed.ts")).affectedBy(
-          { ...flags, changed: flags.changed },
-          project,
-          selected,
-          context,
-        );
+      : await (await import("./changed.ts")).affectedBy(flags.changed, flags, project, selected, context);
   const paths = new Set(affected?.journeys.map(({ path }) => path));
   const chosen = affected ? selected.filter(({ path }) => paths.has(path)) : selected;
   if (flags.list) {

@@ -1,3 +1,4 @@
+import { matchFrom } from "../../platform/text.ts";
 import type { Summary } from "../store/schema.ts";
 
 const MAY_LOG = /Log\.|Timber/;
@@ -36,8 +37,7 @@ export function logLines(text: string): Summary["logcat"] {
   for (const { 0: site, index } of text.matchAll(SITES)) {
     const form = site === "Log." ? LOG : site.startsWith("Timber") ? TIMBER : undefined;
     if (!form) continue;
-    form.lastIndex = index;
-    const [, value, message] = form.exec(text) ?? [];
+    const [, value, message] = matchFrom(form, text, index) ?? [];
     const name = resolved(value);
     if (!name) continue;
     const pattern = (form === TIMBER ? message?.split("%")[0] : message)?.trim();

@@ -1,7 +1,6 @@
 import { errnoOf, Failure } from "../../platform/failure.ts";
 import { type Child, type Finished, run, spawn } from "../../platform/process.ts";
-import type { Env } from "../../platform/runtime.ts";
-import { withoutJourneyVariables } from "../../platform/runtime.ts";
+import { type Env, withoutJourneyVariables } from "../../platform/runtime.ts";
 import { seconds } from "../../platform/time.ts";
 import { type AdbPlace, findAdb } from "./find.ts";
 

@@ -38,7 +38,7 @@ export type ListAnswer = (StepAnswer | Stopped) & {
 };
 
 const DROPPED_CHECK =
-  "The old step had an `expect`, and this one has none. To keep the check, undo and repeat it. Otherwise finalize will ask the user.";
+  "The old step had an `expect`, and this one has none. To keep the check, run `generation undo` and send this step again with it. Otherwise `finalize` will ask the user.";
 
 /** Takes an envelope, or with `--revision` a list of steps. */
 export async function step(flags: StepFlags, context: CommandContext): Promise<ListAnswer> {

@@ -6,8 +6,7 @@ import { everyStepOf, FRESH_NAMES, unsetUses, variablesIn, variablesSetBy } from
 import { fillVariables, resolveVariables } from "../../journey/variables.ts";
 import type { CommandContext } from "../../platform/command-context.ts";
 import { Failure } from "../../platform/failure.ts";
-import type { Env } from "../../platform/runtime.ts";
-import { envNameOf } from "../../platform/runtime.ts";
+import { type Env, envNameOf } from "../../platform/runtime.ts";
 import { checkTools, type HostPlace, RunValues, runSetup, runTeardown } from "../../replay/index.ts";
 import { conceal } from "../../secrets/conceal.ts";
 import { Secrets } from "../../secrets/secrets.ts";

@@ -1,4 +1,5 @@
 import { type Document, Lexer, LineCounter, parseAllDocuments, visit } from "yaml";
+import { matchFrom } from "../../platform/text.ts";
 
 /** The parser's time and memory grow with the words and marks of a file. A command has about ten. */
 export const MAX_TOKENS = 100_000;
@@ -51,8 +52,7 @@ function indentQuoted(text: string, document: Document.Parsed): string | undefin
     },
   });
   if (start === undefined) return undefined;
-  QUOTED.lastIndex = start;
-  const quoted = QUOTED.exec(text)?.[0];
+  const quoted = matchFrom(QUOTED, text, start)?.[0];
   if (!quoted || /\n(---|\.\.\.)\s/.test(quoted)) return undefined;
   const lineStart = text.lastIndexOf("\n", start) + 1;
   const depth = text.slice(lineStart, start + 1).search(/[^ -]/) + 1;

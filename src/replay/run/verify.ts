@@ -32,6 +32,7 @@ export async function verify(flags: VerifyFlags, host: CommandContext): Promise<
   const { env, signal, progress, tools } = host;
   const project = loadProject(flags, host);
   const path = resolve(project.root, flags.journey);
+  // `isFolder` throws for a path that cannot exist, such as one below a file. Loading it gives the better message.
   if (existsSync(path) && isFolder(path)) {
     throw new Failure("CONFIG_INVALID", `${path} is a folder, and \`verify\` takes one Journey.`, {
       hint: "`taphound suite` runs a folder of them.",
