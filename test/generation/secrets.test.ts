@@ -94,7 +94,8 @@ test.concurrent("a group's literal text needs a field that can be seen, so no pa
 
 test.concurrent("a secret's value becomes its variable in any text of a step, and another spelling is refused", async () => {
   await using rig = await generationRig();
-  const token = "tok/5f3a&9c";
+  // Its middle is the same in every spelling, and is not hex, so no hash holds it by chance.
+  const token = "tok/k9Xw27Lm&9c";
   rig.env.TAPHOUND_VAR_TOKEN = token;
   await rig.start("--secret", "TOKEN");
   const escaped = await rig.propose({ action: "openLink", url: `shop://search?q=${encodeURIComponent(token)}` });
@@ -106,7 +107,7 @@ test.concurrent("a secret's value becomes its variable in any text of a step, an
     rig.device.events("command").filter((event) => JSON.stringify(event).includes(`Bearer ${token}`)),
   ).toHaveLength(2);
   const files = rig.files().set("output", Buffer.from(rig.output));
-  expect([...files].filter(([, bytes]) => bytes.includes("5f3a")).map(([path]) => path)).toEqual([]);
+  expect([...files].filter(([, bytes]) => bytes.includes("k9Xw27Lm")).map(([path]) => path)).toEqual([]);
 });
 
 test.concurrent.each([
