@@ -41,6 +41,7 @@ test.concurrent("a finalize that fails on left-over data names the step, and the
   const { exitCode, failure } = rig.read(detached.outputPath);
   expect([exitCode, failure.code, failure.details.failedStep.stepIndex]).toEqual([1, "VERIFICATION_FAILED", 1]);
   expect(failure.hint).toMatch(/undo .*--steps 1.*--clear-state/);
+  expect(failure.message).toContain(" at step 2, click");
   expect(failure.message).toContain('The nearest is text="In cart: 2"');
   expect(rig.read(failure.details.reportPath).status).toBe("failed");
   expect(existsSync(join(rig.project.path, OUTPUT))).toBe(false);

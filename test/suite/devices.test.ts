@@ -74,6 +74,7 @@ test.concurrent("with several devices and none named, none is touched", async ()
   using project = projectOf(many(1));
   const answer = await project.run(["suite"], virtual.env);
   expect(answer).toMatchObject({ exitCode: 3, report: { counts: { notRun: 1 } } });
+  expect(answer.failure.hint).toContain("--all-devices");
   for (const device of virtual.devices) {
     expect(answer.failure.message).toContain(device.serial);
     expect(device.events("launch")).toEqual([]);
