@@ -56,13 +56,16 @@ class Android {
 
 const ANDROIDS = new Map();
 
-// `am start -W` answers once the real Activity has been made.
-const am = PROGRAMS.get("am");
-PROGRAMS.set("am", async (args, io, device) => {
-  const exitCode = await am(args, io, device);
-  await ANDROIDS.get(device).done;
-  return exitCode;
-});
+// A start with `-W` answers once the real Activity has been made. Until then the JVM may not know of the app's process,
+// and the driver would report it dead.
+for (const name of ["am", "cmd"]) {
+  const program = PROGRAMS.get(name);
+  PROGRAMS.set(name, async (args, io, device) => {
+    const exitCode = await program(args, io, device);
+    if (args.includes("-W")) await ANDROIDS.get(device).done;
+    return exitCode;
+  });
+}
 
 const imitation = PROGRAMS.get("app_process");
 PROGRAMS.set("app_process", async (args, io, device) => {
