@@ -15,7 +15,7 @@ const keyboardTaps = ({ device }) => device.events("tap").filter(({ window }) =>
 const fieldsOf = ({ device }) => device.truth().fields;
 
 describe.concurrent.each(BACKENDS)("on %s", (backend) => {
-  test.each(["code", "code?handOnMs=40"])("each box of %s gets its own key", async (url) => {
+  test.each(["code", "code?handOnMs=700"])("each box of %s gets its own key", async (url) => {
     await using rig = await rigFor(backend);
     const { verdict, report } = await rig.verify(at(url, type("box_1", "4827", says("code_status", "Code: 4827"))));
     expect([verdict, report.steps[0].notes]).toEqual(["passed", undefined]);
@@ -67,6 +67,26 @@ test.concurrent("boxes that a notification comes to cover still get their keys, 
   await using rig = await shopRig({ faults: ["heads-up:1"] });
   expect((await rig.verify(at("code?handOnMs=40", type("box_1", "4827")))).verdict).toBe("passed");
   expect(sent(rig)).toEqual(["keys 4", "keys 8", "keys 2", "keys 7"]);
+});
+
+test.concurrent("a part of a code waits for the focus too, from whichever box it starts in", async () => {
+  await using rig = await shopRig();
+  expect((await rig.verify(at("code?handOnMs=700", type("box_2", "82")))).verdict).toBe("passed");
+  expect(fieldsOf(rig)).toMatchObject({ box_1: "", box_2: "8", box_3: "2", box_4: "" });
+});
+
+test.concurrent("boxes that lose keys which did not wait for the focus are not blamed", async () => {
+  await using rig = await shopRig();
+  const { verdict, failure } = await rig.verify(at("code?handOnMs=700", type("box_1", "48271936")));
+  expect(verdict).toMatch(/^3 INPUT_UNAVAILABLE: .*before the app had moved the focus/);
+  expect(failure.hint).toContain("each box");
+});
+
+test.concurrent("a box that keeps the focus is waited for once, and then fails for the keys that it loses", async () => {
+  await using rig = await shopRig();
+  const { verdict } = await rig.verify(at("code?handOnMs=600000", type("box_1", "4827")));
+  expect(verdict).toBe('1 ACTION_FAILED: Typed "4827", but the field shows "4".');
+  expect(sent(rig).slice(0, 4)).toEqual(["keys 4", "keys 8", "keys 2", "keys 7"]);
 });
 
 test.concurrent("a long text is typed whole, and cleared in one go", async () => {

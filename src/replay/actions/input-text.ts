@@ -5,9 +5,10 @@ import { maskedText } from "../../screen/node.ts";
 import type { UiNode } from "../../screen/tree.ts";
 import type { StepRun } from "../step/step-run.ts";
 import type { Runner } from "./runner.ts";
+import { boxAfter, isSpreadOver, outranFocus } from "./text/boxes.ts";
 import { cannotType, enter, typeKeys } from "./text/enter.ts";
 import { erase } from "./text/erase.ts";
-import { type Field, fieldsAround, focusField, type ReadBack, readBack, readyField } from "./text/field.ts";
+import { type Field, focusField, type ReadBack, readBack, readyField } from "./text/field.ts";
 import { aroundCursor, tookText, valueAfter } from "./text/field-text.ts";
 
 const MAX_RETYPES = 2;
@@ -26,7 +27,7 @@ export const inputText: Runner<"inputText"> = async (run) => {
   const field = await focusField(run, target);
   const { node } = field;
   if (node.password) secrets.add(text);
-  await enter(run, field, text);
+  const { mayOutrunFocus } = await enter(run, field, text);
   const secret = node.password || secrets.appearsIn(text);
   if (!node.password) run.report.description += ` ${quote(shorten(secrets.mask(text), 60))}`;
   const arrived = (shown: UiNode): boolean =>
@@ -36,6 +37,7 @@ export const inputText: Runner<"inputText"> = async (run) => {
   for (let retypes = 0; back.node && !back.accepted; retypes++) {
     // With one character lost, the field's text no longer matches the secret, but still gives nearly all of it away.
     if (secret && !node.password && back.node.text && back.node.text !== node.text) secrets.add(back.node.text);
+    if (mayOutrunFocus && boxAfter(back.node)) throw outranFocus();
     const retyped = retypes < MAX_RETYPES && back.node.focused && (await retype(run, field, back, text));
     if (!retyped) throw garbled(text, back.node, secret);
     run.note("The field did not show the text as it was sent, so it was typed again, slowly.");
@@ -60,14 +62,6 @@ async function retype(run: StepRun, original: Field, back: ReadBack, text: strin
   if (!wasHint && !restorable) return false;
   await typeKeys(run, emptied, wasHint ? text : whole, true);
   return true;
-}
-
-/** Whether a field and those after it hold the text: a code's boxes hand the focus on as each is filled. */
-function isSpreadOver(first: UiNode, text: string): boolean {
-  const fields = fieldsAround(first);
-  const boxes = fields.slice(fields.indexOf(first));
-  const shown = boxes.map((box) => (box.password === first.password ? (box.text ?? "") : "")).join("");
-  return first.password ? shown.length === text.length : shown.startsWith(text);
 }
 
 function garbled(text: string, { text: shown = "" }: UiNode, secret: boolean): Failure {

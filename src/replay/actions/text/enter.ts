@@ -2,11 +2,10 @@ import { isTypeable } from "../../../device/backends/shell-input.ts";
 import { KEY_CODES } from "../../../journey/actions/press-key.ts";
 import { Failure } from "../../../platform/failure.ts";
 import { sleep } from "../../../platform/time.ts";
-import type { Screen } from "../../../screen/screen.ts";
-import type { UiNode } from "../../../screen/tree.ts";
 import type { StepRun } from "../../step/step-run.ts";
 import { waitFor } from "../../step/wait.ts";
-import { type Field, fieldsAround, focusedFieldIn, readBack, sameField, setText } from "./field.ts";
+import { boxAfter, hasBoxForEach, isOneOfBoxes } from "./boxes.ts";
+import { type Field, focusedFieldIn, readBack, sameField, setText } from "./field.ts";
 import { aroundCursor, tookText } from "./field-text.ts";
 import { graphemesOf, piecesOf } from "./pieces.ts";
 
@@ -16,17 +15,44 @@ const KEY_PAUSE_MS = 100;
 /** Ctrl-C ends a long text after this many more keys. */
 const KEYS_AT_ONCE = 64;
 
-/** The box of a code, a date or a card number takes less of the display's width than this. */
-const BOX_SHARE = 1 / 3;
-
 /** In such text the Left key does not move the cursor backwards. */
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
-/** Enters text at the cursor: by keys where it has them, and otherwise by setting the field's text. */
-export async function enter(run: StepRun, field: Field, text: string): Promise<void> {
-  const { node, seen } = field;
+/** Enters text into a field or a row of boxes. `mayOutrunFocus` says that keys went to boxes by the clock alone. */
+export async function enter(run: StepRun, field: Field, text: string): Promise<{ mayOutrunFocus: boolean }> {
   // React Native, Compose and Flutter hand the focus on a frame or more after the key, so a burst would stay in one box.
-  const slowly = isOneOfBoxes(seen.latest.screen, node);
+  const slowly = text.length > 1 && isOneOfBoxes(field);
+  if (slowly && isTypeable(text) && hasBoxForEach(field.node, text)) {
+    return { mayOutrunFocus: !(await typeCode(run, field, text)) };
+  }
+  await enterAtCursor(run, field, text, slowly);
+  return { mayOutrunFocus: slowly };
+}
+
+/**
+ * A busy app hands the focus on late, and a full box drops the key. So each key waits for the focus. False if a box kept
+ * it: that box may take several characters, so the rest is typed without waiting.
+ */
+async function typeCode(run: StepRun, first: Field, text: string): Promise<boolean> {
+  let box = first;
+  for (const [at, key] of [...text].entries()) {
+    await typeKeys(run, box, key, true);
+    const rest = text.slice(at + 1);
+    if (!rest) break;
+    const { seen, node } = await readBack(run, box, (shown) => !!boxAfter(shown));
+    const next = node && boxAfter(node);
+    if (!next) {
+      await typeKeys(run, { seen }, rest, true);
+      return false;
+    }
+    box = { seen, node: next };
+  }
+  return true;
+}
+
+/** Uses keys where the text has them, and otherwise sets the field's text. */
+async function enterAtCursor(run: StepRun, field: Field, text: string, slowly: boolean): Promise<void> {
+  const { node } = field;
   if (isTypeable(text)) return typeKeys(run, field, text, slowly);
   if (node.password && node.text) {
     throw cannotType("what this password holds cannot be read, to be kept", "Add a `clearText` step first.");
@@ -81,13 +107,6 @@ async function takeBack(run: StepRun, before: Field, { seen }: Field, typed: str
   const backspaces = graphemesOf(typed).map(() => KEY_CODES.backspace);
   await run.act(seen, (input) => input.keys([KEY_CODES.moveEnd, ...backspaces]));
   return (await readBack(run, before, (shown) => shown.text === before.node.text)).accepted;
-}
-
-function isOneOfBoxes(screen: Screen, field: UiNode): boolean {
-  const { left, top, right, bottom } = field.bounds;
-  const isBeside = (other: UiNode): boolean =>
-    other !== field && other.bounds.top < bottom && other.bounds.bottom > top;
-  return right - left < screen.tree.display.width * BOX_SHARE && fieldsAround(field).some(isBeside);
 }
 
 function declined(unchanged: boolean): Failure {
