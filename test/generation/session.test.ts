@@ -101,7 +101,8 @@ test.concurrent("the example bridge passes, and the same Journey fails where no 
   expect(report.primaryFailure.code).toBe("BRIDGE_NO_ESCAPE");
 });
 
-test.concurrent("every other action can be proposed, and replays", async () => {
+// Not concurrent: other tests would share this thread, and could hold the two taps of the double click apart.
+test("every other action can be proposed, and replays", async () => {
   await using rig = await inProcessRig();
   await rig.start();
   await rig.add(

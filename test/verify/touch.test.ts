@@ -39,11 +39,18 @@ test.concurrent.each(["driver", "system-uiautomator"])(
 
 test.concurrent("a point and a forced click fail on an app that ignores them, and no click is forced unasked", async () => {
   await using rig = await shopRig({ config: { idle: { timeoutMs: 1500 } } });
-  const zoom = { action: "doubleClick", at: { x: 0.2, y: 0.4 }, expect: status("Zoomed") };
-  expect(await verdictOf(rig, zoom, { ...PLACE, force: undefined })).toMatch(/^1 ACTION_FAILED.*found, but disabled/);
+  expect(await verdictOf(rig, { ...PLACE, force: undefined })).toMatch(/^1 ACTION_FAILED.*found, but disabled/);
   rig.device.bugs.add("dead-gestures");
   expect(await verdictOf(rig, TERMS)).toMatch(/^1 EXPECT_ELEMENT_FAILED/);
   expect(await verdictOf(rig, PLACE)).toMatch(/^1 EXPECT_ELEMENT_FAILED/);
+});
+
+// Not concurrent: the devices of other tests would share this thread, and could hold the two taps apart.
+test("a double click reaches a point", async () => {
+  await using rig = await shopRig();
+  expect(await verdictOf(rig, { action: "doubleClick", at: { x: 0.2, y: 0.4 }, expect: status("Zoomed") })).toBe(
+    "passed",
+  );
 });
 
 test.concurrent("a toast counts from the last action, or from the launch", async () => {
