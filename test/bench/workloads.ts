@@ -1,5 +1,6 @@
 // What the scale part measures. A workload fills an empty project for a size, and gives a script that can run many
 // times. `run(command, input)` calls a command and gives its answer; only the script's calls are measured.
+import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { activity, id } from "../support/journeys.ts";
@@ -123,6 +124,8 @@ async function history(project, size, prepare) {
     const session = seen.generationId;
     await run("generation step", stepAfter(seen, OPEN_CART));
     await run("generation archive", { session });
+    // Old runs have long been written to the disk, and such files take longer to remove than those still in its cache.
+    execFileSync("sync");
     await run("clean", { keep: 0 });
   };
 }

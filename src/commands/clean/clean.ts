@@ -22,7 +22,7 @@ export default defineCommand({
   destructive: true,
   async run({ keep = DEFAULT_KEEP, ...flags }, context) {
     const { removeOld } = await import("./remove-old.ts");
-    return { status: "cleaned", exitCode: 0 as const, keep, removed: removeOld(keep, flags, context) };
+    return { status: "cleaned", exitCode: 0 as const, keep, removed: await removeOld(keep, flags, context) };
   },
   render: ({ keep, removed: { runs, sessions } }) =>
     `Removed ${count(runs.length, "run")} and ${count(sessions.length, "closed session")}.${keep ? ` The newest ${keep} of each stay.` : ""}`,

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { list } from "../../generation/commands/list.ts";
 import { SessionStore } from "../../generation/session/store.ts";
@@ -15,11 +15,11 @@ interface CleanFlags {
 }
 
 /** Removes all but the newest `keep` runs, and as many closed sessions. Gives the folders of the runs and the ids of the sessions. */
-export function removeOld(
+export async function removeOld(
   keep: number,
   flags: CleanFlags,
   context: CommandContext,
-): { runs: string[]; sessions: string[] } {
+): Promise<{ runs: string[]; sessions: string[] }> {
   const root = resolveProject(context.cwd, flags.project);
   const reportsDir = hasConfig(root, flags)
     ? loadProject(flags, context).reportsDir
@@ -33,6 +33,7 @@ export function removeOld(
     new SessionStore(root, session).folder,
     join(root, WORKSPACE.jobs, session.id),
   ]);
-  for (const folder of [...runs, ...ofSessions]) rmSync(folder, { recursive: true, force: true });
+  // Removing mostly waits for the disk, so the folders go side by side.
+  await Promise.all([...runs, ...ofSessions].map((folder) => rm(folder, { recursive: true, force: true })));
   return { runs, sessions: sessions.map(({ id }) => id) };
 }
