@@ -15,7 +15,7 @@ const keyboardTaps = ({ device }) => device.events("tap").filter(({ window }) =>
 const fieldsOf = ({ device }) => device.truth().fields;
 
 describe.concurrent.each(BACKENDS)("on %s", (backend) => {
-  test.each(["code", "code?handOnMs=700"])("each box of %s gets its own key", async (url) => {
+  test.each(["code", "code?handOnMs=40", "code?handOnMs=700"])("each box of %s gets its own key", async (url) => {
     await using rig = await rigFor(backend);
     const { verdict, report } = await rig.verify(at(url, type("box_1", "4827", says("code_status", "Code: 4827"))));
     expect([verdict, report.steps[0].notes]).toEqual(["passed", undefined]);
@@ -80,6 +80,7 @@ test.concurrent("boxes that lose keys which did not wait for the focus are not b
   const { verdict, failure } = await rig.verify(at("code?handOnMs=700", type("box_1", "48271936")));
   expect(verdict).toMatch(/^3 INPUT_UNAVAILABLE: .*before the app had moved the focus/);
   expect(failure.hint).toContain("each box");
+  expect(sent(rig)).toEqual([..."48271936"].map((key) => `keys ${key}`));
 });
 
 test.concurrent("a box that keeps the focus is waited for once, and then fails for the keys that it loses", async () => {
