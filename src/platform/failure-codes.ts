@@ -89,7 +89,7 @@ export const FAILURES = {
   UI_SNAPSHOT_INVALID: [3, "The screen's tree is past the limits on nodes or depth.", "Show fewer elements at once."],
   SCREEN_COVERED: [3, "A system dialog, a notification or a popup that the backend cannot read hid what a step needed.", "Answer a dialog in a `group` before that step. For a popup, choose another `--backend`."],
   TARGET_MOVED: [3, "A target moved just as it was touched, and then a step failed.", "Run again. If it recurs, first `wait` for what loads late and pushes the target."],
-  INPUT_UNAVAILABLE: [3, "The device refused this input, or the backend has no way to send it.", "Use `--backend driver`, or if that was refused, `--backend resident`."],
+  INPUT_UNAVAILABLE: [3, "The device refused this input, the backend cannot send it, or it may not have reached the app as meant. In the last case, follow the hint in the failure.", "Use `--backend driver`, or if that was refused, `--backend resident`."],
   RUN_STEP_FAILED: [3, "The tool of a `run` step failed, ran past its time limit, or did not print what `into` names.", "Check the tool and the server that it calls; `taphound run` tries it alone."],
   COLLECTION_FAILED: [3, "Logcat or the screenshot could not be collected, so a pass cannot be proved.", "Run `taphound doctor`, then run again."],
   IO_ERROR: [3, "A file could not be read or written.", "Check the path's permissions and the free disk space."],

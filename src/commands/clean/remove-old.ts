@@ -33,7 +33,7 @@ export async function removeOld(
     new SessionStore(root, session).folder,
     join(root, WORKSPACE.jobs, session.id),
   ]);
-  // Removing mostly waits for the disk, so the folders go side by side.
+  // Removing mostly waits for the disk, so all the folders are removed at once.
   await Promise.all([...runs, ...ofSessions].map((folder) => rm(folder, { recursive: true, force: true })));
   return { runs, sessions: sessions.map(({ id }) => id) };
 }

@@ -5,7 +5,7 @@ import { maskedText } from "../../screen/node.ts";
 import type { UiNode } from "../../screen/tree.ts";
 import type { StepRun } from "../step/step-run.ts";
 import type { Runner } from "./runner.ts";
-import { boxAfter, isSpreadOver, outranFocus } from "./text/boxes.ts";
+import { focusMovedTo, isSpreadOver, outranFocus } from "./text/boxes.ts";
 import { cannotType, enter, typeKeys } from "./text/enter.ts";
 import { erase } from "./text/erase.ts";
 import { type Field, focusField, type ReadBack, readBack, readyField } from "./text/field.ts";
@@ -37,7 +37,7 @@ export const inputText: Runner<"inputText"> = async (run) => {
   for (let retypes = 0; back.node && !back.accepted; retypes++) {
     // With one character lost, the field's text no longer matches the secret, but still gives nearly all of it away.
     if (secret && !node.password && back.node.text && back.node.text !== node.text) secrets.add(back.node.text);
-    if (mayOutrunFocus && boxAfter(back.node)) throw outranFocus();
+    if (mayOutrunFocus && focusMovedTo(back.node)) throw outranFocus();
     const retyped = retypes < MAX_RETYPES && back.node.focused && (await retype(run, field, back, text));
     if (!retyped) throw garbled(text, back.node, secret);
     run.note("The field did not show the text as it was sent, so it was typed again, slowly.");

@@ -21,8 +21,8 @@ export function hasBoxForEach(box: UiNode, text: string): boolean {
   return row.length >= LEAST_CODE_BOXES && text.length <= row.length - row.indexOf(box);
 }
 
-/** The field that has taken the focus from this box. */
-export function boxAfter(box: UiNode): UiNode | undefined {
+/** The field that has the focus now, if this box has lost it. */
+export function focusMovedTo(box: UiNode): UiNode | undefined {
   return box.focused ? undefined : fieldsAround(box).find(({ focused }) => focused);
 }
 

@@ -4,7 +4,7 @@ import { Failure } from "../../../platform/failure.ts";
 import { sleep } from "../../../platform/time.ts";
 import type { StepRun } from "../../step/step-run.ts";
 import { waitFor } from "../../step/wait.ts";
-import { boxAfter, hasBoxForEach, isOneOfBoxes } from "./boxes.ts";
+import { focusMovedTo, hasBoxForEach, isOneOfBoxes } from "./boxes.ts";
 import { type Field, focusedFieldIn, readBack, sameField, setText } from "./field.ts";
 import { aroundCursor, tookText } from "./field-text.ts";
 import { graphemesOf, piecesOf } from "./pieces.ts";
@@ -18,7 +18,7 @@ const KEYS_AT_ONCE = 64;
 /** In such text the Left key does not move the cursor backwards. */
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
-/** Enters text into a field or a row of boxes. `mayOutrunFocus` says that keys went to boxes by the clock alone. */
+/** Enters text into a field or a row of boxes. `mayOutrunFocus` says that some keys did not wait for the focus to move. */
 export async function enter(run: StepRun, field: Field, text: string): Promise<{ mayOutrunFocus: boolean }> {
   // React Native, Compose and Flutter hand the focus on a frame or more after the key, so a burst would stay in one box.
   const slowly = text.length > 1 && isOneOfBoxes(field);
@@ -30,8 +30,8 @@ export async function enter(run: StepRun, field: Field, text: string): Promise<{
 }
 
 /**
- * A busy app hands the focus on late, and a full box drops the key. So each key waits for the focus. False if a box kept
- * it: that box may take several characters, so the rest is typed without waiting.
+ * A busy app hands the focus on late, and a full box drops the key. So each key waits for the focus to move.
+ * A box that keeps the focus may take several characters. The rest is then typed with only a pause, and this gives false.
  */
 async function typeCode(run: StepRun, first: Field, text: string): Promise<boolean> {
   let box = first;
@@ -39,8 +39,8 @@ async function typeCode(run: StepRun, first: Field, text: string): Promise<boole
     await typeKeys(run, box, key, true);
     const rest = text.slice(at + 1);
     if (!rest) break;
-    const { seen, node } = await readBack(run, box, (shown) => !!boxAfter(shown));
-    const next = node && boxAfter(node);
+    const { seen, node } = await readBack(run, box, (shown) => !!focusMovedTo(shown));
+    const next = node && focusMovedTo(node);
     if (!next) {
       await typeKeys(run, { seen }, rest, true);
       return false;
